@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kugiri import fingerprint as hashing
+from kugiri._core import fingerprint as hashing
+from kugiri._core.fingerprint import fingerprint
 from kugiri.cache import Cache
 from kugiri.errors import KugiriError
-from kugiri.fingerprint import fingerprint
 
 CALLS = []
 

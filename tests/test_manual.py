@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from kugiri.sources import BOOK, ROOT
+from kugiri._core.sources import BOOK, ROOT
 
 
 def blocks(page, language):
@@ -51,7 +51,7 @@ def test_an_installed_wheel_renders_the_sample_book(tmp_path):
     for extra in ("spacy", "ginza", "transformers"):
         (tmp_path / f"site/{extra}.py").write_text("raise ModuleNotFoundError(name=__name__)")
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
-    where = [sys.executable, "-c", "import kugiri.sources as s; print(s.NOTEBOOKS)"]
+    where = [sys.executable, "-c", "import kugiri._core.sources as s; print(s.NOTEBOOKS)"]
     assert subprocess.check_output(where, env=environment, text=True) == f"{tmp_path}/site/kugiri/notebooks\n"
     subprocess.run([sys.executable, "-m", "kugiri", "run"], env=environment, cwd=tmp_path, check=True)
     assert "Table 6" in (tmp_path / "out/run/html/tagged_mt.html").read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ import jupytext
 import papermill
 import pytest
 
-from kugiri.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
+from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
 from kugiri.studies.registry import BENCHMARKS, STUDIES, study
 
 METHODS = {"senses", "paraphrase", "translation"}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from kugiri.errors import KugiriError
-from kugiri.records import COLUMNS, Records
+from kugiri.evaluation.records import COLUMNS, Records
 
 
 def experiment(name, value, **tables):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from kugiri.sampling import alias_table, draw, new_state, next_bits, next_uniform
+from kugiri._core.sampling import alias_table, draw, new_state, next_bits, next_uniform
 
 
 def test_the_generator_is_splitmix64():

@@ -1,7 +1,16 @@
 import numpy as np
 import pytest
 
-from kugiri.statistics import Estimate, Part, bootstrap, claim_rows, interval, over_seeds, resampling_weights, verdict
+from kugiri.evaluation.resampling import (
+    Estimate,
+    Part,
+    bootstrap,
+    claim_rows,
+    interval,
+    over_seeds,
+    resampling_weights,
+    verdict,
+)
 
 
 def test_both_bootstraps_give_the_textbook_interval_of_a_mean():

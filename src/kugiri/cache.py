@@ -1,9 +1,10 @@
 """The cache of heavy steps: parses, alignments, models.
 
-A step is a module-level function. Its key is the content of its arguments and its code (see `fingerprint`), so a step
-must read nothing but its arguments. An entry is written whole or not at all, a damaged one is rebuilt, and of several
-processes that want the same step one computes it while the others wait. Entries are pickles: they are not for sharing
-with people you do not trust, which is what a model's `save` is for.
+A step is a module-level function of kugiri's. Its key is the content of its arguments and its code (see `fingerprint`),
+so a step must read nothing but its arguments. Any other function is computed every time, unless it has an attribute
+`version`. An entry is written whole or not at all, a damaged one is rebuilt, and of several processes that want the
+same step one computes it while the others wait. Entries are pickles: they are not for sharing with people you do not
+trust, which is what a model's `save` is for.
 
     model = default_cache().call(train, sentences, settings, seed=1)
 """
@@ -20,9 +21,10 @@ from typing import Any, ParamSpec, TypeVar
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from kugiri._core.costs import billed
+from kugiri._core.files import PARTIAL, explained, replacing
+from kugiri._core.fingerprint import Unversioned, fingerprint
 from kugiri.errors import KugiriError
-from kugiri.files import PARTIAL, explained, replacing
-from kugiri.fingerprint import fingerprint
 
 __all__ = ["Cache", "default_cache"]
 
@@ -74,27 +76,40 @@ class Cache:
                     file.unlink(missing_ok=True)
 
     def _step(self, function: Callable[..., T], args: Any, kwargs: Any, compute: Callable[[Checkpoint], T]) -> T:
-        if self.folder is None:
-            return compute(Checkpoint())
-        key = fingerprint([function, args, sorted(kwargs.items())])[:32]
-        entry = Path(self.folder) / "steps" / function.__name__ / f"{key}.pickle"
-        if (value := _read(entry)) is not _ABSENT:
-            return value
-        lock = FileLock(entry.with_suffix(".lock"))
-        with explained(entry.parent):
-            entry.parent.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
+        return self.keep(getattr(function, "__name__", "step"), [function, args, sorted(kwargs.items())], compute)
+
+    def keep(self, kind: str, inputs: Any, compute: Callable[[Checkpoint], T]) -> T:
+        """What `compute` gives, which must depend on nothing but `inputs`."""
         try:
-            if (value := _read(entry)) is _ABSENT:
-                for leftover in entry.parent.glob(f".{key}*{PARTIAL}"):  # from a killed run
-                    leftover.unlink()
-                state = entry.with_suffix(".checkpoint")
+            key = None if self.folder is None else fingerprint(inputs)[:32]
+        except Unversioned:
+            key = None
+        if key is None or self.folder is None:
+            return compute(Checkpoint())
+        entry = Path(self.folder) / "steps" / kind / f"{key}.pickle"
+        with billed() as bill:
+            found = _read(entry)
+            value, bill.steps = _computed_once(entry, compute) if found is _ABSENT else found
+        return value
+
+
+def _computed_once(entry: Path, compute: Callable[[Checkpoint], T]) -> tuple[T, dict[str, list[float]]]:
+    """A step's value, and what it and each step inside it cost."""
+    lock, state = FileLock(entry.with_suffix(".lock")), entry.with_suffix(".checkpoint")
+    with explained(entry.parent):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    try:
+        if (found := _read(entry)) is _ABSENT:
+            for leftover in entry.parent.glob(f".{entry.stem}*{PARTIAL}"):  # from a killed run
+                leftover.unlink()
+            with billed() as work:
                 value = compute(Checkpoint(state))
-                _write(entry, value)
-                state.unlink(missing_ok=True)
-            return value
-        finally:
-            lock.release()
+            _write(entry, found := (value, work.steps | {entry.stem: work.own.tolist()}))
+            state.unlink(missing_ok=True)
+        return found
+    finally:
+        lock.release()
 
 
 NO_CACHE = Cache(None)

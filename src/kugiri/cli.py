@@ -49,8 +49,8 @@ def run(
 
     A STUDY is senses, sts, paraphrase, tagged_mt or speed. With none, the first four run.
     """
+    from kugiri._core.text import read_text, read_yaml
     from kugiri.batch import run as batch
-    from kugiri.data.text import read_text, read_yaml
 
     parameters: dict[str, Any] = {}
     for where, text in [*((file, read_text(file)) for file in files), *(("-y", text) for text in texts)]:
@@ -114,7 +114,7 @@ def stale(studies: tuple[str, ...]) -> None:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def notebooks(folder: Path) -> None:
     """Copy the notebooks out for editing."""
-    from kugiri.sources import copy_notebooks
+    from kugiri._core.sources import copy_notebooks
 
     click.echo("\n".join(map(str, copy_notebooks(folder))))
 

@@ -10,8 +10,8 @@ from urllib.parse import unquote, urldefrag, urlparse
 import pytest
 import yaml
 
+from kugiri._core.sources import BOOK
 from kugiri.batch.run import build_book
-from kugiri.sources import BOOK
 from kugiri.studies.registry import STUDIES, study
 
 CONTENTS = yaml.safe_load((BOOK / "_toc.yml").read_text())

@@ -9,9 +9,9 @@ import sys
 import pandas as pd
 import pytest
 
+from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch.publish import publish
-from kugiri.records import COLUMNS, Records
-from kugiri.sources import NOTEBOOKS
+from kugiri.evaluation.records import COLUMNS, Records
 from kugiri.studies.registry import STUDIES, study
 
 

@@ -2,9 +2,9 @@ import subprocess
 
 import pytest
 
+from kugiri._core.sources import ROOT
 from kugiri.batch import publish
-from kugiri.records import Records
-from kugiri.sources import ROOT
+from kugiri.evaluation.records import Records
 
 # In place of a study's run: one table, which holds a value that may depend on which copy of the code runs.
 WRITES = """

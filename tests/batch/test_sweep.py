@@ -12,7 +12,7 @@ from distributed import Client
 
 from kugiri.batch.sweep import _finished, read_cells, sweep
 from kugiri.errors import KugiriError
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies.registry import study
 
 FIXED = {"systems": ["np-mssg", "relearned-1"], "dimensions": 16, "epochs": 1}

@@ -3,13 +3,14 @@ import csv
 import numpy as np
 import pytest
 
+from kugiri._core.words import tokenize
 from kugiri.data import sentence_pairs
 from kugiri.data.corpora import read_corpus
-from kugiri.data.text import SAMPLE
+from kugiri.data.tables import SAMPLE
 from kugiri.data.word_pairs import rated_words_in_context, read_scws
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
-from kugiri.senses.vocabulary import count_words, tokenize
+from kugiri.senses.vocabulary import count_words
 from kugiri.studies.published import PAPER
 from kugiri.studies.sts.tf_idf import tf_idf
 

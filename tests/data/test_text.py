@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kugiri.data.text import MAX_ROW_CHARACTERS, read_lines, read_table
+from kugiri._core.text import read_lines
+from kugiri.data.tables import MAX_ROW_CHARACTERS, read_table
 from kugiri.errors import KugiriError
 
 COLUMNS = ["sentence1", "sentence2", "score"]

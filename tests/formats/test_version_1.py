@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch.execute import execute
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.senses import SenseModel
-from kugiri.sources import NOTEBOOKS
 
 HERE = Path(__file__).parent
 

@@ -3,7 +3,7 @@ import torch
 
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import Paraphraser
-from kugiri.paraphrase.network import Network, cpu_threads
+from kugiri.paraphrase.generator.network import Network, cpu_threads
 from kugiri.paraphrase.parsing import parser_version
 from kugiri.studies.paraphrase.corpus import stored
 

@@ -2,7 +2,7 @@
 
 import torch
 
-from kugiri.paraphrase.actions import END, PLACE, SEPARATOR, START
+from kugiri.paraphrase.generator.actions import END, PLACE, SEPARATOR, START
 
 
 def encode(network, phrases):

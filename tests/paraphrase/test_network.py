@@ -4,15 +4,15 @@ import torch
 
 from kugiri.cache import Checkpoint
 from kugiri.paraphrase import Chunked
-from kugiri.paraphrase.actions import SPECIALS
-from kugiri.paraphrase.network import Network
-from kugiri.paraphrase.prefixes import PrefixTree
-from kugiri.paraphrase.training import Schedule, Shape, mean_loss, train_generator
-from kugiri.paraphrase.vocabulary import Vocabulary
+from kugiri.paraphrase.generator.actions import SPECIALS
+from kugiri.paraphrase.generator.network import Network
+from kugiri.paraphrase.generator.prefixes import PrefixTree
+from kugiri.paraphrase.generator.training import Schedule, Shape, mean_loss, train_generator
+from kugiri.paraphrase.generator.vocabulary import Actions
 from kugiri.studies.speed.lstm import plain_losses
 from tests.paraphrase import reference
 
-VOCABULARY = Vocabulary([*SPECIALS, "on", "is", "a", "cat", "mat", "dog", "the", "big", "red"], actions=5)
+VOCABULARY = Actions([*SPECIALS, "on", "is", "a", "cat", "mat", "dog", "the", "big", "red"], actions=5)
 LINES = [
     "[a cat] is on [the big red mat]",
     "[the dog] is [a cat] on [the big red mat]",
@@ -31,7 +31,7 @@ def test_a_sentence_becomes_its_actions():
 
 
 def test_only_words_seen_outside_phrases_can_be_written():
-    vocabulary = Vocabulary.count(map(Chunked.from_marked, LINES), min_count=2)
+    vocabulary = Actions.count(map(Chunked.from_marked, LINES), min_count=2)
     assert set(vocabulary.words[len(SPECIALS) : vocabulary.actions]) == {"on", "is"}
     assert set(vocabulary.words[vocabulary.actions :]) == {"a", "cat", "the", "big", "red", "mat"}
 
@@ -85,7 +85,7 @@ def test_an_interrupted_training_resumes_to_the_same_weights(captions, tmp_path)
             if len(saves) == 1:
                 raise KeyboardInterrupt
 
-    vocabulary = Vocabulary.count(captions, min_count=3)
+    vocabulary = Actions.count(captions, min_count=3)
     examples = [vocabulary.example(sentence) for sentence in captions[:70]]
     shape = Shape(len(vocabulary.words), vocabulary.actions, dimensions=8, layers=2, dropout=0.2)
     arguments = (

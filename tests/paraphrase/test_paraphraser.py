@@ -6,7 +6,7 @@ import torch
 from kugiri.data.wordnet import open_wordnet
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import Chunked, Paraphraser
-from kugiri.paraphrase.thesaurus import wordnet_synonyms
+from kugiri.paraphrase.rewriting.thesaurus import wordnet_synonyms
 from kugiri.studies.paraphrase.corpus import stored
 from kugiri.studies.paraphrase.scores import holds_phrases
 

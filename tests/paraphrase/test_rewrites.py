@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import Chunked, english
-from kugiri.paraphrase.clauses import count_lexicon
-from kugiri.paraphrase.units import mended
+from kugiri.paraphrase.rewriting.clauses import count_lexicon
+from kugiri.paraphrase.rewriting.units import mended
 from kugiri.studies.paraphrase.calibration import restructurings
 from kugiri.studies.paraphrase.changes import words_of
 

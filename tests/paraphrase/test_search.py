@@ -5,17 +5,17 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kugiri.paraphrase.actions import END, PLACE
+from kugiri.paraphrase.generator.actions import END, PLACE
+from kugiri.paraphrase.generator.search import Request, beam_search
 from kugiri.paraphrase.orders import new_orders
-from kugiri.paraphrase.search import Task, beam_search
 from tests.paraphrase import reference
 
 WORDS = (3, 4)
 TASKS = [
-    Task(((5, 6), (7,)), max_words=2),
-    Task(((7,), (9, 10, 8), (5,)), max_words=1),
-    Task(((6,),), max_words=2),
-    Task(((5, 6), (7,)), max_words=0),
+    Request(((5, 6), (7,)), max_words=2),
+    Request(((7,), (9, 10, 8), (5,)), max_words=1),
+    Request(((6,),), max_words=2),
+    Request(((5, 6), (7,)), max_words=0),
 ]
 
 

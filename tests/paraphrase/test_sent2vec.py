@@ -3,9 +3,9 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from kugiri.paraphrase.sent2vec import Sent2Vec, Weights, train_epoch, train_sent2vec
+from kugiri._core.sampling import alias_table, draw, new_state, next_uniform
+from kugiri.paraphrase.sent2vec import Matrices, Sent2Vec, train_epoch, train_sent2vec
 from kugiri.paraphrase.settings import RankerSettings
-from kugiri.sampling import alias_table, draw, new_state, next_uniform
 
 WORDS = ["a", "cat", "dog", "sees", "runs"]
 FEATURES = [*WORDS, "a cat", "a dog", "cat sees", "sees a"]
@@ -14,10 +14,10 @@ SENTENCES = [line.split() for line in ["a cat sees a dog", "dog", "a zebra runs"
 
 def test_the_kernel_follows_the_gradient_of_the_loss():
     random = np.random.default_rng(0)
-    start = Weights(*(random.normal(size=(len(rows), 4)).astype(np.float32) for rows in (FEATURES, WORDS)))
+    start = Matrices(*(random.normal(size=(len(rows), 4)).astype(np.float32) for rows in (FEATURES, WORDS)))
     keep, noise = np.array([0.5, 1, 1, 1, 1]), alias_table(np.arange(1.0, 6))
     order, rates = np.array([4, 0, 1, 3, 2]), np.linspace(0.2, 0.1, 5)
-    fast = Weights(start.source.copy(), start.target.copy())
+    fast = Matrices(start.source.copy(), start.target.copy())
     train_epoch(fast, Sent2Vec(FEATURES, fast.source).encode(SENTENCES), order, rates, keep, noise, 1, new_state(3))
 
     source, target = (torch.tensor(matrix, requires_grad=True) for matrix in start)

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kugiri._core.words import tokenize
 from kugiri.cache import Cache
 from kugiri.errors import KugiriError
 from kugiri.senses import SenseModel
-from kugiri.senses.vocabulary import count_words, tokenize
+from kugiri.senses.vocabulary import count_words
 
 RIVER, MONEY = "River water, BANK; boat shore.", "money loan bank cash credit"
 pytestmark = pytest.mark.filterwarnings("ignore:.*λ")

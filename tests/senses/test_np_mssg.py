@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from kugiri._core.sampling import draw, new_state, next_below, next_uniform
 from kugiri.cache import Checkpoint
 from kugiri.errors import KugiriError
-from kugiri.sampling import draw, new_state, next_below, next_uniform
 from kugiri.senses import training
-from kugiri.senses.settings import TrainingSettings
+from kugiri.senses.settings import NpMssgSettings
 from kugiri.senses.vocabulary import count_words
 
 
@@ -66,7 +66,7 @@ def slow_np_mssg(text, counts, settings, seed):
 @pytest.mark.parametrize(("threshold", "subsample"), [(-1, 0), (0.2, 0.02)])
 def test_the_kernel_is_the_algorithm(two_topics, optimizer, threshold, subsample):
     vocabulary, text = count_words(two_topics[:30], 3)
-    settings = TrainingSettings(
+    settings = NpMssgSettings(
         dimensions=19,
         window=3,
         max_senses=3,
@@ -89,7 +89,7 @@ def test_the_kernel_is_the_algorithm(two_topics, optimizer, threshold, subsample
 
 def test_an_interrupted_training_resumes_to_the_same_vectors(two_topics, tmp_path, monkeypatch):
     vocabulary, text = count_words(two_topics, 1)
-    settings = TrainingSettings(dimensions=8, epochs=4)
+    settings = NpMssgSettings(dimensions=8, epochs=4)
     whole = training.train_np_mssg(text, vocabulary.counts, settings, 1, Checkpoint())
     monkeypatch.setattr(training, "BLOCKS_PER_ROUND", 1)
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
@@ -112,6 +112,6 @@ def test_an_interrupted_training_resumes_to_the_same_vectors(two_topics, tmp_pat
 
 def test_divergence_is_an_error(two_topics):
     vocabulary, text = count_words(two_topics, 1)
-    settings = TrainingSettings(optimizer="sgd", learning_rate=1, negatives=100, subsample=0, epochs=3, dimensions=8)
+    settings = NpMssgSettings(optimizer="sgd", learning_rate=1, negatives=100, subsample=0, epochs=3, dimensions=8)
     with pytest.raises(KugiriError, match="learning_rate"):
         training.train_np_mssg(text, vocabulary.counts, settings, 1, Checkpoint())

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
+from kugiri._core.words import Mention
 from kugiri.senses import SenseModel
 from kugiri.senses.reading import matched_share, spelling_likeness
-from kugiri.senses.vocabulary import Mention
 from kugiri.studies.senses.dynamics import divergences
 
 SIZE, WINDOW, FLOOR = 6, 2, 0.3

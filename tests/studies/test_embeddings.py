@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch.execute import execute
 from kugiri.data.sentence_pairs import read_lee
-from kugiri.data.text import SAMPLE
+from kugiri.data.tables import SAMPLE
 from kugiri.data.word_pairs import read_scws
 from kugiri.errors import KugiriError
-from kugiri.sources import NOTEBOOKS
 from kugiri.studies.embeddings import experiments
 from kugiri.studies.registry import study
 from kugiri.studies.senses.claims import period_claim

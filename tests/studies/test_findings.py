@@ -2,7 +2,7 @@ import re
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import findings, page
 
 

@@ -6,9 +6,9 @@ import sacrebleu
 
 from kugiri.data.captions import choose_inputs, normalised, read_coco
 from kugiri.errors import KugiriError
+from kugiri.evaluation.records import Records
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.records import Records
 from kugiri.studies.paraphrase import STUDY, chapter, export_sheet, figures, load_sheet, tables
 from kugiri.studies.paraphrase.calibration import restructurings
 from kugiri.studies.paraphrase.corpus import stored

@@ -5,13 +5,13 @@ import sacrebleu
 
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
+from kugiri.data.parallel_splits import all_keys, count_clauses, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.studies.study import Run
 from kugiri.studies.tagged_mt import STUDY, chapter, export_sheet, figures, further, parity
 from kugiri.studies.tagged_mt.corpora import _drawn, read_corpus
 from kugiri.studies.tagged_mt.scores import score
-from kugiri.studies.tagged_mt.splits import all_keys, count_clauses, split_kyoto, split_tatoeba
-from kugiri.translation import parsing
+from kugiri.translation.japanese import parsing
 
 PARTS = [
     part

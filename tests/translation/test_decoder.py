@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kugiri.translation import Tag, Translator, decoder, tag_phrases
+from kugiri.translation import Tag, Translator, tag_phrases
+from kugiri.translation.search import decoder
 from tests.translation import reference
 from tests.translation.helpers import corpora, exported_rules, trained
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kugiri.translation import extraction
-from kugiri.translation.kernels import Numbering
+from kugiri.translation.hashing import Numbering
+from kugiri.translation.rules import extraction
 from tests.translation import reference
 from tests.translation.helpers import corpora, exported_rules, trained
 

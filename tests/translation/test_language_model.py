@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kugiri.errors import KugiriError
-from kugiri.translation.arpa import arpa_lines, from_arpa
-from kugiri.translation.kneser_ney import FALLBACK_DISCOUNTS, estimate
-from kugiri.translation.language_model import (
+from kugiri.translation.language_model.arpa import arpa_lines, from_arpa
+from kugiri.translation.language_model.kneser_ney import FALLBACK_DISCOUNTS, estimate
+from kugiri.translation.language_model.ngrams import (
     LanguageModel,
     append,
     join,
@@ -17,7 +17,7 @@ from kugiri.translation.language_model import (
     score_sentence,
     sentence_start,
 )
-from kugiri.translation.vocabulary import END, UNKNOWN, Vocabulary
+from kugiri.translation.vocabulary import END, UNKNOWN, Symbols
 from tests.translation import reference
 
 TEXTS = st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=7), min_size=1, max_size=12)
@@ -45,7 +45,7 @@ ngram 3=1
 
 
 def build(text, order):
-    vocabulary = Vocabulary(word for sentence in text for word in sentence)
+    vocabulary = Symbols(word for sentence in text for word in sentence)
     estimated = estimate(vocabulary.encode_all(text), order)
     return LanguageModel.of(estimated.ngrams, len(vocabulary)), vocabulary, estimated
 
@@ -95,7 +95,7 @@ def test_discounts_follow_the_counts_of_counts_or_fall_back():
 def test_arpa_round_trip_keeps_words_that_look_like_marks():
     text = [["<s>", "a", "</s>"], ["<unk>", "\\<s>", "|||", "\\end\\"], ["a", "[X]", "<NP>"]]
     model, vocabulary, estimated = build(text, 3)
-    ngrams, read = from_arpa(list(arpa_lines(estimated.ngrams, vocabulary)), "model", Vocabulary([]))
+    ngrams, read = from_arpa(list(arpa_lines(estimated.ngrams, vocabulary)), "model", Symbols([]))
     assert sorted(read.words) == sorted(vocabulary.words)
     for words in [*text, ["z", "</s>", "a"]]:
         assert score(LanguageModel.of(ngrams, len(read)), read, words) == pytest.approx(score(model, vocabulary, words))
@@ -106,7 +106,7 @@ def test_arpa_round_trip_keeps_words_that_look_like_marks():
     [("a b", -0.2 - 0.1 - 0.125 - 1), ("b a b", -0.5 - 0.6 - 0.125 - 0.7 - 0.25 - 0.6 - 0.125 - 1), ("z", -101.5)],
 )
 def test_a_pruned_arpa_model_backs_off_as_written(words, log10):
-    ngrams, vocabulary = from_arpa(PRUNED, "model", Vocabulary(["z"]))
+    ngrams, vocabulary = from_arpa(PRUNED, "model", Symbols(["z"]))
     model = LanguageModel.of(ngrams, len(vocabulary))
     assert score(model, vocabulary, words.split()) == pytest.approx(log10 * math.log(10))
 
@@ -122,4 +122,4 @@ def test_a_pruned_arpa_model_backs_off_as_written(words, log10):
 )
 def test_a_bad_arpa_file_is_refused(lines, message):
     with pytest.raises(KugiriError, match=message):
-        from_arpa(lines, "model", Vocabulary([]))
+        from_arpa(lines, "model", Symbols([]))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from kugiri.errors import KugiriError
 from kugiri.studies.tagged_mt.examples import WORKED_EXAMPLE, stored_parses
 from kugiri.translation import Tag, Translator
-from kugiri.translation.tagging import has_unmatched_tag, phrases, scattered
+from kugiri.translation.japanese.tagging import has_unmatched_tag, phrases, scattered
 from tests.translation.helpers import exported_rules
 
 BOTH = ["NP", "VP"]

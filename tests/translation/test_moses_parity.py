@@ -14,8 +14,8 @@ from kugiri.data.parallel import read_parallel
 from kugiri.studies.tagged_mt import peer
 from kugiri.studies.tagged_mt.settings import MOSES_HIERO, MOSES_PHRASES
 from kugiri.translation import Translator
-from kugiri.translation.kernels import find
-from kugiri.translation.matching import index_sources
+from kugiri.translation.hashing import find
+from kugiri.translation.search.matching import index_sources
 from kugiri.translation.vocabulary import FIRST_GAP, SECOND_GAP, Rows
 
 KENLM = [

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kugiri.studies.tagged_mt.examples import stored_parses
-from kugiri.translation import Translator, preordering
-from kugiri.translation.preordering import in_english_order, learn_order, new_places
-from kugiri.translation.tagging import Phrase, Source, phrases
+from kugiri.translation import Translator
+from kugiri.translation.japanese import preordering
+from kugiri.translation.japanese.preordering import in_english_order, learn_order, new_places
+from kugiri.translation.japanese.tagging import Phrase, Source, phrases
 
 
 def random_weights(seed):

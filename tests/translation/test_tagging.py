@@ -4,8 +4,9 @@ import pytest
 
 from kugiri.errors import KugiriError
 from kugiri.studies.tagged_mt.examples import PAPER_EXAMPLES, stored_parses, tagging_rows
-from kugiri.translation import Parse, Tag, parsing, tag_phrases
-from kugiri.translation.tagging import has_unmatched_tag
+from kugiri.translation import Parse, Tag, tag_phrases
+from kugiri.translation.japanese import parsing
+from kugiri.translation.japanese.tagging import has_unmatched_tag
 
 
 @pytest.fixture

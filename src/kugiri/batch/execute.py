@@ -15,8 +15,8 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from papermill.exceptions import PapermillExecutionError
 
+from kugiri._core.files import explained, replacing
 from kugiri.errors import KugiriError
-from kugiri.files import explained, replacing
 
 
 class ThisPython(AsyncKernelManager):

@@ -10,10 +10,10 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from kugiri._core.files import replacing
+from kugiri._core.sources import IN_CHECKOUT, PUBLISHED, ROOT
 from kugiri.errors import KugiriError
-from kugiri.files import replacing
-from kugiri.records import PROVENANCE, Records
-from kugiri.sources import IN_CHECKOUT, PUBLISHED, ROOT
+from kugiri.evaluation.records import PROVENANCE, Records
 from kugiri.studies.overview import claims_figure
 from kugiri.studies.registry import BENCHMARKS, STUDIES, study
 

@@ -13,10 +13,10 @@ import nbformat
 import yaml
 from nbformat.v4 import new_output
 
+from kugiri._core.files import explained
+from kugiri._core.sources import BOOK
 from kugiri.errors import KugiriError
-from kugiri.files import explained
-from kugiri.records import PROVENANCE, Records
-from kugiri.sources import BOOK
+from kugiri.evaluation.records import PROVENANCE, Records
 from kugiri.studies import overview
 from kugiri.studies.registry import BENCHMARKS, STUDIES
 

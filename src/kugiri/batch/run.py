@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from kugiri._core.sources import NOTEBOOKS, PUBLISHED
+from kugiri._core.validation import check_names
 from kugiri.batch.execute import execute, was_executed
 from kugiri.batch.render import check_target, render
 from kugiri.errors import KugiriError
-from kugiri.records import PROVENANCE
-from kugiri.sources import NOTEBOOKS, PUBLISHED
+from kugiri.evaluation.records import PROVENANCE
 from kugiri.studies.registry import BENCHMARKS, STUDIES, study
-from kugiri.validation import check_names
 
 
 def parameters_by_study(names: Sequence[str], parameters: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

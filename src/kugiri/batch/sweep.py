@@ -21,16 +21,16 @@ from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 from pydantic import BaseModel, ConfigDict, Field
 
+from kugiri._core.files import explained, replacing
+from kugiri._core.fingerprint import fingerprint, module_digests
+from kugiri._core.progress import progress
+from kugiri._core.text import read_text, read_yaml
+from kugiri._core.validation import validated
 from kugiri.batch.sweep_plot import plot_development_scores
-from kugiri.data.text import read_text, read_yaml
 from kugiri.errors import KugiriError
-from kugiri.files import explained, replacing
-from kugiri.fingerprint import fingerprint, module_digests
-from kugiri.progress import progress
-from kugiri.records import PROVENANCE, Records
+from kugiri.evaluation.records import PROVENANCE, Records
 from kugiri.studies.registry import study
 from kugiri.studies.study import files_at
-from kugiri.validation import validated
 
 MAX_CELLS = 10_000
 CONNECT_SECONDS = 10

@@ -5,7 +5,7 @@ from textwrap import fill
 
 import pandas as pd
 
-from kugiri.files import replacing
+from kugiri._core.files import replacing
 from kugiri.studies.page import canvas, colour
 
 MAX_PANELS = 8

@@ -12,7 +12,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kugiri.data.text import read_lines, read_table, read_text
+from kugiri._core.text import read_lines, read_text
+from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
 
 COCO_TEST = "captions_val2017.json"

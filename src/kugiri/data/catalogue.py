@@ -12,9 +12,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from kugiri._core.files import sha256
+from kugiri._core.validation import check_names
 from kugiri.errors import KugiriError
-from kugiri.files import sha256
-from kugiri.validation import check_names
 
 
 @dataclass(frozen=True)

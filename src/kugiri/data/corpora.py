@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from kugiri.data.text import read_lines
-from kugiri.progress import progress
-from kugiri.senses.vocabulary import tokenize
+from kugiri._core.progress import progress
+from kugiri._core.text import read_lines
+from kugiri._core.words import tokenize
 
 SENTENCE_END = re.compile(r"(?<=[^\sA-Z][.!?])[\"”’)]?\s+(?=[\"“‘(]?[A-Z])")
 WIKIPEDIA_MARKUP = re.compile(r"</?(?:doc|ref|nowiki|br)\b[^>]*>")

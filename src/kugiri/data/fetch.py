@@ -7,9 +7,9 @@ from pathlib import Path
 import pooch
 import requests
 
+from kugiri._core.files import explained
 from kugiri.data.catalogue import DataSet, intact
 from kugiri.errors import KugiriError
-from kugiri.files import explained
 
 TIMEOUT_SECONDS = 60
 

@@ -6,7 +6,8 @@ import unicodedata
 from pathlib import Path
 from xml.etree import ElementTree
 
-from kugiri.data.text import SAMPLE, read_lines, read_table
+from kugiri._core.text import read_lines
+from kugiri.data.tables import SAMPLE, read_table
 from kugiri.errors import KugiriError
 
 Pair = tuple[str, str]  # Japanese, English

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from kugiri._core.text import read_lines
+from kugiri._core.words import tokenize
 from kugiri.data.corpora import gensim_file
-from kugiri.data.text import read_lines, read_table
+from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
-from kugiri.senses.vocabulary import tokenize
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 MIN_PAIRS = 3  # for a correlation to mean anything at all

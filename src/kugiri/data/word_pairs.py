@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
+from kugiri._core.text import read_lines
+from kugiri._core.words import Mention, tokenize
 from kugiri.data.corpora import gensim_file
-from kugiri.data.text import SEPARATORS, parse_number, read_lines, read_table_lines, split_rows
+from kugiri.data.tables import SEPARATORS, parse_number, read_table_lines, split_rows
 from kugiri.errors import KugiriError
-from kugiri.senses.vocabulary import Mention, tokenize
 
 MARKED = re.compile(r"(.*?)<b>\s*(\S.*?)\s*</b>(.*)", re.DOTALL | re.IGNORECASE)
 LAYOUT = "SCWS's layout is: id, word 1, POS 1, word 2, POS 2, context 1, context 2, rating."

@@ -7,35 +7,35 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
+from kugiri._core.progress import progress
+from kugiri._core.storage import load_model, save_model
+from kugiri._core.validation import check_range, part_of, validated
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import english
-from kugiri.paraphrase.actions import SPECIALS
 from kugiri.paraphrase.candidates import Candidate, Paraphrases
-from kugiri.paraphrase.clauses import count_lexicon
-from kugiri.paraphrase.lexicon import Lexicon
-from kugiri.paraphrase.models import Models
+from kugiri.paraphrase.generator.actions import SPECIALS
+from kugiri.paraphrase.generator.models import Models
+from kugiri.paraphrase.generator.vocabulary import Actions
 from kugiri.paraphrase.phrases import Sentence, find_phrases, text_of, too_long
+from kugiri.paraphrase.rewriting.clauses import count_lexicon
+from kugiri.paraphrase.rewriting.lexicon import Usage
+from kugiri.paraphrase.rewriting.thesaurus import Thesaurus, checked, wordnet_synonyms
+from kugiri.paraphrase.rewriting.units import mended
 from kugiri.paraphrase.sent2vec import Sent2Vec, train_sent2vec
 from kugiri.paraphrase.sentences import Chunked
 from kugiri.paraphrase.settings import (
     MAX_CHARACTERS,
     MAX_PHRASES,
+    ParaphraserSettings,
     RankerSettings,
     RewriteSettings,
     SearchSettings,
-    TrainingSettings,
 )
-from kugiri.paraphrase.thesaurus import Thesaurus, checked, wordnet_synonyms
-from kugiri.paraphrase.units import mended
-from kugiri.paraphrase.vocabulary import Vocabulary
-from kugiri.progress import progress
-from kugiri.storage import load_model, save_model
-from kugiri.validation import check_range, part_of, validated
 
 # The modules that need PyTorch are imported where they are used, so that drawing a chapter does not wait for it.
 if TYPE_CHECKING:
-    from kugiri.paraphrase.rewriter import Rewriter
+    from kugiri.paraphrase.rewriting.rewriter import Rewriter
 
 
 class Epoch(NamedTuple):
@@ -53,10 +53,10 @@ class Paraphraser:
     model.paraphrase("A man flies a kite on the beach.").best
     """
 
-    settings: TrainingSettings
+    settings: ParaphraserSettings
     history: list[Epoch] = field(repr=False)
     _models: Models = field(repr=False)
-    _lexicon: Lexicon = field(repr=False)
+    _lexicon: Usage = field(repr=False)
     device: str = "cpu"
     threads: int = 1
 
@@ -72,19 +72,19 @@ class Paraphraser:
         threads: int = 1,
         **settings: Any,
     ) -> "Paraphraser":
-        """Learn from raw sentences. `settings` are the fields of `TrainingSettings`.
+        """Learn from raw sentences. `settings` are the fields of `ParaphraserSettings`.
 
         `dev` picks the epoch whose weights are kept. With a cache, an interrupted run resumes at its last epoch.
         """
-        from kugiri.paraphrase.training import Schedule, Shape, train_generator
+        from kugiri.paraphrase.generator.training import Schedule, Shape, train_generator
 
-        chosen = validated(TrainingSettings, settings)
+        chosen = validated(ParaphraserSettings, settings)
         check_range("seed", seed, 0, 2**32 - 1)
         _check_machine(device, threads)
         training, held_out = ([s for s in find_phrases(part, cache) if s.tokens] for part in (sentences, dev))
         if not any(sentence.spans for sentence in training):
             raise KugiriError("The training text has no noun phrase. Give English sentences, one to an item or line.")
-        vocabulary = Vocabulary.count(training, chosen.min_count)
+        vocabulary = Actions.count(training, chosen.min_count)
         if vocabulary.actions == len(SPECIALS):
             raise KugiriError(
                 f"The training text is too small: no word occurs {chosen.min_count} times outside the noun phrases. "
@@ -118,11 +118,11 @@ class Paraphraser:
         _check_machine(device, threads)
         meta, arrays = load_model(path, "Paraphraser")
         ranker = Sent2Vec(meta["ranker_features"], arrays.pop("ranker"))
-        vocabulary = Vocabulary(meta["words"], meta["actions"])
+        vocabulary = Actions(meta["words"], meta["actions"])
         history = [Epoch(*epoch) for epoch in meta["history"]]
-        settings = TrainingSettings(**meta["settings"])
+        settings = ParaphraserSettings(**meta["settings"])
         models = Models(vocabulary, settings.dimensions, settings.layers, arrays, ranker)
-        return cls(settings, history, models, Lexicon(meta["lexicon"]), device, threads)
+        return cls(settings, history, models, Usage(meta["lexicon"]), device, threads)
 
     @overload
     def paraphrase(self, sentences: Sentence, n: int = ..., **options: Any) -> Paraphrases: ...
@@ -142,7 +142,7 @@ class Paraphraser:
 
         `options` are `min_roles` and `max_orders`. A `thesaurus` gives nouns their synonyms, and turns replacing on.
         """
-        from kugiri.paraphrase.network import cpu_threads
+        from kugiri.paraphrase.generator.network import cpu_threads
 
         if isinstance(sentences, Sentence):
             return self.paraphrase([sentences], n, thesaurus=thesaurus, **options)[0]
@@ -160,7 +160,7 @@ class Paraphraser:
 
         `search` is `beam` and `max_orders`.
         """
-        from kugiri.paraphrase.generation import generate
+        from kugiri.paraphrase.generator.generation import generate
 
         chosen, given = validated(SearchSettings, search), find_phrases(sentences, cache)
         found = cache.call(generate, given, self._models, chosen, self.device, self.threads)
@@ -182,7 +182,7 @@ class Paraphraser:
 
     @cached_property
     def _rewriter(self) -> "Rewriter":
-        from kugiri.paraphrase.rewriter import Rewriter
+        from kugiri.paraphrase.rewriting.rewriter import Rewriter
 
         models = self._models
         return Rewriter(models.network(self.device), models.vocabulary, models.ranker, self._lexicon)
@@ -226,7 +226,7 @@ def _paired(first: Iterable[Sentence], second: Iterable[Sentence]) -> tuple[list
 
 
 def _check_machine(device: str, threads: int) -> None:
-    from kugiri.paraphrase.network import find_device
+    from kugiri.paraphrase.generator.network import find_device
 
     find_device(device)
     check_range("threads", threads, 1, 256)

@@ -6,13 +6,13 @@ from functools import cache
 from importlib import metadata, util
 from typing import Any, NamedTuple
 
+from kugiri._core.progress import progress
 from kugiri.errors import KugiriError, missing_extra
-from kugiri.progress import progress
 
 MODEL = "en_core_web_sm"
 
 
-class Parse(NamedTuple):
+class EnglishParse(NamedTuple):
     """One sentence. All but `chunks` have an entry for each token."""
 
     tokens: tuple[str, ...]  # as written, each with the space that follows it
@@ -39,11 +39,11 @@ def _pipeline(version: str) -> Any:
     return spacy.load(MODEL, exclude=["ner"])
 
 
-def parse(texts: Sequence[str], version: str) -> list[Parse]:
+def parse(texts: Sequence[str], version: str) -> list[EnglishParse]:
     """`version` comes from `parser_version`, and is part of the cache's key."""
     documents = _pipeline(version).pipe((" ".join(text.split()) for text in texts), batch_size=128)
     return [
-        Parse(
+        EnglishParse(
             tuple(sys.intern(token.text_with_ws) for token in document),
             # The parser can take a lone hyphen for a noun.
             tuple((chunk.start, chunk.end) for chunk in document.noun_chunks if any(map(str.isalnum, chunk.text))),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.paraphrase.parsing import Parse, parse, parser_version
+from kugiri.paraphrase.parsing import EnglishParse, parse, parser_version
 from kugiri.paraphrase.sentences import Chunked
 from kugiri.paraphrase.settings import MAX_CHARACTERS
 
@@ -27,7 +27,7 @@ def find_phrases(sentences: Iterable[Sentence], cache: Cache = NO_CACHE) -> list
     return [next(parsed) if isinstance(sentence, str) else sentence for sentence in given]
 
 
-def _chunked(parsed: Parse) -> Chunked:
+def _chunked(parsed: EnglishParse) -> Chunked:
     return Chunked.build(parsed.tokens, parsed.chunks, (at for at, tag in enumerate(parsed.tags) if tag[:3] == "NNP"))
 
 

@@ -11,18 +11,18 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from kugiri._core.kernels import kernel
+from kugiri._core.progress import progress
+from kugiri._core.sampling import AliasTable, alias_table, draw, new_state, next_uniform
 from kugiri.errors import KugiriError
 from kugiri.paraphrase.settings import RankerSettings
-from kugiri.progress import progress
-from kugiri.sampling import AliasTable, alias_table, draw, new_state, next_uniform
 
 Words = Sequence[str]
 ABSENT = -1
 
 
-class Text(NamedTuple):
+class FeatureRows(NamedTuple):
     """Sentences end to end, as rows of the feature table or ABSENT."""
 
     word: np.ndarray  # (tokens,)
@@ -30,7 +30,7 @@ class Text(NamedTuple):
     starts: np.ndarray  # (sentences + 1,)
 
 
-class Weights(NamedTuple):
+class Matrices(NamedTuple):
     source: np.ndarray  # (words + bigrams, dimensions)
     target: np.ndarray  # (words, dimensions)
 
@@ -56,12 +56,12 @@ class Sent2Vec:
         matrix = np.array(sums).reshape(-1, self.vectors.shape[1])
         return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
 
-    def encode(self, sentences: Sequence[Words]) -> Text:
+    def encode(self, sentences: Sequence[Words]) -> FeatureRows:
         row = self._rows.get
         word = [row(word, ABSENT) for words in sentences for word in words]
         bigram = [row(pair, ABSENT) for words in sentences if words for pair in ("", *_bigrams(words))]
         starts = np.cumsum([0, *map(len, sentences)])
-        return Text(np.array(word, dtype=np.int32), np.array(bigram, dtype=np.int32), starts)
+        return FeatureRows(np.array(word, dtype=np.int32), np.array(bigram, dtype=np.int32), starts)
 
 
 def _bigrams(words: Words) -> list[str]:
@@ -80,7 +80,7 @@ def train_sent2vec(sentences: Sequence[Words], settings: RankerSettings, seed: i
     size = settings.ranker_dimensions
     source = random.uniform(-1 / size, 1 / size, (len(words) + len(pairs), size)).astype(np.float32)
     model = Sent2Vec([*words, *pairs], source)
-    weights = Weights(source, np.zeros((len(words), size), dtype=np.float32))
+    weights = Matrices(source, np.zeros((len(words), size), dtype=np.float32))
 
     frequency = np.array(list(words.values())) / sum(words.values())
     keep = np.sqrt(settings.ranker_subsample / frequency) + settings.ranker_subsample / frequency
@@ -92,10 +92,10 @@ def train_sent2vec(sentences: Sequence[Words], settings: RankerSettings, seed: i
     return model
 
 
-@njit(cache=True, nogil=True)
+@kernel(allocates=True)
 def train_epoch(
-    weights: Weights,
-    text: Text,
+    weights: Matrices,
+    text: FeatureRows,
     order: np.ndarray,
     rates: np.ndarray,
     keep: np.ndarray,
@@ -119,8 +119,8 @@ def train_epoch(
                 _descend(weights, context[:size], targets, rates[turn])
 
 
-@njit(cache=True, nogil=True)
-def _gather_context(text: Text, start: int, stop: int, hidden: int, context: np.ndarray) -> int:
+@kernel
+def _gather_context(text: FeatureRows, start: int, stop: int, hidden: int, context: np.ndarray) -> int:
     """Fill `context` with the sentence's features, less the hidden word and the two bigrams that hold it."""
     size = 0
     for at in range(start, stop):
@@ -133,8 +133,8 @@ def _gather_context(text: Text, start: int, stop: int, hidden: int, context: np.
     return size
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _descend(weights: Weights, context: np.ndarray, targets: np.ndarray, rate: float) -> None:
+@kernel(allocates=True, fastmath=True)
+def _descend(weights: Matrices, context: np.ndarray, targets: np.ndarray, rate: float) -> None:
     """One gradient step on the logistic loss. The first target is the true word, and the rest are noise."""
     source, target = weights
     dimensions = source.shape[1]

@@ -29,7 +29,7 @@ class RankerSettings(_Settings):
     ranker_subsample: float = Field(default=1e-3, gt=0)
 
 
-class TrainingSettings(GeneratorSettings, RankerSettings):
+class ParaphraserSettings(GeneratorSettings, RankerSettings):
     """The generator's settings and the ranker's. Changing one kind does not retrain the other model."""
 
 

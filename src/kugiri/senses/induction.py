@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.progress import progress
+from kugiri._core.progress import progress
 from kugiri.senses.labelling import NO_SCORES, Gaussians, Moments, Window, choose_by_centres
 from kugiri.senses.lanes import pad
 from kugiri.senses.training import Embedding

@@ -10,20 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.senses.lanes import (
-    LANES,
-    dot,
-    fetch_rows,
-    kernel,
-    load,
-    mean_of_rows,
-    neighbours,
-    padded,
-    splat,
-    step,
-    store,
-    total,
-)
+from kugiri._core.kernels import inlined, kernel
+from kugiri.senses.lanes import LANES, dot, fetch_rows, load, mean_of_rows, neighbours, padded, splat, store, total
 from kugiri.senses.training import Embedding
 from kugiri.senses.vocabulary import Text
 
@@ -71,7 +59,7 @@ class Window(NamedTuple):
         return cls(reach, np.empty(2 * reach, np.int32), padded(1, vectors.shape[1]))
 
 
-@step
+@inlined
 def local_context(text: Text, sentence: int, token: int, rows: np.ndarray, vectors: np.ndarray, window: Window) -> bool:
     """Put the token's context in `window.context`, if it has one."""
     ahead = rows[min(token + window.reach + AHEAD, rows.size - 1)]
@@ -99,7 +87,7 @@ def choose_by_centres(text: Text, embedding: Embedding, window: Window, labels: 
                     scores[token, sense - first] = -np.log(max(1 - cosine, MIN_DISTANCE))
 
 
-@step
+@inlined
 def log_density(gaussians: Gaussians, sense: int, context: np.ndarray) -> float:
     """Equation 1 of Konaka et al., in logarithms because the density over- and underflows."""
     distance = splat(0.0)

@@ -6,8 +6,7 @@ loop. Here a matrix's rows are padded with zeros to whole `LANES`, and a loop st
     for d in range(0, matrix.shape[1], LANES):
         store(matrix, row, d, load(matrix, row, d) * splat(2.0))
 
-LLVM lowers the type to whatever the processor has. Nothing checks an index. Numba's cache does not see a change here
-from a kernel in another file: after editing, delete `__pycache__`.
+LLVM lowers the type to whatever the processor has. Nothing checks an index.
 """
 
 import operator
@@ -16,9 +15,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from kugiri._core.kernels import inlined
 
 LANES = 16
 _LINE_BYTES = 64
@@ -149,20 +150,14 @@ for _operation, _instruction in [
     _define(_operation, _instruction)
 
 
-# A kernel built with this allocates nothing. Counting references to its arrays would be an atomic operation at every
-# call, on memory that all the threads share.
-kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-step = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
-
-
-@step
+@inlined
 def fetch_rows(matrix: np.ndarray, first: int, last: int) -> None:
     for row in range(first, last):
         for d in range(0, matrix.shape[1], LANES):
             prefetch(matrix, row, d)
 
 
-@step
+@inlined
 def dot(left: np.ndarray, i: int, right: np.ndarray, j: int) -> np.float32:
     """Row i of `left` times row j of `right`."""
     sums = splat(0.0)
@@ -171,7 +166,7 @@ def dot(left: np.ndarray, i: int, right: np.ndarray, j: int) -> np.float32:
     return total(sums)
 
 
-@step
+@inlined
 def mean_of_rows(matrix: np.ndarray, rows: np.ndarray, count: int, result: np.ndarray) -> None:
     """Put the mean of the first `count` of `rows` in row 0 of `result`."""
     for d in range(0, matrix.shape[1], LANES):
@@ -181,7 +176,7 @@ def mean_of_rows(matrix: np.ndarray, rows: np.ndarray, count: int, result: np.nd
         store(result, 0, d, sums * splat(1 / count))
 
 
-@step
+@inlined
 def neighbours(items: np.ndarray, position: int, start: int, end: int, reach: int, result: np.ndarray) -> int:
     """Copy the items within `reach` of a position, inside [start, end), to `result`, and count them."""
     count = 0

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kugiri._core.words import Mention
 from kugiri.errors import KugiriError
 from kugiri.senses import reading as measures
 from kugiri.senses.induction import unit, word_weights
 from kugiri.senses.labelling import Gaussians, Window, choose_by_centres, choose_by_gaussians
 from kugiri.senses.reading import Reading
-from kugiri.senses.settings import Settings
+from kugiri.senses.settings import SenseModelSettings
 from kugiri.senses.training import Embedding
-from kugiri.senses.vocabulary import Mention, Vocabulary
+from kugiri.senses.vocabulary import Vocabulary
 
 MAX_MATCHED_WORDS = 2000  # matching is cubic in a sentence's length
 Words = Sequence[str]
@@ -20,7 +21,7 @@ Words = Sequence[str]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Lexicon:
-    settings: Settings
+    settings: SenseModelSettings
     vocabulary: Vocabulary
     embedding: Embedding
     sense_counts: np.ndarray  # (senses,) how many of the corpus's tokens have each

@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from kugiri._core.progress import progress
+from kugiri._core.storage import load_model, save_model
+from kugiri._core.validation import check_names, check_range, part_of, validated
+from kugiri._core.words import Mention, Sentence, tokenize
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.progress import progress
 from kugiri.senses import induction, relearning
 from kugiri.senses.labelling import Gaussians
 from kugiri.senses.lexicon import Lexicon
-from kugiri.senses.settings import IMPROVED_TRAINING, Settings, TrainingSettings
+from kugiri.senses.settings import IMPROVED_TRAINING, NpMssgSettings, SenseModelSettings
 from kugiri.senses.training import Embedding, train_np_mssg
-from kugiri.senses.vocabulary import Mention, Sentence, Text, Vocabulary, count_words, tokenize
-from kugiri.storage import load_model, save_model
-from kugiri.validation import check_names, check_range, part_of, validated
+from kugiri.senses.vocabulary import Text, Vocabulary, count_words
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 NEARLY_ALL = 0.95
-Stage = tuple[Settings, Embedding, Gaussians | None, np.ndarray]
+Stage = tuple[SenseModelSettings, Embedding, Gaussians | None, np.ndarray]
 
 
 class Sense(NamedTuple):
@@ -76,13 +77,14 @@ class SenseModel:
         if isinstance(sentences, str | Path):
             raise KugiriError("Give `train` sentences, such as a list or an open file, and not one string or a path.")
         chosen = validated(
-            Settings, {**(IMPROVED_TRAINING if settings.get("method") == "improved" else {}), **settings}
+            SenseModelSettings, {**(IMPROVED_TRAINING if settings.get("method") == "improved" else {}), **settings}
         )
         check_range("seed", seed, 0, 2**32 - 1)
         check_cache(cache)
         vocabulary, text = cache.call(count_words, list(sentences), chosen.min_count)
-        stages = _improve if chosen.method == "improved" else _relearn
-        for so_far, embedding, gaussians, choices in stages(text, vocabulary.counts, chosen, seed, cache):
+        given = text, vocabulary.counts, chosen, seed, cache
+        stages = _improve(*given) if chosen.method == "improved" else _relearn(*given, every=bool(on_iteration))
+        for so_far, embedding, gaussians, choices in stages:
             counts = np.bincount(relearning.as_rows(text, embedding, choices), minlength=embedding.offsets[-1])
             model = cls(Lexicon(so_far, vocabulary, embedding, counts, gaussians))
             if on_iteration:
@@ -181,25 +183,32 @@ class SenseModel:
         embedding = Embedding(*(arrays[name] for name in Embedding._fields))
         gaussians = Gaussians(*(arrays[name] for name in Gaussians._fields)) if "mean" in arrays else None
         vocabulary = Vocabulary(meta["words"], arrays["word_counts"])
-        return cls(Lexicon(Settings(**meta["settings"]), vocabulary, embedding, arrays["sense_counts"], gaussians))
+        return cls(
+            Lexicon(SenseModelSettings(**meta["settings"]), vocabulary, embedding, arrays["sense_counts"], gaussians)
+        )
 
     def _spelling(self, word: str) -> str:
         return word if word in self.lexicon.vocabulary.index else word.lower()
 
 
-def _relearn(text: Text, counts: np.ndarray, settings: Settings, seed: int, cache: Cache) -> Iterator[Stage]:
-    embedding = cache.resumable(train_np_mssg, text, counts, part_of(settings, TrainingSettings), seed)
+def _relearn(
+    text: Text, counts: np.ndarray, settings: SenseModelSettings, seed: int, cache: Cache, *, every: bool
+) -> Iterator[Stage]:
+    """The last stage, or `every` one."""
+    embedding = cache.resumable(train_np_mssg, text, counts, part_of(settings, NpMssgSettings), seed)
     choices = cache.call(relearning.first_choices, text, embedding, settings.window)
-    yield settings.model_copy(update={"iterations": 0}), embedding, None, choices
+    if every or not settings.iterations:
+        yield settings.model_copy(update={"iterations": 0}), embedding, None, choices
+    sizes = settings.window, settings.dimensions, settings.variance_floor
     for done in progress(range(1, settings.iterations + 1), label="re-learning", unit="iteration"):
-        window = settings.window
-        gaussians = relearning.fit(text, embedding, choices, window, settings.dimensions, settings.variance_floor)
-        choices = cache.call(relearning.next_choices, text, embedding, gaussians, choices, window)
-        yield settings.model_copy(update={"iterations": done}), embedding, gaussians, choices
+        round_ = relearning.Round(text, embedding, choices, *sizes)
+        choices = cache.call(relearning.next_choices, round_)
+        if every or done == settings.iterations:
+            yield settings.model_copy(update={"iterations": done}), embedding, round_.gaussians, choices
 
 
-def _improve(text: Text, counts: np.ndarray, settings: Settings, seed: int, cache: Cache) -> Iterator[Stage]:
-    one_sense = cache.resumable(train_np_mssg, text, counts, part_of(settings, TrainingSettings, max_senses=1), seed)
+def _improve(text: Text, counts: np.ndarray, settings: SenseModelSettings, seed: int, cache: Cache) -> Iterator[Stage]:
+    one_sense = cache.resumable(train_np_mssg, text, counts, part_of(settings, NpMssgSettings, max_senses=1), seed)
     words = induction.word_vectors(one_sense, settings.dimensions, settings.whitening)
     weighted = words * induction.word_weights(counts, counts.sum(), settings.smoothing)[:, None]
     sizes = settings.dimensions, settings.window, settings.max_senses

@@ -7,21 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri.sampling import AliasTable, draw, next_below, next_uniform
-from kugiri.senses.lanes import (
-    LANES,
-    dot,
-    fetch_rows,
-    kernel,
-    load,
-    mean_of_rows,
-    neighbours,
-    prefetch,
-    root,
-    splat,
-    step,
-    store,
-)
+from kugiri._core.kernels import inlined, kernel
+from kugiri._core.sampling import AliasTable, draw, next_below, next_uniform
+from kugiri.senses.lanes import LANES, dot, fetch_rows, load, mean_of_rows, neighbours, prefetch, root, splat, store
 from kugiri.senses.vocabulary import Text
 
 ADAGRAD_DELTA = 0.1
@@ -103,7 +91,7 @@ def train_block(
                     sgd_step(senses.vectors, sense, global_.vectors, scratch, pair, coming, rate)
 
 
-@step
+@inlined
 def draw_targets(scratch: Scratch, count: int, recipe: Recipe, state: np.ndarray) -> None:
     for pair in range(count):
         scratch.targets[pair, 0] = scratch.neighbours[pair]
@@ -111,7 +99,7 @@ def draw_targets(scratch: Scratch, count: int, recipe: Recipe, state: np.ndarray
             scratch.targets[pair, k] = draw(recipe.noise, state)
 
 
-@step
+@inlined
 def join_cluster(clusters: Clusters, word: int, context: np.ndarray, recipe: Recipe) -> int:
     """Steps 2 and 3: choose the sense whose centre is nearest, or open one, and fold the context into it."""
     first, opened = word * recipe.max_senses, clusters.opened[word]
@@ -130,7 +118,7 @@ def join_cluster(clusters: Clusters, word: int, context: np.ndarray, recipe: Rec
     return chosen
 
 
-@step
+@inlined
 def error(score: np.float32, targets: np.ndarray, pair: int, k: int) -> np.float32:
     """The label less the prediction. A negative that is the neighbour itself teaches nothing."""
     if k > 0 and targets[pair, k] == targets[pair, 0]:
@@ -141,7 +129,7 @@ def error(score: np.float32, targets: np.ndarray, pair: int, k: int) -> np.float
     return np.float32(k == 0) - SIGMOID[np.uint32(inside)]
 
 
-@step
+@inlined
 def sgd_step(
     senses: np.ndarray, sense: int, global_: np.ndarray, scratch: Scratch, pair: int, coming: int, rate: float
 ) -> None:
@@ -159,7 +147,7 @@ def sgd_step(
         store(senses, sense, d, after)
 
 
-@step
+@inlined
 def adagrad_step(
     senses: Weights, sense: int, global_: Weights, targets: np.ndarray, pair: int, coming: int, rate: float
 ) -> None:
@@ -176,7 +164,7 @@ def adagrad_step(
             dual_average(global_, target, d, factor * before, rate)
 
 
-@step
+@inlined
 def dual_average(weights: Weights, row: int, d: int, gradient: np.ndarray, rate: float) -> None:
     """AdaGrad in its dual-averaging form (Duchi, Hazan and Singer 2011)."""
     gradients = load(weights.gradients, row, d) + gradient

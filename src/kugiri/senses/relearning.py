@@ -1,5 +1,8 @@
 """The steps of re-learning (Konaka, Shirai and Miura 2017, Algorithm 1). The sense vectors stay fixed."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from kugiri.senses.labelling import NO_SCORES, Gaussians, Moments, Window, choose_by_centres, choose_by_gaussians
@@ -36,11 +39,26 @@ def fit(text: Text, embedding: Embedding, choices: np.ndarray, window: int, dime
     return Gaussians(moments.mean, moments.squares, np.where(moments.counts > 0, log_scale, -np.inf))
 
 
-def next_choices(
-    text: Text, embedding: Embedding, gaussians: Gaussians, choices: np.ndarray, window: int
-) -> np.ndarray:
+@dataclass(frozen=True)
+class Round:
+    """One iteration, from the choices before it. Its Gaussians are too large for the cache, so are fitted on demand."""
+
+    text: Text
+    embedding: Embedding
+    choices: np.ndarray
+    window: int
+    dimensions: int
+    floor: float
+
+    @cached_property
+    def gaussians(self) -> Gaussians:
+        return fit(self.text, self.embedding, self.choices, self.window, self.dimensions, self.floor)
+
+
+def next_choices(round_: Round) -> np.ndarray:
     """Steps 2.2 and 2.3: every token chooses from the old labels, and then all are replaced at once."""
-    previous, vectors = as_rows(text, embedding, choices), embedding.sense_vectors
-    labels, around = previous.copy(), Window.of(window, vectors)
-    choose_by_gaussians(text, embedding.offsets, gaussians, previous, vectors, around, labels, NO_SCORES)
+    text, embedding = round_.text, round_.embedding
+    previous, vectors = as_rows(text, embedding, round_.choices), embedding.sense_vectors
+    labels, around = previous.copy(), Window.of(round_.window, vectors)
+    choose_by_gaussians(text, embedding.offsets, round_.gaussians, previous, vectors, around, labels, NO_SCORES)
     return as_choices(text, embedding, labels)

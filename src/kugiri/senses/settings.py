@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 STRICT = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class TrainingSettings(BaseModel):
+class NpMssgSettings(BaseModel):
     """NP-MSSG."""
 
     model_config = STRICT
@@ -24,7 +24,7 @@ class TrainingSettings(BaseModel):
     threads: int = Field(1, ge=1, le=256)
 
 
-class MethodSettings(TrainingSettings):
+class MethodSettings(NpMssgSettings):
     """Every step of both methods."""
 
     min_count: int = Field(10, ge=1)
@@ -43,7 +43,7 @@ class MethodSettings(TrainingSettings):
     matching: bool = True  # sentences are compared word by word, not as sums
 
 
-class Settings(MethodSettings):
+class SenseModelSettings(MethodSettings):
     method: Literal["paper", "improved"] = "paper"
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kugiri._core.progress import progress
+from kugiri._core.sampling import alias_table, new_state
 from kugiri.cache import Checkpoint
 from kugiri.errors import KugiriError
-from kugiri.progress import progress
-from kugiri.sampling import alias_table, new_state
 from kugiri.senses.lanes import padded
 from kugiri.senses.np_mssg import ADAGRAD_DELTA, Clusters, Recipe, Scratch, Weights, train_block
-from kugiri.senses.settings import TrainingSettings
+from kugiri.senses.settings import NpMssgSettings
 from kugiri.senses.vocabulary import Text
 
 BLOCK_TOKENS = 10_000  # the learning rate and the random stream change from block to block
@@ -32,7 +32,7 @@ class Embedding(NamedTuple):
 
 
 def train_np_mssg(
-    text: Text, counts: np.ndarray, settings: TrainingSettings, seed: int, checkpoint: Checkpoint
+    text: Text, counts: np.ndarray, settings: NpMssgSettings, seed: int, checkpoint: Checkpoint
 ) -> Embedding:
     senses, global_, clusters = start(len(counts), settings, seed)
     arrays = [*senses, *global_, *clusters]
@@ -64,7 +64,7 @@ def train_np_mssg(
     return keep_opened(senses.vectors, global_.vectors, clusters, settings.max_senses)
 
 
-def start(words: int, settings: TrainingSettings, seed: int) -> tuple[Weights, Weights, Clusters]:
+def start(words: int, settings: NpMssgSettings, seed: int) -> tuple[Weights, Weights, Clusters]:
     generator, rows = np.random.default_rng(seed), words * settings.max_senses
 
     def weights(count: int) -> Weights:
@@ -79,14 +79,14 @@ def start(words: int, settings: TrainingSettings, seed: int) -> tuple[Weights, W
     return weights(rows), weights(words), Clusters(sums, lengths, np.zeros(rows, np.int32), np.zeros(words, np.int32))
 
 
-def make_recipe(counts: np.ndarray, settings: TrainingSettings) -> Recipe:
+def make_recipe(counts: np.ndarray, settings: NpMssgSettings) -> Recipe:
     rarity = settings.subsample * counts.sum() / counts if settings.subsample else np.ones(len(counts))
     keep = (np.sqrt(rarity) + rarity).astype(np.float32)  # word2vec's formula
     noise = alias_table(counts**0.75)
     return Recipe(settings.window, settings.negatives, settings.max_senses, settings.threshold, keep, noise)
 
 
-def make_scratch(longest: int, settings: TrainingSettings) -> Scratch:
+def make_scratch(longest: int, settings: NpMssgSettings) -> Scratch:
     pairs, targets = 2 * settings.window, 1 + settings.negatives
     return Scratch(
         np.empty(longest, np.int32),
@@ -104,7 +104,7 @@ def cut_blocks(text: Text) -> list[tuple[int, int]]:
     return list(pairwise(bounds))
 
 
-def learning_rate(share_done: float, settings: TrainingSettings) -> float:
+def learning_rate(share_done: float, settings: NpMssgSettings) -> float:
     fall = share_done * (1 - LAST_RATE_SHARE) if settings.optimizer == "sgd" else 0
     return settings.learning_rate * (1 - fall)
 

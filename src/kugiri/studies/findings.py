@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies.embeddings.chapter import find, loss
 from kugiri.studies.page import direction, escape, listed, number, shown
 from kugiri.studies.paraphrase.chapter import reliance, shares

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from kugiri.data.catalogue import catalogue
-from kugiri.records import PROVENANCE, Records
+from kugiri.evaluation.records import PROVENANCE, Records
 from kugiri.studies import findings, page, plots
 from kugiri.studies.embeddings import chapter
 from kugiri.studies.findings import Book

@@ -17,7 +17,7 @@ import matplotlib_fontja
 import pandas as pd
 from matplotlib.figure import Figure
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies.study import Claim
 
 # Okabe and Ito's colours. Blue is what a paper starts from, vermilion its method, green ours, and grey a control.

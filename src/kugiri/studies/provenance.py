@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from kugiri.sources import ROOT
+from kugiri._core.sources import ROOT
 
 PACKAGES = (
     "kugiri numpy numba scipy pandas gensim torch spacy en_core_web_sm ginza sil-thot sacrebleu nltk transformers"

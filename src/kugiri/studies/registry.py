@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from kugiri._core.validation import check_names
 from kugiri.studies.study import Study
-from kugiri.validation import check_names
 
 STUDIES = ("senses", "sts", "paraphrase", "tagged_mt")
 BENCHMARKS = ("speed",)  # run only when named

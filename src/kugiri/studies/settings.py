@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
-from kugiri.data.text import check_encoding
-from kugiri.validation import part_of
+from kugiri._core.text import check_encoding
+from kugiri._core.validation import part_of
 
 Profile = Literal["sample", "quick", "paper"]
 Model = TypeVar("Model", bound=BaseModel)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from kugiri._core.files import replacing
 from kugiri.errors import KugiriError
-from kugiri.files import replacing
 
 
 def row_id(text: str) -> str:

@@ -22,16 +22,16 @@ from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
+from kugiri._core.fingerprint import fingerprint
+from kugiri._core.sources import PUBLISHED
+from kugiri._core.validation import check_names, validated
 from kugiri.cache import Cache, default_cache
 from kugiri.data.catalogue import catalogue, locate
 from kugiri.data.parallel import LANGUAGES
 from kugiri.errors import KugiriError
-from kugiri.fingerprint import fingerprint
-from kugiri.records import COLUMNS, PROVENANCE, Records, Tables, check_ours
-from kugiri.sources import PUBLISHED
+from kugiri.evaluation.records import COLUMNS, PROVENANCE, Records, Tables, check_ours
 from kugiri.studies.provenance import environment
 from kugiri.studies.settings import RunSettings
-from kugiri.validation import check_names, validated
 
 __all__ = ["Claim", "Experiment", "Run", "RunSettings", "Study"]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from kugiri.progress import progress
+from kugiri._core.progress import progress
 
 Links = list[tuple[int, int]]  # Japanese position, English position
 Sentences = Sequence[Sequence[str]]

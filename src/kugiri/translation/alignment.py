@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from kugiri.errors import KugiriError
 from kugiri.translation.aligner import Links
-from kugiri.translation.tagging import Tag
+from kugiri.translation.japanese.tagging import Tag
 
 
 def diagonal(source_length: int, target_length: int) -> Links:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kugiri.translation.kernels import Array, kernel
+from kugiri._core.kernels import Array, kernel
 from kugiri.translation.vocabulary import Rows
 
 ORDERS = 4

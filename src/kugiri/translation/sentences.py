@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
+from kugiri._core.progress import progress
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.progress import progress
-from kugiri.translation import parsing
-from kugiri.translation.bunsetsu import Parse
-from kugiri.translation.settings import MAX_CHARACTERS, MAX_WORDS, Settings
-from kugiri.translation.tagging import Source, phrases, scattered, with_tags
+from kugiri.translation.japanese import parsing
+from kugiri.translation.japanese.bunsetsu import Parse
+from kugiri.translation.japanese.tagging import Source, phrases, scattered, with_tags
+from kugiri.translation.settings import MAX_CHARACTERS, MAX_WORDS, TranslatorSettings
 
 Japanese = str | Parse
 Sentence = TypeVar("Sentence")
@@ -34,7 +34,7 @@ def tag_phrases(
     '政治 は <NP> 国民 の 生活 </NP> に <VP> 深い 関係 を 持っ て いる </VP> 。'
     """
     check_cache(cache)
-    found = sources(as_list(sentences), Settings().but(tags=tags), tokenized, cache, "Sentence")
+    found = sources(as_list(sentences), TranslatorSettings().but(tags=tags), tokenized, cache, "Sentence")
     return [list(source.tokens) for source in found]
 
 
@@ -45,7 +45,7 @@ def as_list(sentences: Iterable[Sentence]) -> list[Sentence]:
 
 
 def sources(
-    sentences: Sequence[Japanese], settings: Settings, tokenized: bool, cache: Cache, what: str
+    sentences: Sequence[Japanese], settings: TranslatorSettings, tokenized: bool, cache: Cache, what: str
 ) -> list[Source]:
     """`what` is how a message calls a sentence, before its number."""
     if settings.tags or settings.preorder:
@@ -53,7 +53,7 @@ def sources(
     return [Source(words) for words in japanese_words(sentences, tokenized, what)]
 
 
-def _marked(parse: Parse, settings: Settings) -> Source:
+def _marked(parse: Parse, settings: TranslatorSettings) -> Source:
     found = [phrase for phrase in phrases(parse, settings.phrases) if phrase.kind in settings.tags]
     if settings.random_tags:
         found = scattered(found, parse.words)

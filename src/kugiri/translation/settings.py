@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from kugiri.validation import validated
+from kugiri._core.validation import validated
 
 MAX_WORDS = 200  # in a sentence, on either side, tags apart
 MAX_CHARACTERS = 2000  # checked first, so that a whole document on one line is refused before it is parsed
@@ -37,7 +37,7 @@ class ModelSettings(BaseModel):
     n_best: int = Field(default=100, ge=2, le=1000)  # translations of each sentence that a round of tuning adds
 
 
-class Settings(ModelSettings):
+class TranslatorSettings(ModelSettings):
     """Those, and the choice among methods. The defaults are the paper's."""
 
     aligner: Literal["eflomal", "fast_align"] = "eflomal"

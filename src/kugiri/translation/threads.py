@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from dask.system import CPU_COUNT
 
-Task = TypeVar("Task")
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
-def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], threads: int | None) -> Iterator[Result]:
+def in_order(work: Callable[[Job], Result], tasks: Iterable[Job], threads: int | None) -> Iterator[Result]:
     """`map` on threads, which runs only a little ahead of its reader so that results do not pile up."""
     threads = threads or min(CPU_COUNT, 8)
     with ThreadPoolExecutor(threads) as pool:

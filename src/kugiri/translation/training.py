@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from kugiri._core.text import read_lines
 from kugiri.cache import Cache, Checkpoint
-from kugiri.data.text import read_lines
 from kugiri.errors import KugiriError
-from kugiri.translation import kneser_ney
 from kugiri.translation.aligner import Links, align, aligner_version
 from kugiri.translation.alignment import diagonal, fitted, from_pharaoh
-from kugiri.translation.arpa import from_arpa
-from kugiri.translation.decoder import Decoder
-from kugiri.translation.features import UNKNOWN_WORDS, default_weights
-from kugiri.translation.language_model import NGrams
+from kugiri.translation.japanese.tagging import Source, Tag
+from kugiri.translation.language_model import kneser_ney
+from kugiri.translation.language_model.arpa import from_arpa
+from kugiri.translation.language_model.ngrams import NGrams
+from kugiri.translation.search.decoder import Decoder
+from kugiri.translation.search.features import UNKNOWN_WORDS, default_weights
 from kugiri.translation.sentences import Japanese, english_words, sources
-from kugiri.translation.settings import Settings
-from kugiri.translation.tagging import Source, Tag
+from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.tuning import Tuning, tune
-from kugiri.translation.vocabulary import Rows, Vocabulary
+from kugiri.translation.vocabulary import Rows, Symbols
 
 Pair = tuple[Japanese, str]
 Sentences = list[list[str]]
@@ -52,7 +52,7 @@ class Report:
 
 
 def pair_tokens(
-    pairs: Iterable[Pair], settings: Settings, tokenized: bool, cache: Cache, kind: str
+    pairs: Iterable[Pair], settings: TranslatorSettings, tokenized: bool, cache: Cache, kind: str
 ) -> tuple[list[Source], Sentences]:
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise KugiriError(f"The {kind} pairs cannot be a {type(pairs).__name__}. Give a list of (Japanese, English).")
@@ -77,8 +77,8 @@ def estimate_ngrams(sentences: Rows, order: int, report: Report) -> NGrams:
 
 
 def read_ngrams(
-    path: str | Path, english: Vocabulary, sentences: Rows, tagged: bool, report: Report
-) -> tuple[NGrams, Vocabulary]:
+    path: str | Path, english: Symbols, sentences: Rows, tagged: bool, report: Report
+) -> tuple[NGrams, Symbols]:
     ngrams, english = from_arpa(read_lines(path), str(path), english, tagged)
     missing = 1 - np.isin(sentences.values, ngrams.word[ngrams.lengths() == 1]).mean()
     if missing > UNLISTED_SHARE:
@@ -118,7 +118,7 @@ def tuned_weights(
     decoder: Decoder,
     source: Sequence[Source],
     target: Sentences,
-    settings: Settings,
+    settings: TranslatorSettings,
     seed: int,
     threads: int | None,
     cache: Cache,
@@ -152,7 +152,11 @@ class _Learned:
 
 
 def tune_decoder(
-    model: _Learned, pairs: list[tuple[Source, list[str]]], settings: Settings, seed: int, checkpoint: Checkpoint
+    model: _Learned,
+    pairs: list[tuple[Source, list[str]]],
+    settings: TranslatorSettings,
+    seed: int,
+    checkpoint: Checkpoint,
 ) -> Tuning:
     sentences = [source for source, _ in pairs]
     weights = np.array([*default_weights(settings).values()])

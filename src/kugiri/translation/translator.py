@@ -9,22 +9,23 @@ from typing import Any
 
 import numpy as np
 
+from kugiri._core.files import replacing
+from kugiri._core.kernels import Array
+from kugiri._core.progress import progress
+from kugiri._core.storage import load_model, save_model
+from kugiri._core.validation import check_names, check_range
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.files import replacing
-from kugiri.progress import progress
-from kugiri.storage import load_model, save_model
 from kugiri.translation.alignment import past_tags, to_pharaoh, with_english_tags
-from kugiri.translation.arpa import arpa_lines
-from kugiri.translation.decoder import Decoder, Translation
-from kugiri.translation.features import default_weights
-from kugiri.translation.grammar import Grammar, learn_grammar, rule_lines
-from kugiri.translation.kernels import Array
-from kugiri.translation.language_model import LanguageModel, NGrams, score_sentence
-from kugiri.translation.phrases import aligned_corpus
-from kugiri.translation.preordering import in_english_order, learn_order, moved, new_places
+from kugiri.translation.japanese.preordering import in_english_order, learn_order, moved, new_places
+from kugiri.translation.language_model.arpa import arpa_lines
+from kugiri.translation.language_model.ngrams import LanguageModel, NGrams, score_sentence
+from kugiri.translation.rules.grammar import Grammar, learn_grammar, rule_lines
+from kugiri.translation.rules.phrases import aligned_corpus
+from kugiri.translation.search.decoder import Decoder, Translation
+from kugiri.translation.search.features import default_weights
 from kugiri.translation.sentences import Japanese, as_list, english_words, sources
-from kugiri.translation.settings import SEARCH_SETTINGS, Settings
+from kugiri.translation.settings import SEARCH_SETTINGS, TranslatorSettings
 from kugiri.translation.training import (
     Pair,
     Report,
@@ -35,8 +36,7 @@ from kugiri.translation.training import (
     tuned_weights,
     word_links,
 )
-from kugiri.translation.vocabulary import UNKNOWN, Rows, Vocabulary
-from kugiri.validation import check_names, check_range
+from kugiri.translation.vocabulary import UNKNOWN, Rows, Symbols
 
 NO_ORDER = np.empty(0, np.float32)
 LONG_WORD = 5  # characters
@@ -52,7 +52,7 @@ class Translator:
     ['he went to the station .']
     """
 
-    settings: Settings
+    settings: TranslatorSettings
     tokenized: bool
     weights: dict[str, float]
     report: Report
@@ -77,9 +77,9 @@ class Translator:
         """Learn from (Japanese, English) pairs, and tune the weights on `dev` if it is given.
 
         `tokenized` says that spaces already mark the words of both sides. `alignment` is a Pharaoh file or its lines,
-        one for each pair, over the untagged words. `language_model` is an ARPA file. See `Settings` for the rest.
+        one for each pair, over the untagged words. `language_model` is an ARPA file. The manual has the `settings`.
         """
-        chosen = Settings().but(**settings)
+        chosen = TranslatorSettings().but(**settings)
         check_cache(cache)
         check_range("seed", seed, 0, 2**31 - 1)
         check_range("threads", 1 if threads is None else threads, 1, 256)
@@ -93,8 +93,8 @@ class Translator:
         if report.skipped:
             report.note(f"Skipped {report.skipped:,} of {len(source):,} training pairs, which have an empty side.")
 
-        japanese = Vocabulary(token for i in usable for token in source[i])
-        english = Vocabulary(word for i in usable for word in target[i])
+        japanese = Symbols(token for i in usable for token in source[i])
+        english = Symbols(word for i in usable for word in target[i])
         # The paper aligns the untagged corpus, so that the two systems differ in their tags alone.
         links = word_links(source, target, usable, alignment, chosen.aligner, int(seed), cache, report)
         shifted = {i: past_tags(links[i], source[i]) for i in usable}
@@ -152,7 +152,7 @@ class Translator:
         weights = tuned_weights(self._decoder, *development, chosen, int(seed), threads, cache, report)
         return replace(self, settings=chosen, weights=weights, report=report)
 
-    def _with(self, changes: dict[str, int], allowed: Sequence[str], threads: int | None) -> Settings:
+    def _with(self, changes: dict[str, int], allowed: Sequence[str], threads: int | None) -> TranslatorSettings:
         if unknown := changes.keys() - allowed:
             raise KugiriError(f"{min(unknown)} cannot be set after training. These can: {', '.join(allowed)}.")
         check_range("threads", 1 if threads is None else threads, 1, 256)
@@ -245,15 +245,15 @@ class Translator:
         sides, targets, alignment = (
             Rows(arrays[f"{name}_values"], arrays[f"{name}_starts"]) for name in ("sources", "targets", "alignment")
         )
-        japanese, english = Vocabulary(meta["japanese"]), Vocabulary(meta["english"])
+        japanese, english = Symbols(meta["japanese"]), Symbols(meta["english"])
         grammar = Grammar(sources=sides, targets=targets, **{name: arrays[name] for name in RULE_ARRAYS})
         model = LanguageModel.of(NGrams(*(arrays[f"ngrams_{field}"] for field in NGrams._fields)), len(english))
         decoder = Decoder(japanese, english, grammar, model)
-        settings, report = Settings(**meta["settings"]), Report(**meta["report"])
+        settings, report = TranslatorSettings(**meta["settings"]), Report(**meta["report"])
         return cls(settings, meta["tokenized"], meta["weights"], report, decoder, alignment, arrays["order"])
 
 
-def _unsplit(tokens: Sequence[str], japanese: Vocabulary) -> bool:
+def _unsplit(tokens: Sequence[str], japanese: Symbols) -> bool:
     return len(tokens) == 1 and len(tokens[0]) >= LONG_WORD and japanese.encode(tokens)[0] == UNKNOWN
 
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kugiri._core.kernels import Array, kernel
+from kugiri._core.progress import progress
 from kugiri.cache import Checkpoint
-from kugiri.progress import progress
 from kugiri.translation.bleu import COUNTS, REFERENCE_LENGTH, bleu, bleu_counts
-from kugiri.translation.kernels import Array, kernel
 from kugiri.translation.vocabulary import Rows, starts_of
 
 EPOCHS = 60

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kugiri.translation.kernels import Array, inlined
-from kugiri.translation.tagging import Tag
+from kugiri._core.kernels import Array, inlined
+from kugiri.translation.japanese.tagging import Tag
 
 FIRST_GAP, SECOND_GAP = -1, -2  # in a rule; numbered in the order of the source side
 UNKNOWN, START, END = 0, 1, 2
@@ -56,7 +56,7 @@ def counted(tokens: Array, free_tags: bool) -> Array:
     return starts_of(~is_tag.py_func(tokens) if free_tags else np.ones(len(tokens), bool))
 
 
-class Vocabulary:
+class Symbols:
     """Numbers for the marks, then for the words in the order of their first use."""
 
     def __init__(self, words: Iterable[str]) -> None:

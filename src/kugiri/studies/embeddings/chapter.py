@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page, plots
 from kugiri.studies.embeddings.variants import FRESH
 from kugiri.studies.page import Shown, direction, escape, number, say, shown

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 from numba import njit
 
-from kugiri.statistics import resampling_weights
+from kugiri.evaluation.resampling import resampling_weights
 
 
 @functools.lru_cache(32)

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from kugiri._core.progress import progress
 from kugiri.errors import KugiriError
-from kugiri.progress import progress
-from kugiri.records import Tables
-from kugiri.statistics import Part
+from kugiri.evaluation.records import Tables
+from kugiri.evaluation.resampling import Part
 from kugiri.studies.embeddings.scores import Key, Row, Rows, Scores, effect_rows, joined
 from kugiri.studies.embeddings.settings import LONGER, Settings
 from kugiri.studies.embeddings.systems import RELEARNED, Scorer, load_corpus, predictions, score_model

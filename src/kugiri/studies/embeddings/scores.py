@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kugiri.statistics import Estimate, Part, claim_rows, interval, over_seeds
+from kugiri.evaluation.resampling import Estimate, Part, claim_rows, interval, over_seeds
 
 Row = dict[str, Any]
 Rows = dict[str, list[Row]]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kugiri.progress import progress
+from kugiri._core.progress import progress
 
 GENSIM_SENTENCE_LIMIT = 10_000  # it drops the rest of a longer sentence
 

@@ -32,7 +32,7 @@ def _check_installed(settings: Settings) -> None:
     if (settings.meaning_judge, settings.fluency_judge) != (SHARED_WORDS, BIGRAMS):
         check_transformers()
     if settings.device != "cpu":
-        from kugiri.paraphrase.network import find_device
+        from kugiri.paraphrase.generator.network import find_device
 
         find_device(settings.device)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from kugiri.evaluation.records import Tables
 from kugiri.paraphrase import Candidate, Chunked, Paraphraser, Paraphrases
-from kugiri.records import Tables
 from kugiri.studies.paraphrase import measure
 from kugiri.studies.paraphrase.corpus import drawn, load_corpus
 from kugiri.studies.paraphrase.experiments import Rows, extend

@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.stats import spearmanr
 
+from kugiri._core.text import read_lines
 from kugiri.data.captions import read_rated_pairs
-from kugiri.data.text import SAMPLE, read_lines
+from kugiri.data.tables import SAMPLE
+from kugiri.evaluation.records import Tables
+from kugiri.evaluation.resampling import bootstrap
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.baselines import shuffle
-from kugiri.records import Tables
-from kugiri.statistics import bootstrap
 from kugiri.studies.paraphrase.changes import RESTRUCTURED, kind_of_change
 from kugiri.studies.paraphrase.corpus import drawn, load_corpus
 from kugiri.studies.paraphrase.judges import Judges

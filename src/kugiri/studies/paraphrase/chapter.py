@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies.page import Shown, count, direction, escape, number, say
 from kugiri.studies.paraphrase.ablations import THESAURUS
 from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN

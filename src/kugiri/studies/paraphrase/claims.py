@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from kugiri._core.progress import progress
+from kugiri.evaluation.resampling import Part, claim_rows, interval, over_seeds, resampling_weights
 from kugiri.paraphrase import Chunked, Paraphrases
-from kugiri.progress import progress
-from kugiri.statistics import Part, claim_rows, interval, over_seeds, resampling_weights
 from kugiri.studies.paraphrase.changes import MOVED, SAME_ORDER, VOICE, kind_of_change
 from kugiri.studies.paraphrase.judges import Judges
 from kugiri.studies.paraphrase.scores import holds_phrases, resampled_share

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from kugiri.records import Tables
-from kugiri.statistics import interval
+from kugiri.evaluation.records import Tables
+from kugiri.evaluation.resampling import interval
 from kugiri.studies.paraphrase import claims, examples, measure
 from kugiri.studies.paraphrase.corpus import InputSet, drawn, load_corpus, load_transfer_set
 from kugiri.studies.paraphrase.judges import Judges

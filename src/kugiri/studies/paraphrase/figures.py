@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page, plots
 from kugiri.studies.page import Shown
 from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED

@@ -31,6 +31,11 @@ class Judges:
     def verbs(self) -> frozenset[str]:
         return known_verbs(self.training)
 
+    @cached_property
+    def models(self) -> dict[str, pretrained.Pretrained]:
+        names = {role: getattr(self.settings, role) for role in ("meaning_judge", "fluency_judge")}
+        return {role: pretrained.Pretrained.find(n) for role, n in names.items() if n not in (SHARED_WORDS, BIGRAMS)}
+
     def entailment(self, pairs: Sequence[Pair], *, floor: float = 0.0) -> np.ndarray:
         """The lesser of the two directions' probabilities. Where the first is under `floor`, it stands for both."""
         plain = [(alike(given), alike(output)) for given, output in pairs]
@@ -67,12 +72,12 @@ class Judges:
     def _entails(self, pairs: list[Pair]) -> np.ndarray:
         if self.settings.meaning_judge == SHARED_WORDS:
             return np.array([_share_of_words(*pair) for pair in pairs])
-        return self.cache.call(pretrained.entailment, pairs, self.settings.meaning_judge, self.settings.device)
+        return self.cache.call(pretrained.entailment, pairs, self.models["meaning_judge"], self.settings.device)
 
     def _losses(self, texts: list[str]) -> np.ndarray:
         if self.settings.fluency_judge == BIGRAMS:
             return np.array([self._bigrams.loss(text) for text in texts])
-        return self.cache.call(pretrained.loss_per_token, texts, self.settings.fluency_judge, self.settings.device)
+        return self.cache.call(pretrained.loss_per_token, texts, self.models["fluency_judge"], self.settings.device)
 
     @cached_property
     def _bigrams(self) -> "_Bigrams":

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kugiri.evaluation.resampling import interval, over_seeds
 from kugiri.paraphrase import Chunked
-from kugiri.statistics import interval, over_seeds
 from kugiri.studies.paraphrase.changes import RESTRUCTURED, SAME_ORDER, kind_of_change
 from kugiri.studies.paraphrase.corpus import InputSet
 from kugiri.studies.paraphrase.judges import Judges

@@ -2,26 +2,48 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib import util
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from kugiri._core.fingerprint import fingerprint
+from kugiri._core.progress import progress
 from kugiri.errors import KugiriError, missing_extra
-from kugiri.progress import progress
 
+PINNED = {
+    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
+}
 _TOKENS_IN_A_BATCH = 768
 
 
-def entailment(pairs: Sequence[tuple[str, str]], name: str, device: str) -> np.ndarray:
+class Pretrained(NamedTuple):
+    name: str  # on the hub, or a folder
+    revision: str  # the hub's commit, or a hash of the folder's files
+
+    @classmethod
+    def find(cls, name: str) -> "Pretrained":
+        check_transformers()
+        if (folder := Path(name).expanduser()).is_dir():
+            return cls(str(folder), fingerprint(sorted(filter(Path.is_file, folder.iterdir()))))
+        from huggingface_hub import hf_hub_download
+
+        with _loading(name):
+            return cls(name, Path(hf_hub_download(name, "config.json", revision=PINNED.get(name))).parent.name)
+
+
+def entailment(pairs: Sequence[tuple[str, str]], judge: Pretrained, device: str) -> np.ndarray:
     """The probability, under an NLI model, that each pair's first sentence entails its second."""
     import torch
 
-    tokenizer, model = _load("AutoModelForSequenceClassification", name, device)
+    tokenizer, model = _load("AutoModelForSequenceClassification", judge, device)
     labels = {label.lower(): at for at, label in model.config.id2label.items()}
     if "entailment" not in labels:
-        raise KugiriError(f"The model {name} has no label for entailment. Set meaning_judge to an NLI model.")
+        raise KugiriError(f"{judge.name} has no label for entailment. Set meaning_judge to an NLI model.")
     encoded = tokenizer([list(pair) for pair in pairs], truncation=True)
     found = np.zeros(len(pairs))
     for rows in _batches(encoded["input_ids"], "judging meaning"):
@@ -33,12 +55,16 @@ def entailment(pairs: Sequence[tuple[str, str]], name: str, device: str) -> np.n
     return found
 
 
-def loss_per_token(texts: Sequence[str], name: str, device: str) -> np.ndarray:
+def loss_per_token(texts: Sequence[str], judge: Pretrained, device: str) -> np.ndarray:
     """Each text's mean cross-entropy under a causal language model, in nats. Its first token is scored too."""
     import torch
 
-    tokenizer, model = _load("AutoModelForCausalLM", name, device)
-    encoded = [[tokenizer.bos_token_id, *ids] for ids in tokenizer(list(texts), add_special_tokens=False)["input_ids"]]
+    tokenizer, model = _load("AutoModelForCausalLM", judge, device)
+    # With no token of its own for a start, a model has seen texts begin after an end, or after a line feed.
+    marks = tokenizer.bos_token_id, tokenizer.eos_token_id, *tokenizer("\n", add_special_tokens=False)["input_ids"]
+    if (start := next((mark for mark in marks if mark is not None), None)) is None:
+        raise KugiriError(f"{judge.name} has no token that can open a text. Set fluency_judge to another model.")
+    encoded = [[start, *ids] for ids in tokenizer(list(texts), add_special_tokens=False)["input_ids"]]
     found = np.zeros(len(texts))
     for rows in _batches(encoded, "judging fluency", _TOKENS_IN_A_BATCH // 3):  # the logits are large
         ids = torch.tensor([encoded[row] for row in rows], device=device)
@@ -80,15 +106,21 @@ def check_transformers() -> None:
 
 
 @lru_cache(maxsize=2)
-def _load(kind: str, name: str, device: str) -> tuple[Any, Any]:
-    check_transformers()
+def _load(kind: str, judge: Pretrained, device: str) -> tuple[Any, Any]:
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    with _loading(judge.name):
+        model = getattr(transformers, kind).from_pretrained(judge.name, revision=judge.revision)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(judge.name, revision=judge.revision)
+    return tokenizer, model.float().to(device).eval()
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
     try:
-        model = getattr(transformers, kind).from_pretrained(name)
-        return transformers.AutoTokenizer.from_pretrained(name), model.float().to(device).eval()
+        yield
     except (OSError, ValueError) as error:
         raise KugiriError(
             f"The judge {name} could not be loaded ({str(error).splitlines()[0]}). "

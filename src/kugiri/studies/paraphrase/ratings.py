@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from kugiri.data.text import read_table
+from kugiri._core.validation import check_range
+from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies.sheets import known_rows, row_id, write_sheet
-from kugiri.validation import check_range
 
 QUESTIONS = ("meaning", "fluent")
 _ANSWERS = {**dict.fromkeys(["yes", "y", "1", "true"], 1.0), **dict.fromkeys(["no", "n", "0", "false"], 0.0)}

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from kugiri.paraphrase.parsing import Parse
+from kugiri.paraphrase.parsing import EnglishParse
 
 _SYMMETRIC = {"near", "by", "beside", "alongside", "to", "with", "and", "opposite", "against"}
 
 Triple = tuple[str, str, str]
 
 
-def reverses_a_role(given: Parse, output: Parse) -> bool:
+def reverses_a_role(given: EnglishParse, output: EnglishParse) -> bool:
     """Whether two nouns have changed places around one verb or preposition: "a horse rides a man"."""
     before, after = set(_triples(given)), set(_triples(output))
     return any((second, link, first) in before for first, link, second in after - before)
 
 
-def _triples(parse: Parse) -> Iterator[Triple]:
+def _triples(parse: EnglishParse) -> Iterator[Triple]:
     """(agent, verb, patient) in either voice, and (noun, preposition, noun)."""
     _, _, lemmas, _, heads, relations = parse
     for at, relation in enumerate(relations):
@@ -29,7 +29,7 @@ def _triples(parse: Parse) -> Iterator[Triple]:
                 yield lemmas[subject], lemmas[head], lemmas[at]
 
 
-def _subject(parse: Parse, at: int) -> int | None:
+def _subject(parse: EnglishParse, at: int) -> int | None:
     """The noun that a word is said of. A noun stands for itself."""
     while not parse.tags[at].startswith("NN"):
         subjects = [k for k, head in enumerate(parse.heads) if head == at and parse.relations[k].startswith("nsubj")]

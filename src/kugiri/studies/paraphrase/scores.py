@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from sacrebleu.metrics import BLEU
 
-from kugiri.statistics import Estimate, interval, resampling_weights
+from kugiri.evaluation.resampling import Estimate, interval, resampling_weights
 
 IBLEU_ALPHA = 0.9
 

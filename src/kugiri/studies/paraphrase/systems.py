@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from kugiri.data.text import SAMPLE, read_lines
+from kugiri._core.text import read_lines
+from kugiri.data.tables import SAMPLE
 from kugiri.data.wordnet import open_wordnet
 from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
 from kugiri.paraphrase.baselines import front, shuffle
-from kugiri.paraphrase.settings import SearchSettings, TrainingSettings
+from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
 from kugiri.studies.paraphrase.corpus import Corpus
 from kugiri.studies.paraphrase.settings import Settings
 from kugiri.studies.study import Run
@@ -41,7 +42,7 @@ class Systems:
             cache=self.run.cache,
             device=settings.device,
             threads=settings.threads,
-            **settings.part(TrainingSettings).model_dump(),
+            **settings.part(ParaphraserSettings).model_dump(),
         )
 
     @cached_property

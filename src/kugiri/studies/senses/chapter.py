@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page
 from kugiri.studies.embeddings import chapter as shared
 from kugiri.studies.embeddings.chapter import METRICS, find, gain, score

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kugiri.statistics import Part, interval, over_seeds
+from kugiri.evaluation.resampling import Part, interval, over_seeds
 from kugiri.studies.embeddings.correlation import mean_rank, weights_for
 from kugiri.studies.embeddings.scores import Key, Scores
 from kugiri.studies.embeddings.systems import RELEARNED

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from kugiri._core.words import Mention
 from kugiri.cache import Cache
 from kugiri.senses import SenseModel
-from kugiri.senses.vocabulary import Mention
 from kugiri.studies.embeddings.scores import Rows, joined
 from kugiri.studies.embeddings.systems import stage_name, train
 

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.colors import ListedColormap
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page, plots
 from kugiri.studies.embeddings import chapter as shared
 from kugiri.studies.page import BLUE, GREY, ORANGE, VERMILION, Shown, canvas, colour, figure

@@ -7,9 +7,9 @@ import numpy as np
 
 from kugiri.cache import Cache
 from kugiri.errors import KugiriError
-from kugiri.records import Tables
+from kugiri.evaluation.records import Tables
+from kugiri.evaluation.resampling import resampling_weights
 from kugiri.senses import SenseModel
-from kugiri.statistics import resampling_weights
 from kugiri.studies.embeddings.experiments import costly_seeds
 from kugiri.studies.embeddings.scores import Key, Scores, joined
 from kugiri.studies.embeddings.settings import LONGER, Settings

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from kugiri.data.catalogue import catalogue
-from kugiri.data.text import SAMPLE
+from kugiri.data.tables import SAMPLE
 from kugiri.data.word_pairs import WordPairs, rated_words_in_context, read_scws, read_wic
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
+from kugiri.evaluation.resampling import Part, interval, over_seeds
 from kugiri.senses.lexicon import Lexicon
-from kugiri.statistics import Part, interval, over_seeds
 from kugiri.studies.embeddings.correlation import mean_rank, spearman, weights_for
 from kugiri.studies.embeddings.experiments import Task, Trial
 from kugiri.studies.embeddings.scores import Key, Row, Rows, Scores, joined

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from kugiri.cache import Checkpoint
+from kugiri.evaluation.records import Tables
 from kugiri.paraphrase import Chunked, Paraphraser
-from kugiri.paraphrase.actions import END, PLACE, SEPARATOR, Example
+from kugiri.paraphrase.generator.actions import END, PLACE, SEPARATOR, Example
+from kugiri.paraphrase.generator.vocabulary import Actions
 from kugiri.paraphrase.settings import SearchSettings
-from kugiri.paraphrase.vocabulary import Vocabulary
-from kugiri.records import Tables
 from kugiri.studies.paraphrase import STUDY
 from kugiri.studies.paraphrase.corpus import drawn, load_corpus
 from kugiri.studies.paraphrase.settings import Settings as ParaphraseSettings
@@ -20,7 +20,7 @@ from kugiri.studies.study import Run
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from kugiri.paraphrase.network import Network
+    from kugiri.paraphrase.generator.network import Network
 
 BATCHES = 5
 CAPTIONS = 100
@@ -66,11 +66,11 @@ def plain_losses(network: "Network", examples: Sequence[Example]) -> "Tensor":
 
 
 def training(
-    examples: list[Example], vocabulary: Vocabulary, settings: ParaphraseSettings, plain: bool
+    examples: list[Example], vocabulary: Actions, settings: ParaphraseSettings, plain: bool
 ) -> Callable[[], float]:
     """One pass, with the optimiser, the batches and the seed the same for both. Dropout is off, so the losses agree."""
-    from kugiri.paraphrase.network import Network
-    from kugiri.paraphrase.training import Schedule, Shape, train_generator
+    from kugiri.paraphrase.generator.network import Network
+    from kugiri.paraphrase.generator.training import Schedule, Shape, train_generator
 
     shape = Shape(len(vocabulary.words), vocabulary.actions, settings.dimensions, settings.layers, dropout=0.0)
     schedule = Schedule(1, settings.batch_size, settings.learning_rate)
@@ -95,7 +95,7 @@ def lstm(run: Run[Settings]) -> Tables:
     settings = _settings(run.settings)
     chapter = Run(settings, run.cache, run.hashes)
     corpus = load_corpus(chapter)
-    vocabulary = Vocabulary.count(corpus.train, settings.min_count)
+    vocabulary = Actions.count(corpus.train, settings.min_count)
     sentences = [corpus.train[at] for at in drawn(len(corpus.train), BATCHES * settings.batch_size)]
     examples = [vocabulary.example(sentence) for sentence in sentences]
 

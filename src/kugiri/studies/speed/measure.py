@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from kugiri.progress import progress
+from kugiri._core.progress import progress
 
 # A job does its untimed set-up (reading, compiling) and returns the work to be timed.
 Job = Callable[..., Callable[[], Any]]

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from kugiri.cache import Checkpoint
-from kugiri.records import Tables
+from kugiri.evaluation.records import Tables
 from kugiri.senses import SenseModel
-from kugiri.senses.settings import TrainingSettings
+from kugiri.senses.settings import NpMssgSettings
 from kugiri.senses.training import train_np_mssg
 from kugiri.senses.vocabulary import count_words
 from kugiri.studies.embeddings.settings import LONGER
@@ -31,7 +31,7 @@ def sense_corpus(run: Run[Settings], *, large: bool = False) -> list[str]:
 
 
 def our_training(corpus: list[str], settings: SenseSettings, threads: int) -> Callable[[], int]:
-    training = settings.part(TrainingSettings, **LONGER, threads=threads)
+    training = settings.part(NpMssgSettings, **LONGER, threads=threads)
     small_vocabulary, small = count_words(WARM_UP, 1)
     train_np_mssg(small, small_vocabulary.counts, training, 1, Checkpoint())
     vocabulary, text = count_words(corpus, settings.min_count)

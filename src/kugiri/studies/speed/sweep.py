@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from kugiri.records import Tables
+from kugiri.evaluation.records import Tables
 from kugiri.studies.speed.measure import Timing, in_turns, metric_rows
 from kugiri.studies.speed.senses import sense_corpus, sense_settings
 from kugiri.studies.speed.settings import Settings

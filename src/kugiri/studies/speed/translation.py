@@ -12,7 +12,7 @@ from typing import Any
 from sacrebleu import corpus_bleu
 
 from kugiri.data.catalogue import catalogue
-from kugiri.records import Tables
+from kugiri.evaluation.records import Tables
 from kugiri.studies.speed.measure import Timing, measure, metric_rows
 from kugiri.studies.speed.settings import Settings
 from kugiri.studies.study import Run

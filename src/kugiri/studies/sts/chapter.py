@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page, plots
 from kugiri.studies.embeddings import chapter as shared
 from kugiri.studies.embeddings.chapter import METRICS, find, gain, score

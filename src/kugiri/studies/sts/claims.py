@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import zscore
 
-from kugiri.statistics import Estimate, interval, over_seeds
+from kugiri.evaluation.resampling import Estimate, interval, over_seeds
 from kugiri.studies.embeddings.correlation import weights_for
 from kugiri.studies.published import PAPER
 from kugiri.studies.study import Claim

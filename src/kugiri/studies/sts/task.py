@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kugiri._core.words import tokenize
 from kugiri.data import sentence_pairs as readers
 from kugiri.data.catalogue import catalogue
 from kugiri.data.sentence_pairs import SentencePairs
-from kugiri.data.text import SAMPLE
+from kugiri.data.tables import SAMPLE
 from kugiri.errors import KugiriError
+from kugiri.evaluation.resampling import Part
 from kugiri.senses import SenseModel
 from kugiri.senses.lexicon import Lexicon
-from kugiri.senses.vocabulary import tokenize
-from kugiri.statistics import Part
 from kugiri.studies.embeddings.correlation import pearson, spearman, weights_for
 from kugiri.studies.embeddings.experiments import Task, Trial
 from kugiri.studies.embeddings.scores import Key, Row, Rows, Scores

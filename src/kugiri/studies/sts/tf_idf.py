@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from kugiri.senses.vocabulary import tokenize
+from kugiri._core.words import tokenize
 
 
 def tf_idf(sets: Sequence[Sequence[tuple[str, str]]], documents: Iterable[str]) -> list[np.ndarray]:

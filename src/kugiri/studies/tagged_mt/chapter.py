@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page
 from kugiri.studies.page import Shown, direction, escape, shown
 from kugiri.studies.published import PAPER

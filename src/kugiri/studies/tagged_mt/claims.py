@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kugiri.statistics import over_seeds
+from kugiri.evaluation.resampling import over_seeds
 from kugiri.studies.published import PAPER
 from kugiri.studies.study import Claim
 from kugiri.studies.tagged_mt.scores import share

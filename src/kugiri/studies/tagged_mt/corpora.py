@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from kugiri._core.fingerprint import fingerprint
+from kugiri._core.text import read_lines
 from kugiri.data.catalogue import catalogue
 from kugiri.data.parallel import SAMPLE_FOLDER, Pair, line_of_pair, parallel_files, read_parallel
-from kugiri.data.text import read_lines
+from kugiri.data.parallel_splits import all_keys, draw, keys, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
-from kugiri.fingerprint import fingerprint
 from kugiri.studies.study import Run
 from kugiri.studies.tagged_mt.examples import stored_parses
 from kugiri.studies.tagged_mt.settings import KYOTO, SAMPLE, SMALL_PARALLEL, TATOEBA, Settings
-from kugiri.studies.tagged_mt.splits import all_keys, draw, keys, shuffled, split_kyoto, split_tatoeba
 from kugiri.translation import sentences
 from kugiri.translation.alignment import fitted, from_pharaoh
-from kugiri.translation.parsing import parser_version
+from kugiri.translation.japanese.parsing import parser_version
 from kugiri.translation.sentences import BadSentence, Japanese, english_words, japanese_words
 
 SPLITS = ("dev", "test", "train")

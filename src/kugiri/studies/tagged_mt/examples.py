@@ -5,13 +5,13 @@ import re
 from functools import cache
 from typing import Any
 
+from kugiri._core.text import read_lines
 from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
-from kugiri.data.text import read_lines
 from kugiri.translation import Parse, Step, Translator, tag_phrases
 from kugiri.translation.aligner import align, aligner_version
 from kugiri.translation.alignment import past_tags
+from kugiri.translation.japanese.tagging import has_unmatched_tag
 from kugiri.translation.sentences import english_words
-from kugiri.translation.tagging import has_unmatched_tag
 
 # As the paper tags them. It prints the second and the fifth only in part.
 PAPER_EXAMPLES = (

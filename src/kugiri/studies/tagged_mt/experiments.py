@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from kugiri.errors import KugiriError
-from kugiri.records import Tables
-from kugiri.statistics import Part, claim_rows, interval
+from kugiri.evaluation.records import Tables
+from kugiri.evaluation.resampling import Part, claim_rows, interval
 from kugiri.studies.study import Run
 from kugiri.studies.tagged_mt import sheet
 from kugiri.studies.tagged_mt.claims import JUDGED_SPANS, ill_formed_share, paper_effect
@@ -22,7 +22,7 @@ from kugiri.studies.tagged_mt.settings import (
     Settings,
 )
 from kugiri.studies.tagged_mt.tables import Bench, BySeed, lead, summarised
-from kugiri.translation.settings import Settings as TranslatorSettings
+from kugiri.translation.settings import TranslatorSettings
 
 Rows = defaultdict[str, list[dict[str, Any]]]
 RULES_SHOWN = 5

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page, plots
 from kugiri.studies.tagged_mt.claims import paper_effect
 from kugiri.studies.tagged_mt.examples import GLOSSES

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page
 from kugiri.studies.page import Shown, direction, escape, listed, shown
 from kugiri.studies.tagged_mt.layout import comparison, gains, usage_table

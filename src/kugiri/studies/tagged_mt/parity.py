@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from kugiri.records import Records
+from kugiri.evaluation.records import Records
 from kugiri.studies import page
 from kugiri.studies.page import Shown, shown
 from kugiri.studies.tagged_mt import peer

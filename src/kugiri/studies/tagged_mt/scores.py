@@ -6,7 +6,7 @@ import numpy as np
 from nltk.translate.ribes_score import sentence_ribes
 from sacrebleu.metrics import BLEU, CHRF
 
-from kugiri.statistics import resampling_weights
+from kugiri.evaluation.resampling import resampling_weights
 
 STREAM = 1  # the same resamples for every system, which pairs the comparisons
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from kugiri.data.text import check_encoding
+from kugiri._core.text import check_encoding
 from kugiri.studies.study import RunSettings
 from kugiri.translation.settings import ModelSettings
 

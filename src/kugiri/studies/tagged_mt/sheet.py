@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kugiri.data.text import read_table
+from kugiri._core.validation import check_range
+from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
-from kugiri.records import Records
-from kugiri.statistics import Estimate, Part, interval, resampling_weights
+from kugiri.evaluation.records import Records
+from kugiri.evaluation.resampling import Estimate, Part, interval, resampling_weights
 from kugiri.studies.sheets import known_rows, row_id, write_sheet
 from kugiri.studies.study import Run
 from kugiri.studies.tagged_mt.claims import MARGIN
 from kugiri.studies.tagged_mt.settings import Settings
-from kugiri.validation import check_range
 
 COMPARED = ["baseline", "tagged"]
 SAME = "same"

@@ -17,8 +17,8 @@ from kugiri.studies.tagged_mt.corpora import Corpus
 from kugiri.studies.tagged_mt.examples import derivation_rows
 from kugiri.studies.tagged_mt.scores import score
 from kugiri.translation import Step, Tag, Translation, Translator
-from kugiri.translation.settings import Settings
-from kugiri.translation.tagging import has_unmatched_tag
+from kugiri.translation.japanese.tagging import has_unmatched_tag
+from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.training import Pair, Report
 
 SHORT_RULE = 5  # symbols on either side; a longer rule could be a data set's sentence, and is never shown
@@ -43,7 +43,7 @@ class Scored:
 @dataclass(frozen=True)
 class System:
     corpus: Corpus
-    method: Settings
+    method: TranslatorSettings
     # These cannot change a result, and so stay out of the cache's keys.
     cache: Cache = field(compare=False)
     threads: int | None = field(compare=False)

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from kugiri.statistics import interval, over_seeds
+from kugiri.evaluation.resampling import interval, over_seeds
 from kugiri.studies.study import Run
 from kugiri.studies.tagged_mt.corpora import Corpus
 from kugiri.studies.tagged_mt.settings import Settings
 from kugiri.studies.tagged_mt.systems import Scored, System
-from kugiri.translation.settings import Settings as TranslatorSettings
+from kugiri.translation.settings import TranslatorSettings
 
 DETECTABLE = 2.8  # standard errors: an effect this large is found four times in five, at the 5% level
 BySeed = Sequence[Scored]

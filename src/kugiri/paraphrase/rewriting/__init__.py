@@ -1,0 +1,1 @@
+"""The improved method: rules that rebuild a clause from its own words."""

@@ -1,0 +1,93 @@
+"""The ARPA text format of language models. Its numbers are logarithms to base 10."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from kugiri.errors import KugiriError
+from kugiri.translation.language_model.ngrams import EMPTY, NGrams
+from kugiri.translation.vocabulary import END, MARKS, START, TAG_NUMBERS, UNKNOWN, Symbols, written
+
+LN10 = math.log(10)
+UNLISTED_UNKNOWN = -100 * LN10  # KenLM's score for an unknown word, in a model that gives none
+
+
+def arpa_lines(ngrams: NGrams, english: Symbols) -> Iterator[str]:
+    lengths = ngrams.lengths()
+    tokens, texts = [*MARKS, *map(written, english.words)], [""]
+    for context, word in zip(ngrams.context[1:].tolist(), ngrams.word[1:].tolist(), strict=True):
+        texts.append(tokens[word] if context == EMPTY else f"{texts[context]} {tokens[word]}")
+    top = int(lengths.max())
+    yield "\\data\\"
+    yield from (f"ngram {n}={np.count_nonzero(lengths == n)}" for n in range(1, top + 1))
+    for n in range(1, top + 1):
+        yield from ("", f"\\{n}-grams:")
+        for i in np.flatnonzero(lengths == n):
+            backoff = f"\t{ngrams.log_backoff[i] / LN10:.8g}" if n < top else ""
+            yield f"{ngrams.log_probability[i] / LN10:.8g}\t{texts[i]}{backoff}"
+    yield from ("", "\\end\\")
+
+
+def from_arpa(lines: Sequence[str], name: str, english: Symbols, tagged: bool = False) -> tuple[NGrams, Symbols]:
+    """The model, and the vocabulary with the model's further words added. Only if `tagged` is <NP> a tag."""
+    listed = _entries(lines, name)
+    if not {("<s>",), ("</s>",)} <= listed.keys():
+        raise KugiriError(f"{name} lacks the unigram <s> or </s>. Estimate the model with sentence marks.")
+    listed.setdefault(("<unk>",), (UNLISTED_UNKNOWN, 0.0))
+    marks = {MARKS[number]: number for number in (UNKNOWN, START, END)}
+    if tagged:
+        if not any((tag,) in listed for tag in TAG_NUMBERS):
+            raise KugiriError(f"{name} has no tags, which english_tags needs. Leave language_model unset.")
+        marks |= {str(tag): number for tag, number in TAG_NUMBERS.items()}
+    words = {ngram[0]: _unwritten(ngram[0]) for ngram in listed if len(ngram) == 1 and ngram[0] not in marks}
+    english = Symbols([*english.words, *words.values()])
+    word_numbers = marks | dict(zip(words, english.encode(words.values()), strict=True))
+
+    numbers: dict[tuple[str, ...], int] = {(): EMPTY}
+    rows: list[tuple[int, int, int, float, float]] = [(EMPTY, 0, EMPTY, 0.0, 0.0)]
+
+    def add(ngram: tuple[str, ...]) -> int:
+        if ngram not in numbers:
+            if ngram[-1] not in word_numbers:
+                raise KugiriError(f'{name} uses "{ngram[-1]}", which is not among its unigrams. Estimate it again.')
+            context, shorter = add(ngram[:-1]), add(ngram[1:])
+            # Pruning can take away a prefix or suffix. It comes back with the score that backing off gives it.
+            scores = listed.get(ngram, (rows[context][4] + rows[shorter][3], 0.0))
+            numbers[ngram] = len(rows)
+            rows.append((context, word_numbers[ngram[-1]], shorter, *scores))
+        return numbers[ngram]
+
+    for ngram in listed:
+        add(ngram)
+    columns = np.array(rows).T
+    return NGrams(*columns[:3].astype(np.int32, order="C"), *columns[3:].astype(np.float32, order="C")), english
+
+
+def _unwritten(token: str) -> str:
+    return token[1:] if written(token[1:]) == token else token
+
+
+def _entries(lines: Sequence[str], name: str) -> dict[tuple[str, ...], tuple[float, float]]:
+    entries: dict[tuple[str, ...], tuple[float, float]] = {}
+    order = 0
+    for number, line in enumerate(lines, start=1):
+        fields = line.split()
+        if fields == ["\\end\\"]:
+            return entries
+        if len(fields) == 1 and (heading := re.fullmatch(r"\\([0-9]+)-grams:", fields[0])):
+            order = int(heading[1])
+        elif order and fields:
+            try:
+                probability, *backoff = (float(field) * LN10 for field in (fields[0], *fields[order + 1 :]))
+                if len(fields) <= order or len(backoff) > 1 or math.isnan(probability + sum(backoff)):
+                    raise ValueError
+            except ValueError:
+                raise KugiriError(
+                    f"{name}, line {number}, is not a {order}-gram. "
+                    "Write a log probability, the words, and perhaps a back-off weight."
+                ) from None
+            scores = max(probability, UNLISTED_UNKNOWN), max(sum(backoff), UNLISTED_UNKNOWN)  # some tools write -inf
+            entries[tuple(fields[1 : order + 1])] = scores
+    raise KugiriError(f"{name} has no line \\end\\, so it is cut short or is not an ARPA file. Give the whole file.")

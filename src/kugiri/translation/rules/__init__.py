@@ -1,0 +1,1 @@
+"""From an aligned corpus to a scored grammar."""

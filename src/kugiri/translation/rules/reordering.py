@@ -1,0 +1,54 @@
+"""Lexicalised reordering for phrase-based search (Koehn et al. 2005): Moses' wbe-msd-bidirectional-fe.
+
+In the English, a phrase pair follows another. In the Japanese it lies just after that one (monotone), just before it
+(swap), or elsewhere. Each pair learns how often it does each, towards its English predecessor and its successor.
+"""
+
+import numpy as np
+
+from kugiri._core.kernels import Array, inlined, kernel
+from kugiri.translation.rules.phrases import SOURCE, TARGET, Corpus
+
+MONOTONE, SWAP, DISCONTINUOUS = range(3)
+ORIENTATIONS = tuple(f"{how} {which}" for which in ("before", "after") for how in ("monotone", "swap", "discontinuous"))
+AFTER = 3  # where the successor's orientations begin
+SMOOTHING = 0.5
+
+
+def learn_orientations(corpus: Corpus, phrases: Array, rules: Array, size: int) -> Array:
+    """The log probabilities of ORIENTATIONS for each of `size` rules, given the rule that each phrase is."""
+    counts = np.full((size, len(ORIENTATIONS)), SMOOTHING, np.float32)
+    sentences = np.searchsorted(corpus[SOURCE].sentences.starts, phrases[:, SOURCE, 0], side="right") - 1
+    _count(corpus, phrases, sentences, rules, counts)
+    halves = counts.reshape(size, 2, AFTER)
+    return np.log(halves / halves.sum(axis=2, keepdims=True)).reshape(size, len(ORIENTATIONS))
+
+
+@inlined
+def orientation(previous_start: int, previous_end: int, start: int, end: int) -> int:
+    """Of a source span that is translated next after another. The sentence begins after the empty span at 0."""
+    return MONOTONE if start == previous_end else SWAP if end == previous_start else DISCONTINUOUS
+
+
+@kernel
+def _count(corpus: Corpus, phrases: Array, sentences: Array, rules: Array, counts: Array) -> None:
+    for k in range(len(phrases)):
+        left, right = phrases[k, SOURCE, 0] - 1, np.int64(phrases[k, SOURCE, 1])
+        before, after = phrases[k, TARGET, 0] - 1, np.int64(phrases[k, TARGET, 1])
+        for offset, j, straight, crossed in ((0, before, left, right), (AFTER, after, right, left)):
+            monotone, swap = _linked(corpus, sentences[k], straight, j), _linked(corpus, sentences[k], crossed, j)
+            counts[rules[k], offset + (DISCONTINUOUS if monotone == swap else MONOTONE if monotone else SWAP)] += 1
+
+
+@inlined
+def _linked(corpus: Corpus, sentence: int, i: int, j: int) -> bool:
+    """The places just before the two sentences count as linked, and so do those just after."""
+    source, target = corpus[SOURCE].sentences.starts, corpus[TARGET].sentences.starts
+    if j < target[sentence]:
+        return i < source[sentence]
+    if j == target[sentence + 1]:
+        return i == source[sentence + 1]
+    links, linked = corpus[TARGET].links, False
+    for link in range(links.starts[j], links.starts[j + 1]):
+        linked |= links.values[link] == i
+    return linked

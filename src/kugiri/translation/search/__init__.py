@@ -1,0 +1,1 @@
+"""The two decoders, and the forest that both build."""

@@ -1,0 +1,204 @@
+"""Both decoders: tokens in, translations with their derivations out.
+
+Sentences are shared among threads. Each is searched on its own, so its result depends neither on the number of
+threads nor on the other sentences.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from kugiri._core.kernels import Array
+from kugiri.translation.hashing import ABSENT, Numbering
+from kugiri.translation.japanese.tagging import Source, Tag
+from kugiri.translation.language_model.ngrams import LanguageModel, empty_seams
+from kugiri.translation.rules.extraction import Limits
+from kugiri.translation.rules.grammar import Grammar
+from kugiri.translation.search.chart import fill_chart
+from kugiri.translation.search.features import LANGUAGE_MODEL, OWN, UNKNOWN_WORDS, default_weights
+from kugiri.translation.search.forest import Search
+from kugiri.translation.search.k_best import SPARE_PER_TRANSLATION, Hypotheses, best_translations
+from kugiri.translation.search.marks import ROLES, mark_features, span_bonuses, span_traits
+from kugiri.translation.search.matching import CELL, GROUP, index_sources, match, span_of, with_glue
+from kugiri.translation.search.options import BEGIN, BUILT_IN, COPIED, Options, choose_options, option_features
+from kugiri.translation.search.stacks import fill_stacks, option_orientations, reordering_features
+from kugiri.translation.settings import TranslatorSettings
+from kugiri.translation.threads import in_order
+from kugiri.translation.vocabulary import UNKNOWN, Rows, Symbols, written
+
+BATCH = 500  # sentences that share one table of options
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One use of a rule. On either side of it, the numbers 1 and 2 stand for its gaps."""
+
+    source: tuple[str | int, ...]
+    target: tuple[str | int, ...]
+    start: int  # in its translation's `source`
+    end: int
+    gaps: tuple["Step", ...]
+    learned: bool  # False where an unknown word was copied or an uncovered tag dropped
+
+    def __str__(self) -> str:
+        sides = (
+            [f"[X,{s}]" if isinstance(s, int) else written(s) for s in side] for side in (self.source, self.target)
+        )
+        return " ||| ".join(" ".join(side) for side in sides)
+
+    def walk(self) -> Iterator["Step"]:
+        """This step, then those under it."""
+        yield self
+        for step in self.gaps:
+            yield from step.walk()
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str  # English words with a space between them
+    score: float
+    features: dict[str, float]
+    derivation: tuple[Step, ...]  # the pieces that were joined, in the order of the English
+    source: tuple[str, ...]  # the Japanese as it was decoded: with its tags, or preordered
+
+
+class _Searched(NamedTuple):
+    tokens: Sequence[str]
+    options: Options
+    items: Array
+    hypotheses: Hypotheses
+    features: Array  # a row for each hypothesis
+
+
+class Decoder:
+    def __init__(self, japanese: Symbols, english: Symbols, grammar: Grammar, model: LanguageModel) -> None:
+        self.japanese, self.english, self.grammar, self.model = japanese, english, grammar, model
+        self._index = index_sources(grammar.sources)
+        self._estimates = np.zeros(len(grammar.counts), np.float32)
+
+    def translations(
+        self, sentences: Sequence[Source], weights: Array, settings: TranslatorSettings, count: int, threads: int | None
+    ) -> Iterator[list[Translation]]:
+        names = list(default_weights(settings))
+        return self._decode(sentences, weights, settings, count, threads, lambda done: self._translations(done, names))
+
+    def hypotheses(
+        self, sentences: Sequence[Source], weights: Array, settings: TranslatorSettings, threads: int | None
+    ) -> Iterator[tuple[Rows, Array]]:
+        """For tuning: each sentence's n-best list as words, numbered as by `english_numbers`, and features."""
+        return self._decode(
+            sentences, weights, settings, settings.n_best, threads, lambda done: (done.hypotheses.words, done.features)
+        )
+
+    def english_numbers(self, words: Sequence[str], tokens: Sequence[str]) -> Array:
+        """A word that is not English but could be copied from `tokens` gets a number past the vocabulary's."""
+        places = {token: len(self.english) + i for i, token in enumerate(tokens) if not isinstance(token, Tag)}
+        numbers = zip(words, self.english.encode(words), strict=True)
+        return np.array([places.get(word, UNKNOWN) if n == UNKNOWN else n for word, n in numbers], np.int64)
+
+    def _decode(
+        self,
+        sentences: Sequence[Source],
+        weights: Array,
+        settings: TranslatorSettings,
+        count: int,
+        threads: int | None,
+        read: Callable[[_Searched], Result],
+    ) -> Iterator[Result]:
+        limits, phrase_based = Limits.of(settings), settings.decoder == "phrase-based"
+
+        def edges_of(sentence: Source) -> Array:
+            numbers = np.array(self.japanese.encode(sentence.tokens), np.int32)
+            edges = match(self._index, numbers, settings.max_words if phrase_based else settings.span, limits)
+            return edges if phrase_based else with_glue(edges, len(numbers))
+
+        def search(task: tuple[Source, Array, Options, Array]) -> Result:
+            return read(self._search(*task, weights, settings, count))
+
+        for first in range(0, len(sentences), BATCH):
+            batch = sentences[first : first + BATCH]
+            graphs = list(in_order(edges_of, batch, threads))
+            options = self._options(graphs, weights, settings)
+            turns = np.empty((0, 0))
+            if phrase_based:
+                turns = option_orientations(self.grammar, options, np.arange(len(options.rule)))
+                turns *= weights[OWN + 1 : UNKNOWN_WORDS]
+            yield from in_order(search, zip(batch, graphs, repeat(options), repeat(turns), strict=False), threads)
+
+    def _options(self, graphs: Sequence[Array], weights: Array, settings: TranslatorSettings) -> Options:
+        """The options of the groups that these edges use. The edges are renumbered to match."""
+        groups = Numbering()
+        groups.add(np.arange(BUILT_IN))
+        for edges in graphs:
+            edges[:, GROUP] = groups.add(edges[:, GROUP])
+        sources = groups.index.keys[BUILT_IN : groups.size] - BUILT_IN
+        return choose_options(self.grammar, self.model, self._estimates, sources, weights, settings.rule_limit)
+
+    def _search(
+        self,
+        source: Source,
+        edges: Array,
+        options: Options,
+        turns: Array,
+        weights: Array,
+        settings: TranslatorSettings,
+        count: int,
+    ) -> _Searched:
+        tokens, spare, phrase_based = source.tokens, SPARE_PER_TRANSLATION * (count - 1), len(turns) > 0
+        seams = empty_seams(len(tokens) * 10 * (settings.stack if phrase_based else 2 * settings.pop_limit))
+        search = Search(
+            self.model, seams, weights[LANGUAGE_MODEL], options, edges, self.english_numbers(tokens, tokens)
+        )
+        if phrase_based:
+            forest = fill_stacks(search, turns, weights, settings, spare)
+        elif settings.soft_tags:
+            traits = span_traits(source.phrases, len(tokens), edges[-1, CELL] + 1)
+            bonuses = span_bonuses(traits, weights[OWN + 1 : UNKNOWN_WORDS])
+            forest = fill_chart(search, bonuses, settings.pop_limit, spare)
+        else:
+            forest = fill_chart(search, np.zeros((edges[-1, CELL] + 1, len(ROLES))), settings.pop_limit, spare)
+        best = best_translations(search, forest, count)
+
+        used, places = np.unique(best.items.values, return_inverse=True)
+        items = forest.items[used]
+        features = option_features(self.grammar, options, items["option"], len(weights))
+        features[:, LANGUAGE_MODEL] = items["language_model"]
+        if phrase_based:
+            features[:, OWN:UNKNOWN_WORDS] = reordering_features(self.grammar, options, forest.items, used, len(tokens))
+        elif settings.soft_tags:
+            gaps = np.column_stack([items["first"], items["second"]])
+            filling = traits[forest.items["cell"][gaps] * (gaps != ABSENT)] * (gaps != ABSENT)[..., None]
+            features[:, OWN + 1 : UNKNOWN_WORDS] = mark_features(filling, options.roles[items["option"]])
+        return _Searched(tokens, options, forest.items, best, np.add.reduceat(features[places], best.items.starts[:-1]))
+
+    def _translations(self, searched: _Searched, names: Sequence[str]) -> list[Translation]:
+        tokens, _, items, best, features = searched
+        known = len(self.english)
+        found = []
+        for i, top in enumerate(best.items.values[best.items.starts[:-1]]):
+            pieces, joined = [], items[items[top]["first"]]
+            while joined["option"] != BEGIN:
+                pieces.append(self._step(searched, joined["second"]))
+                joined = items[joined["first"]]
+            words = [self.english.tokens[n] if n < known else tokens[n - known] for n in best.words.row(i).tolist()]
+            values = dict(zip(names, features[i].tolist(), strict=True))
+            score = float(items[top]["score"])
+            found.append(Translation(" ".join(words), score, values, tuple(pieces[::-1]), tuple(tokens)))
+        return found
+
+    def _step(self, searched: _Searched, number: int) -> Step:
+        item, tokens = searched.items[number], searched.tokens
+        start, end = span_of.py_func(int(item["cell"]), len(tokens))
+        gaps = tuple(self._step(searched, filler) for filler in (item["first"], item["second"]) if filler != ABSENT)
+        source: list[str | int] = list(tokens[start:end])
+        for which, gap in reversed(list(enumerate(gaps, start=1))):
+            source[gap.start - start : gap.end - start] = [which]
+        target = tuple(
+            tokens[start] if symbol == COPIED else -symbol if symbol < 0 else self.english.tokens[symbol]
+            for symbol in searched.options.targets.row(item["option"]).tolist()
+        )
+        return Step(tuple(source), target, start, end, gaps, learned=bool(item["option"] >= BUILT_IN))
