@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from kugiri._core.words import tokenize
-from kugiri.data import sentence_pairs
+from kugiri.data import SAMPLE, sentence_pairs
 from kugiri.data.corpora import read_corpus
-from kugiri.data.tables import SAMPLE
 from kugiri.data.word_pairs import rated_words_in_context, read_scws
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError

@@ -7,8 +7,8 @@ from scipy import stats
 
 from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch.execute import execute
+from kugiri.data import SAMPLE
 from kugiri.data.sentence_pairs import read_lee
-from kugiri.data.tables import SAMPLE
 from kugiri.data.word_pairs import read_scws
 from kugiri.errors import KugiriError
 from kugiri.studies.embeddings import experiments

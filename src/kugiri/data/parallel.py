@@ -7,7 +7,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from kugiri._core.text import read_lines
-from kugiri.data.tables import SAMPLE, read_table
+from kugiri.data import SAMPLE
+from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
 
 Pair = tuple[str, str]  # Japanese, English

@@ -13,7 +13,6 @@ import pandas as pd
 from kugiri._core.text import read_lines
 from kugiri.errors import KugiriError
 
-SAMPLE = Path(__file__).parent / "sample"
 MAX_ROW_CHARACTERS = 100_000
 SEPARATORS = "\t,;"
 HEADER_WITHIN_LINES = 50

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from kugiri._core.text import read_lines
+from kugiri.data import SAMPLE
 from kugiri.data.captions import read_rated_pairs
-from kugiri.data.tables import SAMPLE
 from kugiri.evaluation.records import Tables
 from kugiri.evaluation.resampling import bootstrap
 from kugiri.paraphrase import Chunked, english

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri._core.text import read_text
+from kugiri.data import SAMPLE
 from kugiri.data.captions import Caption, Input, choose_inputs, read_captions, read_coco, read_multi30k, split_captions
-from kugiri.data.tables import SAMPLE
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import Chunked, find_phrases
 from kugiri.paraphrase.settings import MAX_CHARACTERS

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kugiri._core.text import read_lines
-from kugiri.data.tables import SAMPLE
+from kugiri.data import SAMPLE
 from kugiri.data.wordnet import open_wordnet
 from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
 from kugiri.paraphrase.baselines import front, shuffle

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from kugiri.data import SAMPLE
 from kugiri.data.catalogue import catalogue
-from kugiri.data.tables import SAMPLE
 from kugiri.data.word_pairs import WordPairs, rated_words_in_context, read_scws, read_wic
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError

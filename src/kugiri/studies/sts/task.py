@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri._core.words import tokenize
+from kugiri.data import SAMPLE
 from kugiri.data import sentence_pairs as readers
 from kugiri.data.catalogue import catalogue
 from kugiri.data.sentence_pairs import SentencePairs
-from kugiri.data.tables import SAMPLE
 from kugiri.errors import KugiriError
 from kugiri.evaluation.resampling import Part
 from kugiri.senses import SenseModel
