@@ -1,11 +1,11 @@
 """The chapter on paraphrase by reordering noun chunks."""
 
+from kugiri.evaluation.pretrained import check_transformers
 from kugiri.paraphrase.parsing import parser_version
 from kugiri.studies.paraphrase.ablations import ablations
 from kugiri.studies.paraphrase.calibration import calibrate
 from kugiri.studies.paraphrase.claims import CLAIMS
 from kugiri.studies.paraphrase.experiments import main, transfer
-from kugiri.studies.paraphrase.pretrained import check_transformers
 from kugiri.studies.paraphrase.ratings import export_sheet, load_sheet
 from kugiri.studies.paraphrase.settings import (
     BIGRAMS,

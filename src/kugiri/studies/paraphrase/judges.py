@@ -10,9 +10,9 @@ from typing import TypeVar
 import numpy as np
 
 from kugiri.cache import Cache
+from kugiri.evaluation import pretrained
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.parsing import parse, parser_version
-from kugiri.studies.paraphrase import pretrained
 from kugiri.studies.paraphrase.changes import known_verbs, words_of
 from kugiri.studies.paraphrase.reversals import reverses_a_role
 from kugiri.studies.paraphrase.settings import BIGRAMS, SHARED_WORDS, Settings
