@@ -3,17 +3,14 @@ root: index
 parts:
   - caption: The studies
     chapters:
-      - file: senses
-      - file: sts
-      - file: paraphrase
-      - file: tagged_mt
+      # The registry's studies go before these, and its benchmarks after.
       - file: together
-      - file: speed
   - caption: Manual
     chapters:
       - file: manual/install
       - file: manual/running
       - file: manual/own-data
+      - file: manual/own-system
       - file: manual/sweeps
       - file: manual/library
         sections:

@@ -10,81 +10,91 @@
 # # Paraphrase by reordering noun phrases
 #
 # Can a model learn to change a sentence's shape from raw text alone, with no pair of paraphrases to learn from?
-# {cite:t}`sugiura2020reordering` cut a sentence into its noun phrases, put them in a new order, and let a language
+# [Sugiura et al. (2020)](#References "sugiura2020reordering") cut a sentence into its noun phrases, put them in a new order, and let a language
 # model write new words around them. Their paper shows ten outputs and no score. This chapter rebuilds the method,
 # gives it a measure, and then builds what the authors left as future work.
 
 # %% tags=["parameters", "hide-input"]
-profile = "sample"  # sample, quick or paper; a parameter left at None takes the profile's value
-seeds = None  # a list of whole numbers
-out_dir = None  # the records go in its folder paraphrase
-experiments = None  # main, judges, ablations, transfer
-systems = None  # copy, shuffle, front, paper, improved
-records = None  # a folder of records, or "published", to draw from instead of computing
+# A parameter left at None takes its default, which the profile may change.
+profile = "sample"  # sample, quick or paper (default 'sample')
+seeds = None  # a list of whole numbers (default [1])
+out_dir = None  # the records go in its folder paraphrase (default 'out')
+experiments = None  # main, judges, ablations, transfer (default ['main', 'judges', 'ablations']; quick ['main']; paper ['main', 'judges', 'ablations', 'transfer'])
+systems = None  # copy, shuffle, front, paper, improved (default ['copy', 'shuffle', 'front', 'paper', 'improved'])
+records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
-train = None  # a name from the catalogue, a sentence to a line, a table with the column sentence, or COCO JSON
-dev = None  # the same; held out of train unless given
-test = None  # the same
-encoding = None  # of your files; utf-8 by default
-thesaurus = None  # wordnet or sample
-train_size = None  # the most training sentences to use
-dev_size = None  # development sentences
-dev_inputs = None  # how many of those are paraphrased
-test_size = None  # test sentences paraphrased
-judged_inputs = None  # test sentences of which every candidate is judged
-judged_phrases = None  # the most noun phrases that those may have
-ablation_size = None  # test sentences in ablations
-transfer_size = None  # Multi30k captions in transfer
-calibration_size = None  # development sentences that the judges are tried on
-rated_pairs = None  # pairs for each band of people's ratings; 0 for none
+train = None  # a name from the catalogue, a sentence to a line, a table with the column sentence, or COCO JSON (default 'sample'; quick and paper 'mscoco_captions')
+dev = None  # the same; held out of train unless given (default None)
+test = None  # the same (default 'sample'; quick and paper 'mscoco_captions')
+encoding = None  # of your files (default 'utf-8')
+thesaurus = None  # wordnet or sample (default 'sample'; quick and paper 'wordnet')
+train_size = None  # the most training sentences to use (default None; quick 30000)
+dev_size = None  # development sentences (default 2000; quick 1000)
+dev_inputs = None  # how many of those are paraphrased (default 200; quick 50)
+test_size = None  # test sentences paraphrased (default 1000; quick 200)
+judged_inputs = None  # test sentences of which every candidate is judged (default 200; quick 15)
+judged_phrases = None  # the most noun phrases that those may have (default 4)
+ablation_size = None  # test sentences in ablations (default 500; quick 100)
+transfer_size = None  # Multi30k captions in transfer (default 300; quick 100)
+calibration_size = None  # development sentences that the judges are tried on (default 300; quick 100)
+rated_pairs = None  # pairs for each band of people's ratings; 0 for none (default 0; quick 20; paper 60)
 
-dimensions = None  # of the generator's embeddings and states
-layers = None  # of its decoder
-min_count = None  # a rarer word is unknown
-epochs = None  # passes over the training sentences
-batch_size = None  # sentences in a batch
-learning_rate = None  # Adam's first rate
-dropout = None  # before the softmax
-device = None  # PyTorch's, such as cpu or cuda; the judges use it too
-threads = None  # for the generator on a CPU
+dimensions = None  # of the generator's embeddings and states (default 48; quick 128; paper 256)
+layers = None  # of its decoder (default 2)
+min_count = None  # a rarer word is unknown (default 1; quick and paper 3)
+epochs = None  # passes over the training sentences (default 20; quick and paper 3)
+batch_size = None  # sentences in a batch (default 32; quick 128; paper 256)
+learning_rate = None  # Adam's first rate (default 0.02; quick 0.01; paper 0.005)
+dropout = None  # before the softmax (default 0.2)
+device = None  # PyTorch's, such as cpu or cuda; the judges use it too (default 'cpu')
+threads = None  # for the generator on a CPU (default 1)
 
-beam = None  # candidates for each order
-max_orders = None  # the most orders tried for a sentence
-min_roles = None  # the share of the input's roles that an output of improved must keep
+beam = None  # candidates for each order (default 10)
+max_orders = None  # the most orders tried for a sentence (default 120)
+min_roles = None  # the share of the input's roles that an output of improved must keep (default 1.0)
 
-ranker_dimensions = None  # of a Sent2Vec vector
-ranker_min_count = None  # a rarer word or bigram has no vector
-ranker_epochs = None  # Sent2Vec's passes
-ranker_negatives = None  # its noise words for each target
-ranker_learning_rate = None  # its first rate
-ranker_subsample = None  # its threshold for thinning common words
+ranker_dimensions = None  # of a Sent2Vec vector (default 32; quick and paper 100)
+ranker_min_count = None  # a rarer word or bigram has no vector (default 1; quick and paper 3)
+ranker_epochs = None  # Sent2Vec's passes (default 30; quick and paper 10)
+ranker_negatives = None  # its noise words for each target (default 10)
+ranker_learning_rate = None  # its first rate (default 0.5)
+ranker_subsample = None  # its threshold for thinning common words (default 0.01; quick and paper 0.001)
 
-meaning_judge = None  # an NLI model's name or folder, or shared-words
-min_entailment = None  # the least probability of entailment, in each direction
-role_judge = None  # whether a reversed role loses the meaning; needs spaCy
-fluency_judge = None  # a causal language model's name or folder, or bigrams
-fluency_margin = None  # how far an output's loss per token may lie above its input's
+meaning_judge = None  # an NLI model's name or folder, or shared-words (default 'shared-words'; quick and paper 'cross-encoder/nli-deberta-v3-xsmall')
+min_entailment = None  # the least probability of entailment, in each direction (default 0.8; quick and paper 0.95)
+role_judge = None  # whether a reversed role loses the meaning; needs spaCy (default False; quick and paper True)
+fluency_judge = None  # a causal language model's name or folder, or bigrams (default 'bigrams'; quick and paper 'distilbert/distilgpt2')
+fluency_margin = None  # how far an output's loss per token may lie above its input's (default 0.5)
 
 # %%
-from kugiri.studies import page
-from kugiri.studies.paraphrase import STUDY, chapter, figures, tables
+import kugiri
+from kugiri import display as show
+from kugiri.studies.paraphrase import chapter, figures, tables
 
-results = STUDY.run(globals())
+study = kugiri.study("paraphrase", globals())
+# To score a system of your own here, call study.add: see “Add a system” below.
+results = study.run()
 
 # %% tags=["remove-input"]
-page.banner(results)
+show.banner(results)
 
 # %% tags=["remove-input"]
 chapter.summary(results)
 
 # %%
-figures.headline(results)
+show.score_plot(results)
 
 # %% tags=["remove-input"]
-page.verdicts(results, STUDY.claims, digits=2)
+show.verdicts(results, study.claims, digits=2)
+
+# %% tags=["remove-input"]
+show.added_systems(results)
+
+# %% tags=["remove-input"]
+show.own_outputs(results)
 
 # %% [markdown]
-# The paper gives no number, so its column is empty. Each effect is defined under {ref}`paraphrase-claims`.
+# The paper gives no number, so its column is empty. Each effect is defined under “The paper's claims”.
 
 # %% [markdown]
 # ## The method
@@ -108,20 +118,141 @@ page.verdicts(results, STUDY.claims, digits=2)
 # once the list is empty, and `<EOS>` until it is. Any sentence is thus its own training example: the one above becomes
 # `<np> is in <np> doing <np> <EOS>`.
 #
-# **Reorder and rank.** To paraphrase, we give the generator the list in each new order and run a beam search. All the
-# candidates are then ranked by the cosine of their Sent2Vec vector {cite:p}`pagliardini2018sent2vec` with the input's.
-# That vector is the mean of a sentence's word and word-bigram vectors.
+# We train a toy model on the few hundred model-written captions that ship with the package, whose phrases are already
+# marked. Then we give it the sentence above, the first of the paper's Table 1. On so little text, expect nonsense.
+
+# %% tags=["live"]
+import json
+import re
+from itertools import pairwise, permutations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from kugiri.data import SAMPLE
+from kugiri.paraphrase import Chunked, Paraphraser
+
+captions = (SAMPLE / "paraphrase/train.txt").read_text("utf-8").splitlines()
+toy = Paraphraser.train(
+    [Chunked.from_marked(caption) for caption in captions],
+    dimensions=32,
+    layers=1,
+    min_count=2,
+    epochs=8,
+    batch_size=32,
+    learning_rate=0.03,
+    ranker_dimensions=32,
+    ranker_min_count=1,
+    ranker_epochs=30,
+    ranker_subsample=0.01,
+)
+marked = "[a man] is in [mid air] doing [a skateboard trick]"
+(answer,) = toy.candidates([Chunked.from_marked(marked)], beam=3)
+print(len(answer.candidates), "candidates, led by:", answer.best)
+
+# %% [markdown]
+# **Reorder.** To paraphrase, we give the generator the phrases $c_1, \dots, c_n$ in each new order, and run a beam
+# search for each. The lists that it gets are
 #
-# The table follows one sentence through. Its middle columns show what the ranking adds: the generator's own
-# favourite for each order, and the candidate nearest to the input.
+# $$
+# \big\{\, (c_{\pi(1)}, \dots, c_{\pi(n)}) : \pi \text{ is a permutation} \,\big\} \setminus \big\{ (c_1, \dots, c_n) \big\}
+# $$
+#
+# That makes $n! - 1$ lists, or fewer if a phrase occurs twice.
+
+
+# %% tags=["live", "method"]
+def phrases_of(marked):
+    return tuple(re.findall(r"\[(.*?)\]", marked))
+
+
+def new_orders(phrases):
+    seen = {phrases}  # the input's own order is not new
+    for reordered in permutations(phrases):
+        if reordered not in seen:
+            seen.add(reordered)
+            yield reordered
+
+
+for reordered in new_orders(phrases_of(marked)):
+    print(*(f"[{phrase}]" for phrase in reordered))
+
+# %% [markdown]
+# The library's candidates come in just these orders, here and in a sentence that repeats a phrase.
+
+# %% tags=["live"]
+for line in [marked, "[a man] hands [a kite] to [a man]"]:
+    (found,) = toy.candidates([Chunked.from_marked(line)], beam=3)
+    theirs = {tuple(found.phrases[at] for at in c.order) for c in found.candidates}
+    assert sorted(new_orders(phrases_of(line))) == sorted(theirs)
+
+# %% [markdown]
+# **Rank.** The candidates $y$ of all the orders are pooled, and ranked by the cosine of their Sent2Vec vector
+# ([Pagliardini et al., 2018](#References "pagliardini2018sent2vec")) with that of the input $x$. That vector is the mean of the vectors $u_f$ of a
+# sentence's features $F$: its words and word bigrams, less those that training did not keep.
+#
+# $$
+# v(y) = \frac{1}{|F(y)|} \sum_{f \in F(y)} u_f \qquad
+# \mathrm{score}(y) = \cos\big(v(y), v(x)\big)
+# $$
+#
+# The vectors $u_f$ are in the model's saved file.
+
+# %% tags=["live"]
+with TemporaryDirectory() as folder:
+    toy.save(Path(folder, "toy.npz"))
+    with np.load(Path(folder, "toy.npz")) as saved:
+        features = json.loads(saved["header"].tobytes())["meta"]["ranker_features"]
+        vectors = dict(zip(features, saved["ranker"], strict=True))
+
+
+# %% tags=["live", "method"]
+def words_of(sentence):
+    return re.findall(r"'s\b|\w+|\S", sentence.lower().rstrip("."))
+
+
+def embed(sentence):
+    words = words_of(sentence)
+    bigrams = [f"{first} {second}" for first, second in pairwise(words)]
+    return np.mean([vectors[f] for f in words + bigrams if f in vectors], axis=0)
+
+
+def cosine(a, b):
+    return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))
+
+
+def rank(candidates, sentence):
+    scored = [(cosine(embed(text), embed(sentence)), text) for text in candidates]
+    return sorted(scored, reverse=True)
+
+
+ranked = rank({c.text for c in answer.candidates}, answer.sentence)
+for score, text in ranked[:3]:
+    print(f"{score:.3f}  {text}")
+
+# %% [markdown]
+# The library has the same score for each candidate, and the same scores from the first rank to the last. We compare
+# scores and not texts, since two candidates can tie.
+
+# %% tags=["live"]
+ours = {text: score for score, text in ranked}
+for (score, _), candidate in zip(ranked, answer.candidates, strict=True):
+    assert abs(ours[candidate.text] - candidate.similarity) < 1e-5
+    assert abs(score - candidate.similarity) < 1e-5
+
+# %% [markdown]
+# The table follows one sentence through the study's own model. Its middle columns show what the ranking adds: the
+# generator's own favourite for each order, and the candidate nearest to the input.
 
 # %%
 tables.worked_example(results)
 
 # %% [markdown]
 # ## Training
-#
-# The paper trains and tests on MS-COCO's image captions {cite:p}`chen2015coco`. The copies in our catalogue hold its
+
+# %% [markdown] tags=["our-data"]
+# The paper trains and tests on MS-COCO's image captions ([Chen et al., 2015](#References "chen2015coco")). The copies in our catalogue hold its
 # whole test set and part of its training set.
 
 # %% tags=["remove-input"]
@@ -158,7 +289,7 @@ chapter.reading_of_table1(results)
 # pass three tests, and no output is a miss.
 #
 # 1. **New order.** Its noun phrases, matched by the lemma of the head, come in another order.
-# 2. **Meaning.** A model of natural language inference (NLI) {cite:p}`he2023debertav3` finds that each sentence
+# 2. **Meaning.** A model of natural language inference (NLI) ([He et al., 2023](#References "he2023debertav3")) finds that each sentence
 #    entails the other, and spaCy's parses show no two nouns exchanged around one verb or preposition.
 # 3. **Fluency.** Its loss per token under a pretrained language model is at most a margin above the input's.
 #
@@ -185,7 +316,7 @@ chapter.reading_of_calibration(results)
 
 # %% [markdown]
 # The threshold was chosen on these same sets, so they flatter the judges a little. The curves show how much rests on
-# that choice.
+# that choice. People's ratings of caption pairs ([Parekh et al., 2020](#References "parekh2020cxc")) give a second check.
 
 # %%
 figures.thresholds(results)
@@ -202,14 +333,17 @@ chapter.reading_of_ratings(results)
 #
 # Three baselines need no model. `copy` returns the input. `shuffle` exchanges the noun phrases and leaves the other
 # words where they are. `front` moves a closing prepositional phrase to the front. `paper` is the method's first choice,
-# and `improved` is described {ref}`below <paraphrase-further>`. The last four columns are the parts of the measure.
+# and `improved` is described under “Going further”. The second table has the parts of the measure.
 
 # %%
-tables.scores(results)
+show.score_table(results, metrics=["restructured", "useful"])
+
+# %%
+show.score_table(results, metrics=["answered", "reordered", "meaning", "fluent"])
 
 # %% [markdown]
 # BLEU compares an output with the other captions of its image, and self-BLEU with the input. iBLEU
-# {cite:p}`sun2012ibleu` takes 0.9 of the first less 0.1 of the second, as a charge for copying. Where there is no
+# ([Sun and Zhou, 2012](#References "sun2012ibleu")) takes 0.9 of the first less 0.1 of the second, as a charge for copying. Where there is no
 # output, the input is scored in its place.
 
 # %%
@@ -225,7 +359,6 @@ chapter.reading_of_scores(results)
 tables.examples(results, "paper")
 
 # %% [markdown]
-# (paraphrase-claims)=
 # ## The paper's claims
 #
 # The paper says that the outputs are fluent (P1), that changes of structure appear (P2), and that most candidates lose
@@ -246,7 +379,6 @@ chapter.reading_of_claims(results)
 figures.meaning_by_rank(results)
 
 # %% [markdown]
-# (paraphrase-further)=
 # ## Going further
 #
 # The authors name what their method lacks. The generator never sees the input's other words, so "tosses" can become
@@ -255,7 +387,7 @@ figures.meaning_by_rank(results)
 # on the same raw captions and has seen no paraphrase, but unlike the paper's method it is told some English grammar.
 #
 # **Read.** The chunks and the words between them are read as a subject and a row of links. Where a link could belong to
-# two nouns, counts from the captions decide, after {cite:t}`hindle1993structural`.
+# two nouns, counts from the captions decide, after [Hindle and Rooth (1993)](#References "hindle1993structural").
 #
 # **Rewrite.** Rules build new orders from the input's own words, and mend case and agreement.
 #
@@ -290,7 +422,7 @@ tables.worked_rewrite(results)
 
 # %% [markdown]
 # **Replace.** As an option, a phrase's head gives way to a noun that has the same commonest sense in WordNet
-# {cite:p}`miller1995wordnet`, if the captions have that noun after the same word. It is off for the headline.
+# ([Miller, 1995](#References "miller1995wordnet")), if the captions have that noun after the same word. It is off for the headline.
 
 # %%
 tables.open_problems(results)
@@ -334,11 +466,11 @@ chapter.reading_of_ablations(results)
 # %% [markdown]
 # ### Does it carry over?
 #
-# The experiment `transfer` gives the same models Flickr captions from Multi30k {cite:p}`elliott2016multi30k`, which are
+# The experiment `transfer` gives the same models Flickr captions from Multi30k ([Elliott et al., 2016](#References "elliott2016multi30k")), which are
 # longer and mostly about people. Nothing is trained or tuned on them.
 
 # %%
-tables.scores(results, "transfer")
+show.score_table(results, "transfer", ["restructured", "useful", "meaning"])
 
 # %%
 tables.overlap_scores(results, "transfer")
@@ -370,16 +502,150 @@ tables.explorer(results)
 # The models see lower case, without the closing punctuation. The generator writes only words that occur `min_count`
 # times outside noun phrases, and never `<unk>`. Training uses Adam, with a rate that falls to zero. Beam scores are not
 # normalised by length. An output may be longer than the input by five words, and by one more for each phrase.
+
+# %% [markdown]
+# ## Add a system
 #
-# ## Try it yourself
+# A system is a function of the training data and a seed. It returns a function from a list of items to a list of
+# outputs. Here the training data is a list of sentences. An item is a sentence, and an output is its paraphrase, or
+# `None`. This one exchanges what stands on either side of *near*, *beside* or *next to*, and knows no grammar. The
+# cell tries it on the tiny sample, so it runs anywhere, and its figures support no conclusion.
+
+
+# %% tags=["own-run"]
+def mirror(train, seed):
+    def turned(sentence):
+        for link in (" near ", " beside ", " next to "):
+            left, found, right = sentence.rstrip(".").partition(link)
+            if found:
+                return (right + link + left).capitalize() + "."
+        return None
+
+    return lambda sentences: [turned(sentence) for sentence in sentences]
+
+
+trial = kugiri.study("paraphrase", experiments="main", systems=["front"])
+trial.add("mirror", mirror)
+mine = trial.run()
+show.table(mine.compare("mirror", "front"))
+
+# %% [markdown]
+# Every figure in the chapter is a matplotlib `Figure`, to retitle, restyle, or keep with
+# `figure.savefig("mine.pdf")`.
+
+# %% tags=["own-run"]
+figure = show.score_plot(mine)
+figure.suptitle("Mirrored sentences, on the sample")
+figure
+
+# %% [markdown]
+# To put it in this chapter's own tables and plots, add it to the chapter's study, and run their cells again:
 #
-# Each exercise changes one parameter, as in `kugiri run paraphrase --profile quick -p beam 3`.
+# ```python
+# study.add("mirror", mirror)
+# results = study.run()
+# ```
 #
-# 1. Set `beam` to 3, and then to 30. More candidates give Sent2Vec more to choose from. Does `useful` rise?
-# 2. Set `min_entailment` to 0.5. Which system gains most from a lax judge?
-# 3. Set `train_size` to 5000. Which suffers more, `paper` or `improved`?
-# 4. Set `min_roles` to 0.5. `improved` then answers more often. Are the new answers useful?
-# 5. Give your own sentences, one to a line, with `-p test mine.txt`.
+# Where the chapter draws from `published`, that needs the public data, and trains none of our systems. [The
+# manual](../book/manual/own-system.md) has the rest.
+
+# %% [markdown]
+# ## Exercises
+#
+# Each builds on the cells under “The method”, so run those first.
+#
+# **1. Make a training example.** Write `actions_of(marked)`, which turns a marked sentence into the actions that the
+# generator learns to take. Then write `replay(actions, phrases)`, which carries them out on a list of phrases. Replay
+# the input's own actions on each new order.
+
+# %% tags=["live"]
+# Write actions_of(marked) and replay(actions, phrases) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def actions_of(marked):
+#     return [*re.sub(r"\[.*?\]", "<np>", marked).split(), "<EOS>"]
+#
+#
+# def replay(actions, phrases):
+#     waiting = iter(phrases)
+#     return " ".join(next(waiting) if a == "<np>" else a for a in actions[:-1])
+#
+#
+# for reordered in new_orders(phrases_of(marked)):
+#     print(replay(actions_of(marked), reordered))
+# assert " ".join(actions_of(marked)) == "<np> is in <np> doing <np> <EOS>"
+# assert replay(actions_of(marked), phrases_of(marked)) == answer.sentence
+# ```
+#
+# These are the sentences that the baseline `shuffle` chooses from, and they show why a new order needs new joining
+# words.
+#
+# </details>
+
+# %% [markdown]
+# **2. Find the ranker's blind spot.** Write `embed_words(sentence)`, which leaves the bigrams out. With it and with
+# `embed`, compare *a dog is chasing a ball* with *a ball is chasing a dog*, and with the true paraphrase *a ball is
+# being chased by a dog*.
+
+# %% tags=["live"]
+# Write embed_words(sentence) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def embed_words(sentence):
+#     return np.mean([vectors[w] for w in words_of(sentence) if w in vectors], axis=0)
+#
+#
+# given = "a dog is chasing a ball"
+# swapped, passive = "a ball is chasing a dog", "a ball is being chased by a dog"
+# for text in (swapped, passive):
+#     scores = [cosine(way(text), way(given)) for way in (embed_words, embed)]
+#     print(f"words {scores[0]:.3f}, with bigrams {scores[1]:.3f}:  {text}")
+# assert np.allclose(embed_words(swapped), embed_words(given), atol=1e-5)
+# assert not np.allclose(embed_words(passive), embed_words(given), atol=1e-5)
+# ```
+#
+# By its words alone the wrong sentence is a perfect match, and only a bigram that training has seen can tell it from
+# the input.
+#
+# </details>
+
+# %% [markdown]
+# **3. Let the generator vote.** Each of `answer.candidates` has its `similarity` and the generator's
+# `log_probability`. Write `rerank(candidates, weight)`, which sorts them by the first plus `weight` times the second.
+# How does the first choice change as the weight grows?
+
+# %% tags=["live"]
+# Write rerank(candidates, weight) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def rerank(candidates, weight):
+#     return sorted(candidates, key=lambda c: -(c.similarity + weight * c.log_probability))
+#
+#
+# weights = (0, 0.01, 0.1, 1)
+# firsts = [rerank(answer.candidates, weight)[0] for weight in weights]
+# for weight, first in zip(weights, firsts, strict=True):
+#     print(f"{weight:<5} {first.similarity:.3f} {first.log_probability:.1f}  {first.text}")
+# assert firsts[0].text == answer.best
+# assert all(a.log_probability <= b.log_probability for a, b in pairwise(firsts))
+# ```
+#
+# A weight of 0 is the paper's ranking, and a larger one can only trade likeness to the input for probability.
+#
+# </details>
+
+# %% [markdown]
+# You can also change the study itself, as in `kugiri run paraphrase --profile quick -p beam 30`: see whether `useful`
+# rises with more candidates to choose from, or give your own sentences, one to a line, with `-p test mine.txt`.
 #
 # To be the judge yourself, export a sheet from a finished run. It mixes all the systems' outputs and names none. Write
 # yes or no under `meaning` and `fluent`, and load it back to see how far the judges agree with you.
@@ -391,7 +657,20 @@ tables.explorer(results)
 # load_sheet("out/run", "sheet.csv")  # once you have filled it in
 # ```
 #
-# The {doc}`manual <manual/paraphrase>` shows how to use the paraphraser alone.
+# The [manual](../book/manual/paraphrase.md) shows how to use the paraphraser alone.
 
 # %% tags=["remove-input"]
-page.provenance(results)
+show.provenance(results)
+
+# %% [markdown] tags=["remove-cell"]
+# ## References
+#
+# - Chen, Fang, Lin, Vedantam et al. (2015). Microsoft COCO Captions: Data Collection and Evaluation Server. *arXiv preprint arXiv:1504.00325*.
+# - Elliott, Frank, Sima'an, Specia (2016). Multi30K: Multilingual English-German Image Descriptions. *Proceedings of the 5th Workshop on Vision and Language*.
+# - He, Gao, Chen (2023). DeBERTaV3: Improving DeBERTa using ELECTRA-Style Pre-Training with Gradient-Disentangled Embedding Sharing. *Proceedings of ICLR*.
+# - Hindle, Rooth (1993). Structural Ambiguity and Lexical Relations. *Computational Linguistics*.
+# - Miller (1995). WordNet: A Lexical Database for English. *Communications of the ACM*.
+# - Pagliardini, Gupta, Jaggi (2018). Unsupervised Learning of Sentence Embeddings using Compositional n-Gram Features. *Proceedings of NAACL*.
+# - Parekh, Baldridge, Cer, Waters et al. (2020). Crisscrossed Captions: Extended Intramodal and Intermodal Semantic Similarity Judgments for MS-COCO. *arXiv preprint arXiv:2004.15020*.
+# - Sugiura, Nishida, Nakayama (2020). 名詞句の並び替えによる教師なし言い換え生成の検討 [A Study of Unsupervised Paraphrase Generation by Reordering Noun Phrases]. *Proceedings of the 26th Annual Meeting of the Association for Natural Language Processing*.
+# - Sun, Zhou (2012). Joint Learning of a Dual SMT System for Paraphrase Generation. *Proceedings of the 50th Annual Meeting of the Association for Computational Linguistics (Volume 2: Short Papers)*.

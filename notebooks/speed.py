@@ -15,28 +15,31 @@
 # `kugiri run speed --profile paper` when nothing else is running.
 
 # %% tags=["parameters", "hide-input"]
-profile = "sample"  # sample, quick or paper; a parameter left at None takes the profile's value
-seeds = None  # not used: a benchmark has repeats
-out_dir = None  # the records go in its folder speed
-experiments = None  # np_mssg, threads, scaling, lstm, extraction, decoding, sweep
-systems = None  # not used: ours and its peer always run together
-records = None  # a folder of records, or "published", to draw from instead of computing
-encoding = None  # not used: the benchmarks read the catalogue's data
-repeats = None  # how many turns each system takes
+# A parameter left at None takes its default, which the profile may change.
+profile = "sample"  # sample, quick or paper (default 'sample')
+seeds = None  # not used: a benchmark has repeats (default [1])
+out_dir = None  # the records go in its folder speed (default 'out')
+experiments = None  # np_mssg, threads, scaling, lstm, extraction, decoding, sweep (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
+systems = None  # not used: ours and its peer always run together (default ['kugiri'])
+records = None  # a folder of records, or "published", to draw from instead of computing (default None)
+encoding = None  # not used: the benchmarks read the catalogue's data (default 'utf-8')
+repeats = None  # how many turns each system takes (default 1; paper 3)
 
 # %%
-from kugiri.studies import page
-from kugiri.studies.speed import STUDY, chapter
+import kugiri
+from kugiri import display as show
+from kugiri.studies.speed import chapter
 
-results = STUDY.run(globals())
+study = kugiri.study("speed", globals())
+results = study.run()
 
 # %% tags=["remove-input"]
-page.banner(results)
+show.banner(results)
 
 # %% [markdown]
 # ## NP-MSSG against gensim
 #
-# Both make five passes of SGD over the corpus of the {doc}`senses chapter <senses>`, on one thread. Ours also chooses
+# Both make five passes of SGD over the corpus of the [senses chapter](senses.ipynb), on one thread. Ours also chooses
 # one of five senses for every token. Both draw fresh negatives for every neighbour: ours takes no shortcut that changes
 # the update.
 
@@ -93,7 +96,7 @@ chapter.ratio(results, "lstm", "Ours trains on {} as many tokens per CPU second"
 # %% [markdown]
 # ## The translator against Moses
 #
-# Both benchmarks use the Hiero system of the {doc}`comparison with Moses <tagged_mt>`, trained on a tenth of its corpus
+# Both benchmarks use the Hiero system of the [comparison with Moses](tagged_mt.ipynb), trained on a tenth of its corpus
 # (`share=0.1`) or on all 50,000 pairs. Moses does not run here. Its times come from another machine, and are scaled by
 # how long `lzma.compress` takes on the same file there and here, so **these ratios are estimates**.
 #
@@ -138,4 +141,4 @@ chapter.timings(results, "sweep")
 chapter.ratio(results, "sweep", "Two workers are {} as fast as one", 1.7)
 
 # %% tags=["remove-input"]
-page.provenance(results)
+show.provenance(results)

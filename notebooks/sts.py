@@ -10,87 +10,163 @@
 # # Word senses: comparing sentences
 #
 # If re-learning picks better senses, sentences made of those senses should be easier to compare. That is the second
-# experiment of {cite:t}`konaka2017relearning`, on sixteen sets of sentence pairs that people rated. The models are
-# those of the {doc}`last chapter <senses>`.
+# experiment of [Konaka et al. (2017)](#References "konaka2017relearning"), on sixteen sets of sentence pairs that people rated. The models are
+# those of the [last chapter](senses.ipynb).
 
 # %% tags=["parameters", "hide-input"]
-profile = "sample"  # sample, quick or paper; a parameter left at None takes the profile's value
-seeds = None  # a list of whole numbers
-costly_seeds = None  # how many of the seeds the experiments other than main use
-out_dir = None  # the records go in its folder sts
-experiments = None  # main, longer, large, sensitivity, ablation, held_out
-systems = None  # such as untrained, tf-idf, skip-gram, np-mssg, relearned-1, improved
-records = None  # a folder of records, or "published", to draw from instead of computing
+# A parameter left at None takes its default, which the profile may change.
+profile = "sample"  # sample, quick or paper (default 'sample')
+seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3, 4, 5])
+costly_seeds = None  # how many of the seeds the experiments other than main use (default 3)
+out_dir = None  # the records go in its folder sts (default 'out')
+experiments = None  # main, longer, large, sensitivity, ablation, held_out (default ['main']; paper all)
+systems = None  # such as untrained, tf-idf, skip-gram, np-mssg, relearned-1, improved (default all)
+records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
-corpus = None  # running text: a file, lm1b_heldout or enwiki_articles
-corpus_words = None  # how many of its words to use
-large_corpus = None  # the same for large and ablation
-large_corpus_words = None  # how many of its words to use
-pairs = None  # the test sets: sts, a table with sentence1, sentence2 and score, or a folder of them
-dev = None  # the development sets, in the same forms
-encoding = None  # of your files; utf-8 by default
+corpus = None  # running text: a file, or a name (default 'sample'; quick and paper 'lm1b_heldout')
+corpus_words = None  # how many of its words to use (default 100000000; quick and paper 1000000)
+large_corpus = None  # for large and ablation (default 'sample'; quick and paper 'enwiki_articles')
+large_corpus_words = None  # how many of its words to use (default 10000000)
+pairs = None  # the test sets: sts, your table, or a folder of tables (default 'sample'; quick and paper 'sts')
+dev = None  # the development sets, in the same forms (default 'sample'; quick and paper 'sts')
+encoding = None  # of your files (default 'utf-8')
 
-min_count = None  # a rarer word is unknown
-dimensions = None  # of a vector
-window = None  # neighbours on either side
-max_senses = None  # for a word
-negatives = None  # noise words for each neighbour
-threshold = None  # λ: a context whose best cosine is under it opens a sense
-epochs = None  # passes over the corpus
-optimizer = None  # adagrad or sgd
-learning_rate = None  # AdaGrad's rate, or SGD's first
-subsample = None  # word2vec's threshold for thinning common words; 0 for none
-threads = None  # for training; only 1 is repeatable
-iterations = None  # of re-learning; up to seven are scored
-variance_floor = None  # as a share of the mean variance
-normalised = None  # whether avgSimC's densities are scaled to sum to 1
+min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
+dimensions = None  # of a vector (default 48; quick and paper 150)
+window = None  # neighbours on either side (default 5)
+max_senses = None  # for a word (default 5)
+negatives = None  # noise words for each neighbour (default 5)
+threshold = None  # λ: a context whose best cosine is under it opens a sense (default 1.0)
+epochs = None  # passes over the corpus (default 20; quick 5; paper 1)
+optimizer = None  # adagrad or sgd (default 'sgd'; paper 'adagrad')
+learning_rate = None  # AdaGrad's rate, or SGD's first (default 0.025)
+subsample = None  # word2vec's threshold for thinning common words; 0 for none (default 0.001)
+threads = None  # for training; only 1 is repeatable (default 1)
+iterations = None  # of re-learning; up to seven are scored (default 7)
+variance_floor = None  # as a share of the mean variance (default 0.001)
+normalised = None  # whether avgSimC's densities are scaled to sum to 1 (default True)
 
-improved_epochs = None  # passes over the corpus for improved
-improved_learning_rate = None  # its first rate
-improved_subsample = None  # its threshold for thinning common words
-whitening = None  # 0 only centres its word vectors; 1 whitens them fully
-smoothing = None  # the share of the corpus at which a word's weight halves
-sense_weight = None  # how far a sense's usual context moves it from its word
-temperature = None  # divides its log densities
-context_weight = None  # how far the context at hand moves a sense
-context_window = None  # the words on either side that make that context
-spelling = None  # whether words also match by their letters
-matching = None  # whether sentences are compared word by word
+improved_epochs = None  # passes over the corpus for improved (default 8)
+improved_learning_rate = None  # its first rate (default 0.05)
+improved_subsample = None  # its threshold for thinning common words (default 0.001; quick and paper 3e-05)
+whitening = None  # 0 only centres its word vectors; 1 whitens them fully (default 0.5)
+smoothing = None  # the share of the corpus at which a word's weight halves (default 0.001)
+sense_weight = None  # how far a sense's usual context moves it from its word (default 1.0)
+temperature = None  # divides its log densities (default 1.0)
+context_weight = None  # how far the context at hand moves a sense (default 0.3)
+context_window = None  # the words on either side that make that context (default 10)
+spelling = None  # whether words also match by their letters (default True)
+matching = None  # whether sentences are compared word by word (default True)
 
 # %%
-from kugiri.studies import page
+import kugiri
+from kugiri import display as show
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.sts import STUDY, chapter
+from kugiri.studies.sts import chapter
 
-results = STUDY.run(globals())
+study = kugiri.study("sts", globals())
+# To score a system of your own here, call study.add: see “Add a system” below.
+results = study.run()
 
 # %% tags=["remove-input"]
-page.banner(results)
+show.banner(results)
 
 # %% tags=["remove-input"]
 chapter.summary(results)
 
 # %% tags=["remove-input"]
-page.verdicts(results, STUDY.claims)
+show.verdicts(results, study.claims)
+
+# %% tags=["remove-input"]
+show.added_systems(results)
+
+# %% tags=["remove-input"]
+show.own_outputs(results)
 
 # %% [markdown]
 # An effect is positive when it goes the paper's way. The statistics were fixed before the run:
 
 # %% tags=["remove-input"]
-shared.statistics(STUDY.claims)
+show.statistics(study.claims)
 
 # %% [markdown]
 # ## The method
 #
-# Each word is labelled by NP-MSSG's centres, and then once more by the Gaussians of the first iteration. A sentence is
-# the sum of its words' sense vectors, and two sentences are as alike as their sums' cosine:
+# Each word is labelled by NP-MSSG's centres, and then once more by the Gaussians of the first iteration. To see it
+# work, we train the last chapter's toy model on the Lee corpus, 300 news articles that ship with gensim, and keep it
+# as it is before and after that iteration.
+
+# %% tags=["live"]
+from pathlib import Path
+
+import numpy as np
+from gensim.test.utils import datapath
+
+from kugiri.senses import SenseModel
+
+news = Path(datapath("lee_background.cor")).read_text("utf-8").splitlines()
+stages = []
+SenseModel.train(
+    news,
+    dimensions=16,
+    window=2,
+    min_count=5,
+    max_senses=3,
+    threshold=0.8,
+    epochs=5,
+    optimizer="sgd",
+    learning_rate=0.1,
+    iterations=1,
+    on_iteration=lambda model, choices: stages.append(model),
+)
+np_mssg, relearned = stages
+relearned
+
+# %% [markdown]
+# A sentence is the sum of the vectors of its words' chosen senses $k(w)$, and two sentences are as alike as their
+# sums' cosine:
 #
 # $$
 # \mathrm{sim}(S, S') = \cos\Big(\sum_{w \in S} v_{w,k(w)},\; \sum_{w \in S'} v_{w,k(w)}\Big)
 # $$
 #
-# Unknown words are left out. The paper's own example shows the steps: re-learning may change some labels, which changes
-# the sums.
+# Unknown words are left out. The pair below is the paper's own example, from its Table 9.
+
+# %% tags=["live", "method"]
+vectors = np_mssg.keyed_vectors()  # re-learning changes the choices, not the vectors
+
+
+def chosen_senses(model, sentence):
+    known = [label for label in model.label(sentence) if label.sense is not None]
+    return [f"{label.word}#{label.sense}" for label in known]
+
+
+def cosine(a, b):
+    return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))
+
+
+def similarity(model, first, second):
+    sums = [vectors[chosen_senses(model, side)].sum(axis=0) for side in (first, second)]
+    return cosine(*sums)
+
+
+boat, yacht = "Two men on boat floating on the water", "A wooden yacht on the ocean"
+for name, model in [("NP-MSSG", np_mssg), ("re-learned", relearned)]:
+    print(f"{name}: {similarity(model, boat, yacht):.3f}")
+    print("  ", *chosen_senses(model, boat))
+    print("  ", *chosen_senses(model, yacht))
+
+# %% [markdown]
+# The library gives the same with either model, for this pair and for ten pairs of whole articles.
+
+# %% tags=["live"]
+for model in (np_mssg, relearned):
+    for first, second in [(boat, yacht), *zip(news[:10], news[10:20], strict=True)]:
+        theirs = model.sentence_similarity(first, second)
+        assert abs(similarity(model, first, second) - theirs) < 1e-5
+
+# %% [markdown]
+# Here is the same pair under the study's own models. Wherever re-learning changes a label, it changes a sum.
 
 # %%
 chapter.table_9(results)
@@ -98,8 +174,11 @@ chapter.table_9(results)
 # %% [markdown]
 # ## The paper's table beside ours
 #
-# The sets are fourteen from SemEval 2012 to 2014 {cite:p}`agirre2012sts`, SICK {cite:p}`marelli2014sick`, and PIT's
-# tweets {cite:p}`xu2015pit`. A score is the correlation with people's ratings.
+# A score is the correlation with people's ratings.
+
+# %% [markdown] tags=["our-data"]
+# The public sets are fourteen from SemEval 2012 to 2014 ([Agirre et al., 2012](#References "agirre2012sts")), SICK ([Marelli et al., 2014](#References "marelli2014sick")), and PIT's
+# tweets ([Xu et al., 2015](#References "xu2015pit")).
 
 # %% tags=["remove-input"]
 shared.setting(results)
@@ -127,7 +206,7 @@ chapter.change_gap(results)
 # training corpus. A little training can do harm: it first pulls all the vectors one way, and every cosine nears 1.
 
 # %%
-shared.systems_plot(results, "main", chapter.PANELS)
+show.score_plot(results, "main", chapter.PANELS)
 
 # %% [markdown]
 # Senses can also spoil the overlap. When a shared word gets two different senses, it no longer counts as shared. So a
@@ -155,15 +234,18 @@ shared.nearest(results, "Table 8")
 shared.nearest_effects(results)
 
 # %% [markdown]
-# ## Ten times the corpus
+# ## A larger corpus
 #
-# `large` repeats `main` on ten million words of Wikipedia.
+# `large` repeats `main` on `large_corpus`.
+
+# %% tags=["remove-input"]
+shared.large_corpus(results)
 
 # %%
-shared.systems_plot(results, "large", chapter.PANELS)
+show.score_plot(results, "large", chapter.PANELS)
 
 # %%
-shared.effects(results, "large", caption="On ten million words")
+shared.effects(results, "large", caption="On the larger corpus")
 
 # %% [markdown]
 # ## Going further
@@ -195,15 +277,15 @@ shared.ablation(results, "pearson", [("mean", "test"), ("mean", "dev")])
 # %% tags=["remove-input"]
 shared.share_of_senses(results, "mean", "pearson")
 
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ### A set that no choice has touched
 #
 # Weighting, whitening, character n-grams and our target of 0.65 came from an earlier rough trial that was scored on
-# these same sixteen sets. So we scored the frozen recipe once on the test split of Crisscrossed Captions
-# {cite:p}`parekh2020cxc`, in the rows for which we have both captions.
+# the sixteen public sets. So we scored the frozen recipe once on the test split of Crisscrossed Captions
+# ([Parekh et al., 2020](#References "parekh2020cxc")), in the rows for which we have both captions.
 
 # %%
-shared.systems_plot(results, "held_out", chapter.PANELS)
+show.score_plot(results, "held_out", chapter.PANELS)
 
 # %% tags=["remove-input"]
 chapter.improvement(results, "held_out")
@@ -218,18 +300,166 @@ chapter.improvement(results, "held_out")
 # | A sentence with no known word | Not stated | Its similarity is 0 | Large for barely trained vectors, whose other cosines are all near 1: a few zeros then pull Pearson's r down. Spearman's ρ is safe from this. |
 # | “Closer to people” | The scale is not stated | A cosine of −1 to 1 is laid over the ratings' range | It can decide S6, so the standardised figure stands beside it. |
 # | PIT | 972 pairs | The same, with the experts' score from 0 to 5 | None. |
+
+# %% [markdown]
+# ## Add a system
 #
-# ## Try it yourself
+# A system is a function of the training data and a seed. It returns a function from a list of items to a list of
+# outputs. Here the training data is a list of sentences, each as lower-case words with spaces between. An item is a
+# pair of sentences, and an output is a number that grows with their similarity. This one counts the words that two
+# sentences share. The cell tries it on the tiny sample, so it runs anywhere, and its figures support no conclusion.
+
+
+# %% tags=["own-run"]
+def overlap(train, seed):
+    return lambda pairs: [len(set(a.split()) & set(b.split())) for a, b in pairs]
+
+
+trial = kugiri.study("sts", systems=["untrained", "tf-idf"])
+trial.add("overlap", overlap)
+mine = trial.run()
+show.table(mine.compare("overlap", "tf-idf"))
+
+# %% [markdown]
+# Every figure in the chapter is a matplotlib `Figure`, to retitle, restyle, or keep with
+# `figure.savefig("mine.pdf")`.
+
+# %% tags=["own-run"]
+figure = show.score_plot(mine)
+figure.suptitle("Word overlap, on the sample")
+figure
+
+# %% [markdown]
+# To put it in this chapter's own tables and plots, add it to the chapter's study, and run their cells again:
 #
-# Each exercise changes one parameter, as in `kugiri run sts --profile quick -p epochs 20`.
+# ```python
+# study.add("overlap", overlap)
+# results = study.run()
+# ```
 #
-# 1. Set `epochs` to 20. Does skip-gram pass the untrained vectors?
-# 2. Set `max_senses` to 2. What happens to the share of shared words with the same sense, and to the score?
-# 3. Set `spelling` to false. Which set loses most, and how many of its tokens are known?
-# 4. Set `pairs` to a table of your own, with the columns `sentence1`, `sentence2` and `score`.
+# Where the chapter draws from `published`, that needs the public data, and trains none of our systems. [The
+# manual](../book/manual/own-system.md) has the rest.
+
+# %% [markdown]
+# ## Exercises
+#
+# Each builds on the cells under “The method”, so run those first.
+#
+# **1. Count the changed senses.** The paper's Figure 4 rests on one number for each pair: the share of its known
+# words whose sense re-learning changed. Write `changed_share(first, second)`, and try it on the paper's pair and on
+# ten pairs of articles from `news`.
+
+# %% tags=["live"]
+# Write changed_share(first, second) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def changed_share(first, second):
+#     before = chosen_senses(np_mssg, first) + chosen_senses(np_mssg, second)
+#     after = chosen_senses(relearned, first) + chosen_senses(relearned, second)
+#     return np.mean([a != b for a, b in zip(before, after, strict=True)])
+#
+#
+# shares = [changed_share(a, b) for a, b in zip(news[:10], news[10:20], strict=True)]
+# print(f"the paper's pair: {changed_share(boat, yacht):.1%}")
+# print("articles:", *(f"{share:.1%}" for share in shares))
+# assert 0 < np.mean(shares) < 0.5
+# ```
+#
+# Wherever the share is 0, the two models give the pair the same similarity.
+#
+# </details>
+
+# %% [markdown]
+# **2. Ignore the context.** Write `commonest_similarity(first, second)`, in which every word takes its commonest
+# sense. `np_mssg.senses(word)` gives each sense's `number` and its count of `tokens`. Compare the first article of
+# `news` with its own words in alphabetical order, by this function and by `similarity`.
+
+# %% tags=["live"]
+# Write commonest_similarity(first, second) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def commonest_sum(sentence):
+#     words = [label.word for label in np_mssg.label(sentence) if label.word in np_mssg]
+#     best = [max(np_mssg.senses(word), key=lambda s: s.tokens).number for word in words]
+#     return sum(vectors[f"{word}#{k}"] for word, k in zip(words, best, strict=True))
+#
+#
+# def commonest_similarity(first, second):
+#     return cosine(commonest_sum(first), commonest_sum(second))
+#
+#
+# jumbled = " ".join(sorted(news[0].split()))
+# fixed = commonest_similarity(news[0], jumbled)
+# in_context = similarity(relearned, news[0], jumbled)
+# print(f"commonest senses: {fixed:.4f}, senses in context: {in_context:.4f}")
+# assert in_context < 0.99999 < fixed
+# ```
+#
+# With fixed senses the same words always give a cosine of 1, while senses chosen in context can split a shared word
+# in two.
+#
+# </details>
+
+# %% [markdown]
+# **3. Weight the words.** In a plain sum, *the* counts as much as *yacht*. Write `weighted_similarity(first, second,
+# a)`, which multiplies each vector by $a/(a+p)$, where $p$ is the word's share of the corpus. What does a very large
+# $a$ give?
+
+# %% tags=["live"]
+# Write weighted_similarity(first, second, a) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# from collections import Counter
+#
+# counts = Counter(label.word for article in news for label in np_mssg.label(article))
+#
+#
+# def weighted_sum(sentence, a):
+#     keys = chosen_senses(relearned, sentence)
+#     shares = np.array([counts[key.split("#")[0]] for key in keys]) / counts.total()
+#     return a / (a + shares) @ vectors[keys]
+#
+#
+# def weighted_similarity(first, second, a):
+#     return cosine(weighted_sum(first, a), weighted_sum(second, a))
+#
+#
+# weighted = weighted_similarity(boat, yacht, 0.001)
+# plain = similarity(relearned, boat, yacht)
+# print(f"weighted: {weighted:.3f}, plain: {plain:.3f}")
+# assert abs(weighted_similarity(boat, yacht, 1e6) - plain) < 1e-5 < abs(weighted - plain)
+# ```
+#
+# A large `a` gives the plain sum back, and a small one all but removes *on* and *the*, the only words that the two
+# sentences share.
+#
+# </details>
+
+# %% [markdown]
+# You can also change the study itself, as in `kugiri run sts --profile quick -p epochs 20`: see whether skip-gram
+# then passes the untrained vectors, or set `pairs` to a table of your own, with the columns `sentence1`, `sentence2`
+# and `score`.
 
 # %%
 chapter.scores(results)
 
 # %% tags=["remove-input"]
-page.provenance(results)
+show.provenance(results)
+
+# %% [markdown] tags=["remove-cell"]
+# ## References
+#
+# - Agirre, Cer, Diab, Gonzalez-Agirre (2012). SemEval-2012 Task 6: A Pilot on Semantic Textual Similarity. *Proceedings of SemEval*.
+# - Konaka, Shirai, Miura (2017). 意味の埋め込み表現を用いた文脈の再学習 [Re-learning Contexts with Sense Embeddings]. *DEIM Forum, F6-4*.
+# - Marelli, Menini, Baroni, Bentivogli et al. (2014). A SICK Cure for the Evaluation of Compositional Distributional Semantic Models. *Proceedings of LREC*.
+# - Parekh, Baldridge, Cer, Waters et al. (2020). Crisscrossed Captions: Extended Intramodal and Intermodal Semantic Similarity Judgments for MS-COCO. *arXiv preprint arXiv:2004.15020*.
+# - Xu, Callison-Burch, Dolan (2015). SemEval-2015 Task 1: Paraphrase and Semantic Similarity in Twitter (PIT). *Proceedings of SemEval*.

@@ -5,10 +5,13 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from kugiri._core.sources import BOOK, ROOT
+from kugiri.data import SAMPLE
+from kugiri.data.parallel import read_parallel
 
 
 def blocks(page, language):
@@ -22,6 +25,7 @@ def blocks(page, language):
     [
         ("running", ["out/narrow/html/senses.html", "out/run/html/senses.html", "out/mine/sts/metrics.csv"]),
         ("own-data", ["out/run/sts/items/outputs.csv"]),
+        ("own-system", ["items/test.csv", "out/score/paraphrase/gains.csv"]),
         ("sweeps", ["out/sweep/metrics.csv", "out/sweep/development.png"]),
     ],
 )
@@ -38,6 +42,35 @@ def test_the_library_example_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(blocks(page, "python"), names := {})
     assert len(names["model"].senses("fire")) > 1
+
+
+def test_the_example_of_a_system_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks(BOOK / "manual/own-system.md", "python"), {})
+    assert (tmp_path / "scores.pdf").is_file() and "overlap" in (tmp_path / "out/overlap/sts/metrics.csv").read_text()
+
+
+def test_the_paraphrasers_examples_run(tmp_path, monkeypatch):
+    pytest.importorskip("en_core_web_sm", reason="needs spaCy's English model")
+    monkeypatch.chdir(tmp_path)
+    # In place of the download: a WordNet that knows no word.
+    monkeypatch.setattr("nltk.corpus.wordnet", SimpleNamespace(synsets=lambda *_, **__: [], NOUN="n"), raising=False)
+    Path("captions.txt").write_text(re.sub(r"[][]", "", (SAMPLE / "paraphrase/train.txt").read_text()))
+    exec(blocks(BOOK / "manual/paraphrase.md", "python"), names := {})
+    assert "kite" in names["answer"].best
+
+
+def test_the_translators_examples_run(tmp_path, monkeypatch):
+    pytest.importorskip("ginza", reason="needs GiNZA")
+    monkeypatch.chdir(tmp_path)
+    pairs, dev = (read_parallel(SAMPLE / f"translation/{split}.tsv") for split in ("train", "dev"))
+    exec(blocks(BOOK / "manual/translation.md", "python"), names := {"pairs": pairs, "dev_pairs": dev[:5]})
+    assert "shoes" in names["improved"].translate(["私の姉は駅の近くで新しい靴を買った。"])[0]
+
+
+def test_no_page_has_python_that_no_test_runs():
+    pages = {page.stem for page in BOOK.glob("manual/*.md") if "```python" in page.read_text(encoding="utf-8")}
+    assert pages == {"senses", "paraphrase", "translation", "own-system"}
 
 
 def test_an_installed_wheel_renders_the_sample_book(tmp_path):

@@ -5,35 +5,63 @@ import importlib
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import jupytext
+import pandas as pd
 import papermill
 import pytest
 
 from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
-from kugiri.studies.registry import BENCHMARKS, STUDIES, study
+from kugiri.batch.notebooks import generated
+from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
-METHODS = {"senses", "paraphrase", "translation"}
-LAYERS = [{"__main__"}, {"cli"}, {"batch"}, {"studies"}, {"data"}, METHODS]
+# A package may import those on an earlier line, and none beside it.
+LAYERS = [
+    {"errors"},
+    {"_core"},
+    {"cache"},
+    {"senses", "paraphrase", "translation", "data"},
+    {"evaluation"},
+    {"display"},
+    {"studies"},
+    {"__init__"},
+    {"batch"},
+    {"cli"},
+    {"__main__"},
+]
+SOURCE = ROOT / "src/kugiri"
+TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in SOURCE.rglob("*.py")}
 
 
 def test_the_public_names_are_those_that_the_manual_lists():
-    rows = re.findall(r"^\| `(kugiri[.\w]+)` \| (.*) \|$", (BOOK / "manual/library.md").read_text(), re.MULTILINE)
-    assert len(rows) == 7
+    rows = re.findall(r"^\| `(kugiri[.\w]*)` \| (.*) \|$", (BOOK / "manual/library.md").read_text(), re.MULTILINE)
+    assert len(rows) == 10
     for module, names in rows:
         assert sorted(importlib.import_module(module).__all__) == re.findall(r"`(\w+)`", names)
 
 
-def test_imports_run_one_way():
-    def depth(part):
-        return next((number for number, layer in enumerate(LAYERS) if part in layer), len(LAYERS))
+def imported(node):
+    """The top-level parts of kugiri that a statement imports, however it is written."""
+    names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
+    if isinstance(node, ast.ImportFrom):
+        assert not node.level
+        names = [f"{node.module}.{name}" for name in names]
+    return [[*name.split("."), "__init__"][1] for name in names if name.split(".")[0] == "kugiri"]
 
-    for path in (ROOT / "src/kugiri").rglob("*.py"):
-        own = path.relative_to(ROOT / "src/kugiri").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("kugiri."):
-                other = "text" if node.module == "kugiri.data.text" else node.module.split(".")[1]
-                assert other == own or depth(other) > depth(own) or depth(other) == len(LAYERS), (path, node.module)
+
+def test_imports_run_one_way():
+    depth = {part: number for number, layer in enumerate(LAYERS) for part in layer}
+    for path, tree in TREES.items():
+        own = path.relative_to(SOURCE).parts[0].removesuffix(".py")
+        others = {part for node in ast.walk(tree) for part in imported(node)} - {own}
+        assert [other for other in others if depth[other] >= depth[own]] == [], path
+
+
+def test_a_class_name_has_one_meaning_and_one_module_compiles_kernels():
+    classes = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, times in classes.items() if times > 1] == []
+    assert [path.name for path, tree in TREES.items() if "njit" in ast.dump(tree)] == ["kernels.py"]
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():
@@ -53,12 +81,34 @@ def test_a_notebook_agrees_with_its_script_and_has_no_outputs(name):
 @pytest.mark.parametrize("name", STUDIES + BENCHMARKS)
 def test_papermill_describes_every_setting(name):
     parameters = papermill.inspect_notebook(str(NOTEBOOKS / f"{name}.ipynb"))
-    assert set(parameters) == set(study(name).settings.model_fields)
+    assert set(parameters) == set(design(name).settings.model_fields)
     assert [key for key, parameter in parameters.items() if not parameter["help"]] == []
+
+
+@pytest.mark.parametrize("name", STUDIES + BENCHMARKS)
+def test_a_notebooks_defaults_and_references_are_current_and_it_reads_in_jupyterlab(name):
+    script = (NOTEBOOKS / f"{name}.py").read_text(encoding="utf-8")
+    assert script == generated(name, script), "Run: python -m kugiri.batch.notebooks"
+    assert not re.search(r"\{(cite|doc|ref)\b|^# \(.*\)=$", script, re.MULTILINE)
+    for target in re.findall(r"\]\(([\w./-]+)\)", script):
+        assert (NOTEBOOKS / target).is_file(), target
+
+
+def test_a_default_is_shown_for_each_profile_that_changes_it():
+    assert (
+        "(default 20; quick 5; paper 1)" in papermill.inspect_notebook(str(NOTEBOOKS / "sts.ipynb"))["epochs"]["help"]
+    )
+
+
+def test_the_published_numbers_are_small_and_hold_no_text():
+    files = list(PUBLISHED.glob("*/numbers.csv.xz"))
+    assert sum(file.stat().st_size for file in files) <= 5_000_000
+    for file in files:
+        assert list(pd.read_csv(file).select_dtypes(exclude="number")) == ["dataset", "system"]
 
 
 def test_published_records_come_from_clean_commits_and_hold_no_items():
     for name in STUDIES:
-        for known in study(name).load(PUBLISHED).provenance.values():
+        for known in design(name).load(PUBLISHED).provenance.values():
             assert known["clean"] and not known["own_data"] and known["profile"] != "sample"
     assert not list(PUBLISHED.glob("*/items"))

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
+import functools
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +9,16 @@ import click
 
 from kugiri.errors import KugiriError
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+class HomePath(click.Path):
+    """A shell leaves the ~ of `--out=~/run` as it is."""
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        return super().convert(Path(value).expanduser(), param, ctx)
+
+
+FOLDER = HomePath(file_okay=False, path_type=Path)
+FILE = HomePath(exists=True, dir_okay=False, path_type=Path)
 
 
 class Commands(click.Group):
@@ -28,35 +38,88 @@ def main() -> None:
     """
 
 
+def with_parameters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that set a notebook's parameters, as its one argument `parameters`."""
+
+    @click.option("--profile", help="sample (the default), quick or paper.")
+    @click.option(
+        "-p", "pairs", type=(str, str), multiple=True, metavar="NAME VALUE", help="Set a notebook's parameter."
+    )
+    @click.option("-y", "texts", multiple=True, metavar="YAML", help="Set parameters from YAML text.")
+    @click.option("-f", "files", type=FILE, multiple=True, help="Set parameters from a YAML file.")
+    @functools.wraps(command)
+    def given(profile: str | None, pairs: Any, texts: Sequence[str], files: Sequence[Path], **others: Any) -> None:
+        from kugiri._core.text import read_text, read_yaml
+
+        parameters: dict[str, Any] = {}
+        for where, text in [*((file, read_text(file)) for file in files), *(("-y", text) for text in texts)]:
+            parameters |= read_yaml(text, where)
+        command(parameters=parameters | dict(pairs) | ({"profile": profile} if profile else {}), **others)
+
+    return given
+
+
 @main.command()
 @click.argument("studies", metavar="[STUDY]...", nargs=-1)
-@click.option("--profile", help="sample (the default), quick or paper.")
-@click.option("-p", "pairs", type=(str, str), multiple=True, metavar="NAME VALUE", help="Set a notebook's parameter.")
-@click.option("-y", "texts", multiple=True, metavar="YAML", help="Set parameters from YAML text.")
-@click.option("-f", "files", type=FILE, multiple=True, help="Set parameters from a YAML file.")
+@with_parameters
 @click.option("--notebooks", type=FOLDER, help="Execute your copies of the notebooks, from this folder.")
 @click.option("--out", type=FOLDER, default="out/run", show_default=True, help="For the records and the pages.")
-def run(
-    studies: tuple[str, ...],
-    profile: str | None,
-    pairs: tuple[tuple[str, str], ...],
-    texts: tuple[str, ...],
-    files: tuple[Path, ...],
-    notebooks: Path | None,
-    out: Path,
-) -> None:
+def run(studies: tuple[str, ...], parameters: dict[str, Any], notebooks: Path | None, out: Path) -> None:
     """Execute the studies' notebooks, and render them.
 
     A STUDY is senses, sts, paraphrase, tagged_mt or speed. With none, the first four run.
     """
-    from kugiri._core.text import read_text, read_yaml
     from kugiri.batch import run as batch
 
-    parameters: dict[str, Any] = {}
-    for where, text in [*((file, read_text(file)) for file in files), *(("-y", text) for text in texts)]:
-        parameters |= read_yaml(text, where)
-    parameters |= dict(pairs) | ({"profile": profile} if profile else {})
     click.echo(batch.run(studies, parameters, out, notebooks).absolute())
+
+
+@main.command()
+@click.argument("study")
+@with_parameters
+@click.option("--out", type=FOLDER, required=True)
+def items(study: str, parameters: dict[str, Any], out: Path) -> None:
+    """Write a study's training, development and test data, for another program to use."""
+    from kugiri.batch.exchange import write_items
+
+    click.echo("\n".join(map(str, write_items(study, parameters, out))))
+
+
+@main.command()
+@click.argument("study")
+@click.argument("outputs", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@click.option("--against", metavar="SYSTEM", help="Compare with this system alone.")
+@with_parameters
+@click.option("--out", type=FOLDER, default="out/score", show_default=True, help="For the records.")
+def score(study: str, outputs: tuple[Path, ...], against: str | None, parameters: dict[str, Any], out: Path) -> None:
+    """Score another program's outputs, and compare them with our systems.
+
+    A FILE has a line for each test item, or the columns dataset, item and output. The system goes by its stem. At the
+    paper profile, with no other parameter, the comparison is with the published systems, and nothing is trained.
+    """
+    from kugiri.batch import exchange
+
+    click.echo(exchange.score(study, outputs, against, parameters, out))
+    click.echo(f"\nThe records are in {(out / study).absolute()}.")
+
+
+@main.command()
+@click.argument("study")
+@click.option("--experiment", default="main", show_default=True)
+@click.option("--system", help="This system alone.")
+@click.option("--seed", type=int, help="This seed alone.")
+@click.option("--records", default="published", metavar="DIR", help="Check a run's records instead of the book's.")
+@click.option("--tolerance", type=click.FloatRange(0), default=0.005, show_default=True, help="Times 100 for BLEU.")
+def reproduce(
+    study: str, experiment: str, system: str | None, seed: int | None, records: str, tolerance: float
+) -> None:
+    """Compute published scores again, and fail where they differ by more than the tolerance."""
+    from kugiri.batch import exchange
+
+    report, agree = exchange.reproduce(study, records, experiment, system, seed, tolerance)
+    click.echo(report)
+    if not agree:
+        raise KugiriError("Not reproduced. Compare your packages and processor with those in provenance.json.")
 
 
 @main.command()

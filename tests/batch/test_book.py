@@ -7,16 +7,23 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urldefrag, urlparse
 
+import nbformat
 import pytest
 import yaml
 
 from kugiri._core.sources import BOOK
+from kugiri.batch.execute import execute
 from kugiri.batch.run import build_book
-from kugiri.studies.registry import STUDIES, study
+from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
 CONTENTS = yaml.safe_load((BOOK / "_toc.yml").read_text())
 CHAPTERS = [chapter for part in CONTENTS["parts"] for chapter in part["chapters"]]
-PAGES = ["index", *(entry["file"] for chapter in CHAPTERS for entry in [chapter, *chapter.get("sections", [])])]
+PAGES = [
+    "index",
+    *STUDIES,
+    *BENCHMARKS,
+    *(entry["file"] for chapter in CHAPTERS for entry in [chapter, *chapter.get("sections", [])]),
+]
 WIDTHS = {"desktop": 1280, "phone": 375}
 
 
@@ -74,10 +81,24 @@ def visit(browser, address):
 
 
 def test_the_front_page_has_all_sixteen_claims(site):
-    claims = [(claim, name) for name in STUDIES for claim in study(name).claims]
+    claims = [(claim, name) for name in STUDIES for claim in design(name).claims]
     front = (site / "index.html").read_text(encoding="utf-8")
     assert len(claims) == 16
     assert all(f'href="{name}.html"><span class="doc">{claim}<' in front for claim, name in claims)
+
+
+def test_a_downloaded_notebook_redraws_its_own_page(site, tmp_path):
+    def shown(path):
+        cells = [
+            cell for cell in nbformat.read(path, 4).cells if "injected-parameters" not in cell.metadata.get("tags", [])
+        ]
+        return [[output.get("data") for output in cell.get("outputs", []) if "data" in output] for cell in cells]
+
+    execute(site / "_sources/sts.ipynb", tmp_path / "again.ipynb", {}, quiet=True)
+    assert shown(tmp_path / "again.ipynb") == shown(site / "_sources/sts.ipynb")
+    assert (
+        "A sample run" not in (text := (tmp_path / "again.ipynb").read_text(encoding="utf-8")) and "{cite" not in text
+    )
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -96,7 +117,9 @@ def test_a_page_works_at_both_widths(visit, site, address, name):
             assert not anchor or f'id="{unquote(anchor)}"' in target.read_text(encoding="utf-8"), link
     assert page.eval_on_selector_all("article img", "images => images.every(i => i.alt && i.naturalWidth)")
     assert not [
-        word for word in ("Warning:", "%|", "/tmp/", "/home/", "Traceback") if word in page.inner_text("article")
+        word
+        for word in ("Warning:", "{cite", "#References", "%|", "/tmp/", "/home/", "Traceback")
+        if word in page.inner_text("article")
     ]
 
 

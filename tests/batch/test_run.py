@@ -9,10 +9,13 @@ import sys
 import pandas as pd
 import pytest
 
+import kugiri
 from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch.publish import publish
+from kugiri.batch.run import build_book, run
+from kugiri.errors import KugiriError
 from kugiri.evaluation.records import COLUMNS, Records
-from kugiri.studies.registry import STUDIES, study
+from kugiri.studies.registry import STUDIES, design
 
 
 def command(*arguments, cwd, module="kugiri"):
@@ -34,7 +37,7 @@ def test_a_study_leaves_its_records_and_its_page(sample, name):
         frame = pd.read_csv(sample / name / f"{table}.csv")
         assert list(frame) == columns and len(frame)
     claims = Records.load(sample / name).claims
-    assert claims[claims.part == ""].claim.tolist() == list(study(name).claims)
+    assert claims[claims.part == ""].claim.tolist() == list(design(name).claims)
     page = (sample / f"html/{name}.html").read_text(encoding="utf-8")
     assert f'href="records/{name}/claims.csv"' in page and (sample / f"html/records/{name}/claims.csv").exists()
     assert not re.search(rf"%\||Warning|Traceback|{re.escape(str(sample.parent))}|my \{{out", page)
@@ -48,7 +51,7 @@ def test_every_page_says_that_it_is_the_sample(sample):
 
 
 def test_publishing_replaces_only_the_experiments_given(sample, tmp_path):
-    senses = study("senses")
+    senses = design("senses")
     main = senses.load(sample)
     renamed = {name: frame.assign(experiment="large") for name, frame in main.tables.items() if name != "claims"}
     doubled = {**main.tables, "metrics": main.metrics.assign(value=2.0)}
@@ -70,7 +73,8 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
     (tmp_path / f"{name}.txt").write_text("Rain fell and it rained. He won and he lost.\n" * 30)
     assert command("notebooks", "mine", cwd=tmp_path).returncode == 0
     copy = tmp_path / "mine/sts.ipynb"
-    copy.write_text(copy.read_text().replace("comparing sentences", "my own heading"))
+    edited = copy.read_text().replace("comparing sentences", "my own heading")
+    copy.write_text(edited.replace("records = None", "records = 'published'"))  # which the command line overrides
     assert "may hold your edits" in command("notebooks", "mine", cwd=tmp_path).stderr
     assert "would replace your" in command("run", "sts", "--out", "mine", cwd=tmp_path).stderr
     (tmp_path / "p.yml").write_text("subsample: 1e-5\nspelling: false")
@@ -80,6 +84,8 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
     page = (tmp_path / "out/html/sts.html").read_text(encoding="utf-8")
     assert "my own heading" in page and "On your data" in page and "&lt;img src=x" in page
     assert "<img src=x" not in page and "<em>c</em>" not in page and r"\(a\)" not in page
+    assert '<td style="white-space: nowrap">It rained</td>' in page and "it gives no verdict" in page
+    assert not re.search(r"contradicted|ahead of|fourteen from SemEval|13 of 16", page)
     settings = json.loads((tmp_path / "out/sts/provenance.json").read_text())["experiments"]["main"]["settings"]
     assert (settings["seeds"], settings["subsample"], settings["spelling"]) == ([3], 1e-5, False)
 
@@ -87,7 +93,12 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
 def test_a_chapter_that_did_not_run_is_drawn_from_its_own_records(sample, tmp_path):
     shutil.copytree(sample / "senses", tmp_path / "senses")
     shutil.copy(sample / "paraphrase.ipynb", tmp_path / "senses.ipynb")  # left by some other run
-    assert command("run", "sts", "-p", "records", "published", "--out", ".", cwd=tmp_path).returncode == 0
+    (tmp_path / "mine").mkdir()
+    saved = (NOTEBOOKS / "sts.ipynb").read_text(encoding="utf-8").replace("records = None", "records = 'published'")
+    (tmp_path / "mine/sts.ipynb").write_text(saved, encoding="utf-8")
+    (tmp_path / "sts.failed.ipynb").write_text(saved, encoding="utf-8")
+    assert command("run", "sts", "--notebooks", "mine", "--out", ".", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "sts.failed.ipynb").read_text(encoding="utf-8") == saved
     assert "the Lee news corpus with" in (tmp_path / "html/senses.html").read_text(encoding="utf-8")
     assert "the Lee news corpus with" not in (tmp_path / "html/sts.html").read_text(encoding="utf-8")
 
@@ -110,8 +121,16 @@ def test_someone_elses_html_folder_is_left_alone(tmp_path):
     (tmp_path / "html").mkdir()
     (tmp_path / "html/index.html").write_text("mine")
     result = command("book", "--out", ".", cwd=tmp_path)
-    assert result.returncode == 1 and "did not write" in result.stderr
+    assert result.returncode == 1 and "not written by kugiri" in result.stderr
     assert (tmp_path / "html/index.html").read_text() == "mine"
+
+
+def test_a_folder_that_cannot_be_written_is_noticed_before_the_work(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: False)  # root may write anywhere
+    monkeypatch.setattr("kugiri.batch.run.execute", lambda *_: pytest.fail("It started."))
+    for start in (lambda out: run(["sts"], {}, out), build_book, lambda out: kugiri.study("sts", out_dir=out).run()):
+        with pytest.raises(KugiriError, match=f"Cannot write in {re.escape(str(tmp_path))}"):
+            start(tmp_path / "new")
 
 
 def test_the_benchmarks_run_and_their_ratio_is_the_peers_time_over_ours(tmp_path):

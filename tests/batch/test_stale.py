@@ -8,9 +8,10 @@ from kugiri.evaluation.records import Records
 
 # In place of a study's run: one table, which holds a value that may depend on which copy of the code runs.
 WRITES = """
-import json, pathlib, sys, kugiri
-(folder := pathlib.Path(json.loads(sys.argv[2])["out_dir"], sys.argv[1])).mkdir()
-(folder / "metrics.csv").write_text({})
+import json, sys, kugiri
+from kugiri.evaluation import Results
+results = Results.of_experiment("sts", "main", {{"metrics": [{{"system": {}}}]}}, {{}})
+results.save(json.loads(sys.argv[2])["out_dir"] + "/sts")
 """
 
 

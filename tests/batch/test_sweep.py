@@ -13,7 +13,7 @@ from distributed import Client
 from kugiri.batch.sweep import _finished, read_cells, sweep
 from kugiri.errors import KugiriError
 from kugiri.evaluation.records import Records
-from kugiri.studies.registry import study
+from kugiri.studies.registry import design
 
 FIXED = {"systems": ["np-mssg", "relearned-1"], "dimensions": 16, "epochs": 1}
 
@@ -42,9 +42,15 @@ def test_cells_share_steps_match_a_plain_run_and_are_not_repeated(tmp_path, monk
     assert (out / "development.png").read_bytes().startswith(b"\x89PNG")
 
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "another"))
-    plain = study("senses").configure({**FIXED, "variance_floor": 0.5, "out_dir": str(tmp_path / "plain")})
-    assert table[table.variance_floor == 0.5].value.tolist() == study("senses").execute(plain).metrics.value.tolist()
+    plain = design("senses").open(**FIXED, variance_floor=0.5).run()
+    assert table[table.variance_floor == 0.5].value.tolist() == plain.metrics.value.tolist()
+    (out / ".kugiri-files").unlink()  # as the first release left it
     assert sweep(grid(tmp_path, variance_floor=[0.001, 0.5], min_count=[3]), out) == (2, 0)
+
+    cell = out / "cells" / table.cell[0]
+    for name in ("metrics.csv", "notes.csv"):  # one of ours is damaged, beside one of the user's
+        (cell / name).write_text("mine")
+    assert not _finished(cell) and (cell / "notes.csv").read_text() == "mine"
 
 
 def test_a_real_scheduler_outlives_a_killed_worker(tmp_path):
@@ -78,7 +84,8 @@ def test_a_real_scheduler_outlives_a_killed_worker(tmp_path):
 @pytest.mark.parametrize("name", ["metrics.csv", "development.png"])
 def test_someone_elses_file_is_not_replaced(tmp_path, name):
     (tmp_path / name).write_text("mine")
-    with pytest.raises(KugiriError, match="not written by a sweep"):
+    (tmp_path / "cells").mkdir()
+    with pytest.raises(KugiriError, match="not written by kugiri"):
         sweep(grid(tmp_path, window=2), tmp_path)
     assert (tmp_path / name).read_text() == "mine"
 
@@ -86,6 +93,11 @@ def test_someone_elses_file_is_not_replaced(tmp_path, name):
 def test_a_cell_whose_first_save_was_killed_is_not_finished(tmp_path):
     Records("senses").save(tmp_path)
     assert not _finished(tmp_path)
+
+
+def test_a_grid_may_leave_its_parameters_empty(tmp_path):
+    (tmp_path / "grid.yml").write_text("study: senses\nparameters:\ngrid: {window: [1, 2]}")
+    assert len(read_cells(tmp_path / "grid.yml")) == 2
 
 
 def test_a_cell_is_new_when_its_file_changes(tmp_path):
@@ -105,6 +117,9 @@ def test_a_cell_is_new_when_its_file_changes(tmp_path):
         ("study: sense\ngrid: {window: [1]}", 'Did you mean "senses"'),
         ("study: senses", "grid is missing"),
         ("study: [", "not valid YAML"),
+        ("study: senses\ngrid:\n  window: [1]\n  window: [2]", "window.*twice"),
+        ("study: senses\nparameters: {window: 1}\ngrid: {window: [2]}", "under both"),
+        ("study: senses\ngrid: {systems: [bm25]}", 'no system "bm25"'),
     ],
 )
 def test_a_bad_grid_is_refused_before_any_work(tmp_path, text, message):

@@ -2,6 +2,7 @@ import csv
 
 import numpy as np
 import pytest
+from kugiri.studies.sts.tf_idf import tf_idf
 
 from kugiri._core.words import tokenize
 from kugiri.data import SAMPLE, sentence_pairs
@@ -11,7 +12,6 @@ from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
 from kugiri.senses.vocabulary import count_words
 from kugiri.studies.published import PAPER
-from kugiri.studies.sts.tf_idf import tf_idf
 
 WORD_PAIRS = SAMPLE / "senses" / "word_pairs.tsv"
 

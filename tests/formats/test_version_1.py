@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from kugiri._core.sources import NOTEBOOKS
-from kugiri.batch.execute import execute
+import kugiri
+from kugiri.display import banner
 from kugiri.evaluation.records import Records
 from kugiri.senses import SenseModel
 
@@ -24,11 +24,10 @@ def test_a_sense_model_answers_as_it_did_when_saved(method):
     assert model.sentence_similarity("river bank", "cash loan") == pytest.approx(then["sentences"], abs=1e-4)
 
 
-def test_records_open_whole_and_draw_their_chapter(tmp_path):
+def test_records_open_whole_and_say_whose_data_they_are_of():
     records = Records.load(HERE / "sts")
     assert set(records.tables) == {
         path.relative_to(HERE / "sts").with_suffix("").as_posix() for path in (HERE / "sts").rglob("*.csv")
     }
     assert records.rows("items/outputs", system="tf-idf", split="test").output.round(2).tolist() == [1, 0, 0.37]
-    execute(NOTEBOOKS / "sts.ipynb", tmp_path / "sts.ipynb", {"records": str(HERE / "sts")}, quiet=True)
-    assert "On your data" in (tmp_path / "sts.ipynb").read_text()
+    assert "On your data" in banner(kugiri.study("sts", records=HERE / "sts").run()).content

@@ -2,13 +2,13 @@ from pathlib import Path
 
 import pytest
 import torch
+from kugiri.studies.paraphrase.scores import holds_phrases
 
 from kugiri.data.wordnet import open_wordnet
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import Chunked, Paraphraser
 from kugiri.paraphrase.rewriting.thesaurus import wordnet_synonyms
 from kugiri.studies.paraphrase.corpus import stored
-from kugiri.studies.paraphrase.scores import holds_phrases
 
 marked = Chunked.from_marked
 KITE = marked("[A barefoot boy] is flying [a kite] on [the beach].")

@@ -12,7 +12,7 @@ from kugiri.data.sentence_pairs import read_lee
 from kugiri.data.word_pairs import read_scws
 from kugiri.errors import KugiriError
 from kugiri.studies.embeddings import experiments
-from kugiri.studies.registry import study
+from kugiri.studies.registry import design
 from kugiri.studies.senses.claims import period_claim
 from kugiri.studies.senses.dynamics import Dynamics
 from kugiri.studies.senses.planted import recovery
@@ -22,7 +22,7 @@ TINY = {"dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "c
 
 
 def run(name, out, **parameters):
-    return study(name).execute(study(name).configure({**TINY, "out_dir": str(out), **parameters}))
+    return design(name).open(**TINY | parameters, out_dir=out).run()
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def out(tmp_path_factory):
 def results(out):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(experiments, "SENSITIVITY", [{}, {"threshold": -1}, {"normalised": False}])
-        names = {name: [key for key in study(name).experiments if key != "held_out"] for name in ("senses", "sts")}
+        names = {name: [key for key in design(name).experiments if key != "held_out"] for name in ("senses", "sts")}
         return {name: run(name, out, experiments=chosen) for name, chosen in names.items()}
 
 
@@ -42,7 +42,7 @@ def results(out):
 def test_scores_follow_from_the_outputs_by_scipy(results, name, metric, dataset):
     pairs = read_lee() if name == "sts" else read_scws(SAMPLE / "senses/word_pairs.tsv", "", "")
     rows = results[name].rows("metrics", experiment="main", dataset=dataset, metric=metric)
-    assert set(rows.system) == set(study(name).systems)
+    assert set(rows.system) == set(design(name).systems)
     for row in rows.itertuples():
         outputs = results[name].rows(
             "items/outputs", experiment="main", dataset=dataset, system=row.system, seed=row.seed
@@ -87,7 +87,9 @@ def test_the_controls_are_what_they_say(results):
 @pytest.mark.parametrize("name", ["senses", "sts"])
 def test_the_chapter_draws_every_experiment(results, out, name, tmp_path):
     execute(NOTEBOOKS / f"{name}.ipynb", tmp_path / "drawn.ipynb", {"records": str(out)}, quiet=True)
-    assert "centred word vectors alone" in (tmp_path / "drawn.ipynb").read_text()
+    page = (tmp_path / "drawn.ipynb").read_text()
+    assert "centred word vectors alone" in page
+    assert "`large` trains on the Lee news corpus" in page and "ten million" not in page
 
 
 def test_a_seed_gives_the_same_records_from_an_empty_cache(results, tmp_path, monkeypatch):

@@ -2,8 +2,9 @@ import re
 
 import pandas as pd
 
-from kugiri.evaluation.records import Records
-from kugiri.studies import findings, page
+from kugiri.display.outputs import direction, listed
+from kugiri.evaluation import Results
+from kugiri.studies.registry import STUDIES, front
 
 
 def gain(dataset, system, low, high):
@@ -13,9 +14,9 @@ def gain(dataset, system, low, high):
 
 def test_each_corpus_is_worded_by_where_its_interval_lies():
     rows = [gain("a", "tagged", -3, -1), gain("b", "tagged", -1, 2), gain("c", "tagged", -2, -1)]
-    book = {"tagged_mt": Records("tagged_mt", {"gains": pd.DataFrame([*rows, gain("a", "improved", 1, 2)])})}
+    results = Results("tagged_mt", {"gains": pd.DataFrame([*rows, gain("a", "improved", 1, 2)])})
     papers, ours = (
-        re.sub("<.*?>", "", part(book)["Phrase tags"]) for part in (findings.of_the_papers, findings.of_our_methods)
+        re.sub("<.*?>", "", part(results)) for part in (front("tagged_mt").finding, front("tagged_mt").our_finding)
     )
     assert papers.endswith(
         "tags do harm on a (−2.00 [−3.00, −1.00]) and c (−1.50 [−2.00, −1.00]); "
@@ -25,8 +26,16 @@ def test_each_corpus_is_worded_by_where_its_interval_lies():
 
 
 def test_a_book_without_records_finds_nothing():
-    assert set(findings.of_the_papers({}).values()) == set(findings.of_our_methods({}).values()) == {None}
+    parts = ("finding", "our_finding", "caveat")
+    assert {getattr(front(name), part)(Results(name)) for name in STUDIES for part in parts} == {None}
+
+
+def test_under_thirty_items_no_system_is_ahead():
+    assert [direction({"low": 1, "high": 2, "scored": size}, "ahead", "behind", "") for size in (29, 30)] == [
+        "",
+        "ahead",
+    ]
 
 
 def test_names_are_listed_as_in_a_sentence():
-    assert [page.listed(list("abc"[:length])) for length in range(4)] == ["", "a", "a and b", "a, b and c"]
+    assert [listed(list("abc"[:length])) for length in range(4)] == ["", "a", "a and b", "a, b and c"]

@@ -1,19 +1,22 @@
 import json
+import re
 
 import pandas as pd
 import pytest
 import sacrebleu
 
-from kugiri.data.captions import choose_inputs, normalised, read_coco
+from kugiri import display
+from kugiri.data.captions import Input, choose_inputs, normalised, read_coco
 from kugiri.errors import KugiriError
+from kugiri.evaluation import interval
 from kugiri.evaluation.records import Records
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parser_version
 from kugiri.studies.paraphrase import STUDY, chapter, export_sheet, figures, load_sheet, tables
 from kugiri.studies.paraphrase.calibration import restructurings
-from kugiri.studies.paraphrase.corpus import stored
+from kugiri.studies.paraphrase.claims import holds_phrases
+from kugiri.studies.paraphrase.corpus import item_set, stored
 from kugiri.studies.paraphrase.examples import OPEN_PROBLEMS
-from kugiri.studies.paraphrase.scores import bleu_scores, holds_phrases
 
 SMALL = {
     "dimensions": 12,
@@ -24,22 +27,30 @@ SMALL = {
     "dev_inputs": 0,
     "test_size": 12,
 }
+HELPERS = {"shares", "reliance", "first_seed", "estimate"}
 PARTS = {
     f"{module.__name__.rpartition('.')[2]}.{name}": part
     for module in (chapter, figures, tables)
     for name, part in vars(module).items()
-    if getattr(part, "__module__", "") == module.__name__
-    and name[0] != "_"
-    and "Shown" in str(part.__annotations__["return"])
+    if getattr(part, "__module__", "") == module.__name__ and name[0] != "_" and name not in HELPERS
 } | {"tables.examples": lambda records: tables.examples(records, "improved")}
 
 
 def run(folder, **parameters):
-    return STUDY.execute(STUDY.configure({**SMALL, "out_dir": str(folder), **parameters}))
+    return STUDY.open(**SMALL | parameters, out_dir=folder).run()
 
 
 def drawn(records):
-    return {name: shown.content for name, part in PARTS.items() if (shown := part(records))}
+    parts = {name: part(records) for name, part in PARTS.items()}
+    return {name: str(shown._repr_mimebundle_()) for name, shown in parts.items() if shown}
+
+
+def bleu_scores(inputs, outputs, references):
+    (task,) = STUDY.open().tasks()
+    given = [Input(at, *pair) for at, pair in enumerate(zip(inputs, references, strict=True))]
+    items = item_set("", "test", given, [Chunked.from_marked(re.sub(r"[][]", "", text)) for text in inputs])
+    numbers = task.judge(items, pd.DataFrame({"output": [output or "" for output in outputs]}))
+    return {key.metric: interval(found) for key, found, _ in task.score({items: numbers}) if "bleu" in key.metric}
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +112,7 @@ def test_the_records_agree_with_the_items(folder):
     shares = items.groupby(["experiment", "variant", "system", "seed"]).restructured.mean()
     reported = records.rows("metrics", metric="restructured").set_index(shares.index.names).value
     assert reported.to_dict() == pytest.approx(shares.to_dict())
-    gain = records.rows("gains", metric="restructured", baseline="paper").value.item()
+    gain = records.rows("gains", metric="restructured", system="improved", baseline="paper").value.item()
     assert gain == pytest.approx(shares["main", "", "improved"].mean() - shares["main", "", "paper"].mean())
 
 
@@ -171,13 +182,13 @@ def test_a_sheet_takes_a_whole_number_of_inputs(folder, tmp_path, inputs):
 
 def test_a_sentence_that_looks_like_a_formula_stays_text_in_the_sheet(folder, tmp_path):
     records = Records.load(folder / "paraphrase")
-    records["items/inputs"]["input"] = "=" + records["items/inputs"].input
+    records["items/inputs"]["sentence"] = "=" + records["items/inputs"].sentence
     records.save(tmp_path / "paraphrase")
     export_sheet(tmp_path, tmp_path / "sheet.csv")
     assert pd.read_csv(tmp_path / "sheet.csv").input.str.startswith("'=").all()
 
 
-def test_a_users_files_are_paraphrased_and_stay_off_the_page(tmp_path):
+def test_a_users_files_are_paraphrased_and_shown_but_never_published(tmp_path):
     try:
         parser_version()
     except KugiriError as error:
@@ -191,6 +202,7 @@ def test_a_users_files_are_paraphrased_and_stay_off_the_page(tmp_path):
     assert {name for name in records.metrics.metric if "bleu" in name} == {"self_bleu"}
     published = [pd.read_csv(path).to_string() for path in (tmp_path / "paraphrase").glob("*.csv")]
     assert "wombat" not in "".join([*published, *drawn(records).values()])
+    assert "On a log, a wombat sits." in display.own_outputs(records).content
 
 
 def test_running_text_in_place_of_lines_is_refused_and_leaves_nothing(tmp_path):

@@ -4,16 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kugiri.cache import NO_CACHE
+from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.captions import normalised, read_coco, read_multi30k, read_rated_pairs
 from kugiri.errors import KugiriError
+from kugiri.evaluation import pretrained
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parse, parser_version
-from kugiri.studies.paraphrase import STUDY, claims, pretrained
+from kugiri.studies.paraphrase import STUDY, claims
 from kugiri.studies.paraphrase.changes import SAME_ORDER, kind_of_change
 from kugiri.studies.paraphrase.judges import Judges
-from kugiri.studies.paraphrase.measure import assess
 from kugiri.studies.paraphrase.reversals import reverses_a_role
+from kugiri.studies.paraphrase.task import assess
 
 VERBS = {"flying", "holding", "sitting", "having", "standing"}
 KITE = Chunked.from_marked("[A boy] and [a girl] fly [a kite] on [a hill].")
@@ -57,14 +58,11 @@ def test_an_output_must_pass_every_test_and_none_is_a_miss():
     passive, moved = "A kite is flown by a boy and a girl on a hill.", "On a hill, a boy and a girl fly a kite."
     seen = [Chunked.from_marked(text) for text in (KITE.text, passive, moved, "A kite eats a boy.")]
     judges = Judges(STUDY.configure({}), NO_CACHE, seen)
-    outputs = [passive, moved, KITE.text, None, "A kite eats a boy.", "Hill kite fly girl boy."]
+    outputs = [passive, moved, KITE.text, "", "A kite eats a boy.", "Hill kite fly girl boy."]
     found = assess(judges, [KITE] * 6, outputs)
     assert found.useful.tolist() == [True, True, False, False, False, False]
     assert found.restructured.tolist() == [True, False, False, False, False, False]
     assert list(zip(found.meaning, found.fluent, strict=True))[4:] == [(False, True), (True, False)]
-    assert assess(judges, [KITE] * 6, [moved, *outputs[1:]], known=found).equals(
-        assess(judges, [KITE] * 6, [moved, *outputs[1:]])
-    )
 
 
 def test_the_claims_statistics_equal_a_count_by_eye():
@@ -106,12 +104,12 @@ def tiny(tmp_path):
     import tokenizers
     import torch
 
-    def save(config, model_class):
+    def save(config, model_class, seed=0, marks=(("bos_token", "<s>"),)):
         vocabulary = {word: at for at, word in enumerate(["<s>", *"abcdefg"])}
         splitter = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "<s>"))
         splitter.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-        tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=splitter, bos_token="<s>")
-        torch.manual_seed(0)
+        tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=splitter, **dict(marks))
+        torch.manual_seed(seed)
         model = model_class(config).eval()
         model.save_pretrained(tmp_path)
         tokenizer.save_pretrained(tmp_path)
@@ -134,16 +132,29 @@ def test_batched_entailment_with_narrowed_positions_equals_the_librarys(tiny):
     pairs = list(permutations(TEXTS, 2))
     expected = [model(**tokenizer(*pair, return_tensors="pt")).logits.softmax(1)[0, 1].item() for pair in pairs]
     assert np.ptp(expected) > 0.05
-    assert pretrained.entailment(pairs, folder, "cpu") == pytest.approx(expected, abs=1e-5)
+    assert pretrained.entailment(pairs, pretrained.Pretrained.find(folder), "cpu") == pytest.approx(expected, abs=1e-5)
 
 
-def test_batched_loss_per_token_equals_the_librarys(tiny):
+@pytest.mark.parametrize("mark", ["bos_token", "eos_token"])  # some models have no token for a start
+def test_batched_loss_per_token_equals_the_librarys(tiny, mark):
     transformers, save = tiny
     config = transformers.GPT2Config(vocab_size=8, n_embd=8, n_layer=1, n_head=2, initializer_range=1.0)
-    tokenizer, model, folder = save(config, transformers.GPT2LMHeadModel)
+    tokenizer, model, folder = save(config, transformers.GPT2LMHeadModel, marks={mark: "<s>"})
     each = [tokenizer(f"<s> {text}", return_tensors="pt").input_ids for text in TEXTS]
     expected = [model(ids, labels=ids).loss.item() for ids in each]
-    assert pretrained.loss_per_token(TEXTS, folder, "cpu") == pytest.approx(expected, abs=1e-5)
+    assert pretrained.loss_per_token(TEXTS, pretrained.Pretrained.find(folder), "cpu") == pytest.approx(
+        expected, abs=1e-5
+    )
+
+
+def test_a_judges_scores_are_cached_under_its_weights(tiny, tmp_path_factory):
+    (transformers, save), cache, found = tiny, Cache(tmp_path_factory.mktemp("cache")), []
+    config = transformers.GPT2Config(vocab_size=8, n_embd=8, n_layer=1, n_head=2, initializer_range=1.0)
+    for seed in (0, 1, 0):
+        settings = STUDY.configure({"fluency_judge": save(config, transformers.GPT2LMHeadModel, seed)[2]})
+        judges = Judges(settings, cache, [])
+        found.append((judges.added_loss(["x b c"], ["x c d e"])[0], *judges.revisions().values()))
+    assert found[0] == found[2] and found[0][0] != found[1][0] and found[0][1] != found[1][1]
 
 
 def test_no_rated_pair_holds_a_test_caption(real_data):

@@ -3,26 +3,27 @@ import pandas as pd
 import pytest
 import sacrebleu
 
+from kugiri import display
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
 from kugiri.data.parallel_splits import all_keys, count_clauses, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
-from kugiri.studies.study import Run
+from kugiri.evaluation import ItemSet, Run
 from kugiri.studies.tagged_mt import STUDY, chapter, export_sheet, figures, further, parity
 from kugiri.studies.tagged_mt.corpora import _drawn, read_corpus
-from kugiri.studies.tagged_mt.scores import score
+from kugiri.studies.tagged_mt.task import as_words, ribes
 from kugiri.translation.japanese import parsing
 
 PARTS = [
     part
     for module in (chapter, figures, further, parity)
     for name, part in vars(module).items()
-    if getattr(part, "__module__", None) == module.__name__ and not name.startswith("_")
+    if getattr(part, "__module__", None) == module.__name__ and name[0] != "_" and name not in ("gains", "usage_table")
 ]
 
 
 def execute(folder, **parameters):
-    return STUDY.execute(STUDY.configure({"out_dir": str(folder), "tuning_rounds": 1, **parameters}))
+    return STUDY.open(out_dir=folder, tuning_rounds=1, **parameters).run()
 
 
 def corpus(**parameters):
@@ -37,7 +38,9 @@ def write(stem, pairs):
 
 
 def drawn(records):
-    return [shown.content for shown in (part(records) for part in PARTS) if shown is not None]
+    return [
+        getattr(shown, "alt", None) or shown.content for shown in (part(records) for part in PARTS) if shown is not None
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +57,7 @@ def test_the_metrics_are_sacrebleus_on_the_outputs(records):
         outputs = list(
             records.rows("items/outputs", variant=row.variant, system=row.system, seed=row.seed, **key).output
         )
-        references = [list(records.rows("items/references", **key).english)]
+        references = [list(records.rows("items/inputs", **key).en)]
         metric = sacrebleu.BLEU(tokenize="none", force=True) if row.metric == "bleu" else sacrebleu.CHRF()
         assert row.value == pytest.approx(metric.corpus_score(outputs, references).score)
         assert row.low < row.value < row.high
@@ -128,7 +131,7 @@ def filled_sheet(records, folder, answer):
     ],
 )
 def test_a_blind_sheet_comes_back_as_the_verdict_on_t2(records, tmp_path, monkeypatch, answer, column, verdict):
-    monkeypatch.setattr("kugiri.studies.tagged_mt.sheet.FEWEST", 5)
+    monkeypatch.setattr("kugiri.evaluation.claims.MIN_ITEMS", 5)
     rows = filled_sheet(records, tmp_path, answer)
     found = execute(tmp_path, experiments="main", sheet=str(tmp_path / "sheet.csv"), encoding="cp932")
     assert list(found.readings[column]) == [rows]
@@ -160,7 +163,8 @@ def test_a_users_files_with_their_alignment(tmp_path):
     assert list(found.rows("items/outputs", experiment="main").output) == [pairs[0][1], "", pairs[1][1], pairs[3][1]]
     assert set(found.metrics.dataset) == {"<b>$held$"}
     assert found.training[["train", "skipped", "dev", "overlap"]].values.tolist() == [[29, 1, 3, 1]] * 2
-    assert "<b>" not in " ".join(drawn(found))
+    assert "<b>" not in " ".join(drawn(found)) and "trained on" not in " ".join(drawn(found))
+    assert set(found.claims.verdict) == {"untested"} and "n1 does v1" in display.own_outputs(found).content
 
 
 def test_held_out_pairs_share_no_sentence_and_keep_their_links(tmp_path):
@@ -189,10 +193,32 @@ def test_bad_data_names_the_cause(tmp_path, pairs, parameters, message):
 
 
 def test_ribes_sees_order_and_survives_an_empty_output():
-    values = [score([output], ["a b c d"])["ribes"][0] for output in ("a b c d", "c d a b", "")]
-    assert values == pytest.approx([1, 2 / 6, 0])
-    assert score(["a b d e f"], ["a b c d e f"])["ribes"][0] == pytest.approx(np.exp(1 - 6 / 5) ** 0.1)
-    assert np.isfinite(score(["", "a"], ["a", ""])["bleu"]).all()
+    assert [ribes(output, "a b c d") for output in ("a b c d", "c d a b", "")] == pytest.approx([1, 2 / 6, 0])
+    assert ribes("a b d e f", "a b c d e f") == pytest.approx(np.exp(1 - 6 / 5) ** 0.1)
+    (task,) = STUDY.open().tasks()
+    items = ItemSet("", "test", ["猫", "犬"], ["a", ""])
+    assert all(
+        np.isfinite(s.replicates).all()
+        for s in task.score({items: task.judge(items, pd.DataFrame({"output": ["", "a"]}))})
+    )
+
+
+@pytest.mark.parametrize(
+    ("output", "words"),
+    [("I don’t know.", "i don 't know ."), ("i don 't  know .", "i don 't know ."), ("a ＴＶ set", "a ＴＶ set")],
+)
+def test_an_output_is_split_once_and_keeps_the_words_that_it_copied(output, words):
+    assert as_words(output, "ＴＶ だ") == words
+
+
+def test_the_provenance_says_what_each_system_really_had(records):
+    known = records.provenance["moses"]
+    assert [known["settings"][name] for name in ("span", "max_words", "train")] == [20, 5, "sample"]
+    assert not {"corpora", "train_size"} & known["settings"].keys()
+    had = {(system["name"], system["variant"]): system["settings"] for system in known["systems"]}
+    assert [had["hiero", ""][name] for name in ("span", "pop_limit", "pop_limit in tuning")] == [20, 1000, 100]
+    assert [had["phrase-based", ""][name] for name in ("aligner", "max_phrase")] == ["fast_align", 7]
+    assert "tok:none" in known["signatures"]["bleu"] and sacrebleu.__version__ in known["signatures"]["chrf"]
 
 
 @pytest.mark.parametrize(

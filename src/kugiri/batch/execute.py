@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -16,6 +15,8 @@ from nbclient.exceptions import DeadKernelError
 from papermill.exceptions import PapermillExecutionError
 
 from kugiri._core.files import explained, replacing
+from kugiri._core.ownership import remove
+from kugiri.batch import notebooks
 from kugiri.errors import KugiriError
 
 
@@ -35,7 +36,7 @@ def execute(notebook: Path, output: Path, parameters: Mapping[str, Any], *, quie
         executed = Path(scratch) / output.name
         try:
             papermill.execute_notebook(
-                nbformat.read(notebook, as_version=4),
+                notebooks.read(notebook),
                 executed,
                 dict(parameters),
                 kernel_name="python3",
@@ -47,23 +48,25 @@ def execute(notebook: Path, output: Path, parameters: Mapping[str, Any], *, quie
                 stderr_file=None if quiet else sys.stderr,
             )
         except PapermillExecutionError as error:
-            _copy(executed, failed)
             cause = error.evalue if error.traceback == [error.evalue] else f"{error.ename}: {error.evalue}"
-            kept = "" if quiet else f"\nThe executed notebook is {failed}."
+            kept = ""
+            if not quiet and (not failed.exists() or was_executed(failed)):
+                _copy(executed, failed)
+                kept = f"\nThe executed notebook is {failed}."
             raise KugiriError(f"{cause}{kept}") from error
         except DeadKernelError as error:
             raise KugiriError(
                 f"The Python that ran {notebook.name} was killed, perhaps for want of memory. Run again to resume."
             ) from error
         _copy(executed, output)
-        failed.unlink(missing_ok=True)
+        remove(failed.parent, [failed.name] * was_executed(failed))
 
 
 def was_executed(notebook: Path) -> bool:
-    """Whether papermill wrote it, so that it is an output and not someone's work."""
+    """Whether `execute` wrote it. A reader's own run of papermill records a path as its input, and ours a notebook."""
     try:
-        return "papermill" in json.loads(notebook.read_bytes())["metadata"]
-    except (ValueError, KeyError, TypeError):
+        return not isinstance(json.loads(notebook.read_bytes())["metadata"]["papermill"]["input_path"], str)
+    except (OSError, ValueError, KeyError, TypeError):
         return False
 
 

@@ -11,18 +11,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kugiri._core.files import replacing
+from kugiri._core.ownership import remove
 from kugiri._core.sources import IN_CHECKOUT, PUBLISHED, ROOT
+from kugiri.batch.overview import claims_figure
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import PROVENANCE, Records
-from kugiri.studies.overview import claims_figure
-from kugiri.studies.registry import BENCHMARKS, STUDIES, study
+from kugiri.evaluation.records import PROVENANCE
+from kugiri.evaluation.results import NUMBERS, Results
+from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
 # Run by the Python of each commit that is compared, so it may use only what every release has.
 RUN_STUDY = """
-import json, sys
-from kugiri.studies.registry import study
-chosen = study(sys.argv[1])
-chosen.execute(chosen.configure(json.loads(sys.argv[2])))
+import importlib, json, sys
+importlib.import_module(f"kugiri.studies.{sys.argv[1]}").STUDY.run(json.loads(sys.argv[2]))
 """
 
 
@@ -33,26 +33,41 @@ def publish(run: Path, published: Path = PUBLISHED) -> list[str]:
     names = [name for name in STUDIES + BENCHMARKS if (run / name / PROVENANCE).exists()]
     if not names:
         raise KugiriError(f"{run} holds no study's records. Give the folder that `kugiri run --out` wrote.")
-    given = {name: study(name).load(run / name) for name in names}
+    given = {name: design(name).load(run / name) for name in names}
+    if any("beside" in known for records in given.values() for known in records.provenance.values()):
+        raise KugiriError(f"{run} holds scores beside stored records. Give what `kugiri run` computed.")
     report = []
     for name, records in given.items():
         folder = published / name
-        earlier = Records.load(folder) if (folder / PROVENANCE).exists() else Records(name)
-        study(name).save(earlier.updated(records), folder)
+        earlier = Results.load(folder) if (folder / PROVENANCE).exists() else Results(name)
+        design(name).save(earlier.updated(records), folder)
+        if "main" in records.provenance:
+            _publish_numbers(name, run / name, folder)
         for experiment, known in records.provenance.items():
             doubts = ["on your data"] * known["own_data"] + ["not from a clean commit"] * (not known["clean"])
             report.append(f"{name}/{experiment}: {', '.join([known['profile'], *doubts])}")
-    book = {name: study(name).load(published / name) for name in STUDIES if (published / name / PROVENANCE).exists()}
+    book = {name: design(name).load(published / name) for name in STUDIES if (published / name / PROVENANCE).exists()}
     if (drawing := claims_figure(book)) is not None:
         with replacing(published / "claims.png") as draft:  # the README's picture
             drawing.savefig(draft, format="png", dpi=110, metadata={"Software": None})
     return report
 
 
+def _publish_numbers(name: str, run: Path, folder: Path) -> None:
+    """What each item earned the headline systems. It has no text, and chrF's counts would take too much room."""
+    if (rows := Results.load(run).numbers(run)).empty:
+        remove(folder, [NUMBERS])
+        return
+    numbers = rows.select_dtypes("number").filter(regex="^(?!chrf)").round(6)
+    kept = rows[["dataset", "system"]].join(numbers)[rows.system.isin(design(name).headline)]
+    with replacing(folder / NUMBERS) as draft:
+        kept.to_csv(draft, index=False, float_format="%.8g", lineterminator="\n", compression="xz")
+
+
 def stale(names: Sequence[str], published: Path = PUBLISHED, profile: str = "quick") -> Iterator[tuple[str, bool]]:
-    """For each chapter and each commit that published it: do that commit's `quick` records differ from today's?"""
+    """For each chapter and each commit that published it: do its `quick` scores or verdicts differ from today's?"""
     for name in names or STUDIES:
-        experiments = study(name).load(published / name).provenance
+        experiments = design(name).load(published / name).provenance
         today = _records_of(ROOT / "src", name, profile)
         for commit in dict.fromkeys(known["commit"] for known in experiments.values()):
             with tempfile.TemporaryDirectory() as scratch:
@@ -66,11 +81,13 @@ def stale(names: Sequence[str], published: Path = PUBLISHED, profile: str = "qui
             yield f"{name} ({covered}) at {commit[:10]}", then != today
 
 
-def _records_of(source: Path, name: str, profile: str) -> dict[str, bytes]:
+def _records_of(source: Path, name: str, profile: str) -> dict[str, list[str]]:
     with tempfile.TemporaryDirectory() as out:
         parameters = json.dumps({"profile": profile, "out_dir": out})
         environment = {**os.environ, "PYTHONPATH": str(source)}
-        study(name).plan(study(name).configure({"profile": profile}))
+        design(name).open(profile=profile).check()
         if subprocess.run([sys.executable, "-c", RUN_STUDY, name, parameters], env=environment).returncode:
             raise KugiriError(f"The {profile} run of {name} failed, so it cannot be compared. See the error above.")
-        return {path.name: path.read_bytes() for path in (Path(out) / name).glob("*.csv")}
+        results = Results.load(Path(out) / name, items=False)
+    # Scores and verdicts, whatever their order: a release may add tables and columns without changing a result.
+    return {table: sorted(results[table].round(6).to_csv(index=False).splitlines()) for table in ("metrics", "claims")}

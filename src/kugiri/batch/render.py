@@ -8,78 +8,112 @@ import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import nbformat
 import yaml
+from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from kugiri._core.files import explained
+from kugiri._core.ownership import manifest, may_replace, rewriting
 from kugiri._core.sources import BOOK
+from kugiri.batch import notebooks, overview
+from kugiri.display.chapters import on_own_data
+from kugiri.display.charts import as_html
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import PROVENANCE, Records
-from kugiri.studies import overview
+from kugiri.evaluation import Results
+from kugiri.evaluation.records import PROVENANCE
 from kugiri.studies.registry import BENCHMARKS, STUDIES
 
-MANIFEST = ".kugiri-files"
 JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 HIDDEN_CELLS = {"injected-parameters", "papermill-error-cell-tag"}
 
 
-def render(chapters: Mapping[str, tuple[Path, Path]], target: Path) -> Path:
-    """Build the book from each study's executed notebook and its records' folder. Returns its front page."""
-    records = {name: Records.load(folder, items=False) for name, (_, folder) in chapters.items()}
+class Chapter(NamedTuple):
+    executed: Path  # its notebook
+    records: Path  # the folder that it was drawn from
+    parameters: Mapping[str, Any]  # those that it was given
+
+
+def render(chapters: Mapping[str, Chapter], target: Path) -> Path:
+    """Returns the book's front page."""
+    book = {name: Results.load(chapter.records, items=False) for name, chapter in chapters.items()}
     with tempfile.TemporaryDirectory() as scratch, explained(target):
-        source = Path(scratch) / "book"
+        source, built = Path(scratch) / "book", Path(scratch) / "book/_build/html"
         shutil.copytree(
             BOOK, source, ignore=shutil.ignore_patterns("published", "_build"), copy_function=shutil.copyfile
         )
+        for folder in ("generated", "extra"):
+            (source / folder).mkdir()
         for name in STUDIES + BENCHMARKS:
             if name in chapters:
-                nbformat.write(as_page(chapters[name][0], records[name]), source / f"{name}.ipynb")
-                records[name].save(source / "extra" / "records" / name)
+                nbformat.write(as_page(chapters[name], book[name]), source / f"{name}.ipynb")
+                book[name].save(source / "extra" / "records" / name)
             else:
                 (source / f"{name}.md").write_text(overview.absent_chapter(name), encoding="utf-8")
-        (source / "generated").mkdir()
-        for name, text in overview.fragments(records).items():
+        for name, text in overview.fragments(book).items():
             (source / "generated" / f"{name}.md").write_text(text, encoding="utf-8")
-        (source / "extra").mkdir(exist_ok=True)
-        config = yaml.safe_load((source / "_config.yml").read_bytes())
-        config["html"]["announcement"] = overview.announcement(records)
-        (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
-        build = subprocess.run(
-            [sys.executable, "-c", JUPYTER_BOOK, "build", "-W", "--keep-going", "-q", source],
-            capture_output=True,
-            text=True,
-        )
-        if build.returncode:
+        config, contents = (yaml.safe_load((source / name).read_bytes()) for name in ("_config.yml", "_toc.yml"))
+        config["html"]["announcement"] = overview.announcement(book)
+        between = contents["parts"][0]["chapters"]
+        between[:] = [*({"file": name} for name in STUDIES), *between, *({"file": name} for name in BENCHMARKS)]
+        for name, content in {"_config.yml": config, "_toc.yml": contents}.items():
+            (source / name).write_text(yaml.safe_dump(content), encoding="utf-8")
+        command = [sys.executable, "-c", JUPYTER_BOOK, "build", "-W", "--keep-going", "-q", str(source)]
+        if (build := subprocess.run(command, capture_output=True, text=True)).returncode:
             report = build.stderr.partition("Traceback")[0].strip() or build.stderr.strip()
             raise KugiriError(f"The book did not build. Mend what Sphinx reports:\n{report[-2000:]}")
-        _install(source / "_build" / "html", target)
+        for name, chapter in chapters.items():
+            nbformat.write(as_download(chapter), built / "_sources" / f"{name}.ipynb")
+        with rewriting(target, {path.relative_to(built).as_posix() for path in built.rglob("*") if path.is_file()}):
+            shutil.copytree(built, target, dirs_exist_ok=True)
     return target / "index.html"
 
 
-def as_page(executed: Path, records: Records) -> nbformat.NotebookNode:
-    """The notebook without progress bars, warnings and this machine's paths, with links to each figure's records."""
-    notebook = nbformat.read(executed, as_version=4)
+def as_download(chapter: Chapter) -> NotebookNode:
+    """The notebook without progress bars and warnings, and with the parameters that draw its page again."""
+    notebook = notebooks.read(chapter.executed)
     notebook.metadata.pop("papermill", None)
     notebook.cells = [cell for cell in notebook.cells if HIDDEN_CELLS.isdisjoint(cell.metadata.get("tags", []))]
+    notebooks.set_parameters(notebook, chapter.parameters)
     for cell in notebook.cells:
         for key in ("papermill", "execution"):
             cell.metadata.pop(key, None)
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-            tables = [t for out in cell.outputs for t in out.get("metadata", {}).get("kugiri", {}).get("tables", [])]
-            if present := [table for table in dict.fromkeys(tables) if table in records]:
-                cell.outputs.append(new_output("display_data", {"text/html": _links(records.study, present)}))
-    notebook.cells = [cell for cell in notebook.cells if not _shows_nothing(cell)]
     return notebook
 
 
-def _shows_nothing(cell: nbformat.NotebookNode) -> bool:
-    """A lone call that gave no output: a table or figure whose experiment did not run."""
-    if cell.cell_type != "code" or cell.outputs:
-        return False
-    return re.fullmatch(r"\w+\.\w+\(results\b[^\n]*", cell.source) is not None
+def as_page(chapter: Chapter, results: Results) -> NotebookNode:
+    """That notebook without this machine's paths, in MyST, and with links to each figure's records."""
+    names = {
+        key: Path(value).name if isinstance(value, str) and Path(value).exists() else value
+        for key, value in chapter.parameters.items()
+    }
+    notebook = as_download(chapter._replace(parameters=names))
+    notebook.cells = [cell for cell in notebook.cells if _belongs(cell, results)]
+    for cell in notebook.cells:
+        if cell.cell_type != "code":
+            cell.source = notebooks.as_myst(cell.source)
+            continue
+        ours = [output for output in cell.outputs if "kugiri" in output.get("metadata", {})]
+        for output in ours:
+            if "image/png" in output.data:
+                output.data = {"text/html": as_html(output.data, output.metadata)}
+            elif "text/markdown" in output.data:
+                output.data["text/markdown"] = notebooks.as_myst(output.data["text/markdown"])
+        tables = [table for output in ours for table in output.metadata.kugiri.tables if table in results]
+        if tables and "own-run" not in cell.metadata.get("tags", []):
+            cell.outputs.append(new_output("display_data", {"text/html": _links(results.study, tables)}))
+    return notebook
+
+
+def _belongs(cell: NotebookNode, results: Results) -> bool:
+    """Not a lone call whose experiment did not run, nor an account of our data on a page about the reader's."""
+    if cell.cell_type == "code":
+        return bool(cell.outputs) or not re.fullmatch(r"\w+\.\w+\(results\b[^\n]*", cell.source)
+    return not ("our-data" in cell.metadata.get("tags", []) and on_own_data(results))
 
 
 def _links(study: str, tables: list[str]) -> str:
@@ -89,19 +123,6 @@ def _links(study: str, tables: list[str]) -> str:
 
 
 def check_target(target: Path) -> None:
-    if target.exists() and not (target / MANIFEST).exists() and (target.is_file() or any(target.iterdir())):
-        raise KugiriError(f"{target} holds files that kugiri did not write. Move them, or choose another --out.")
-
-
-def _install(built: Path, target: Path) -> None:
-    """Replace the files of the last rendering, which its manifest lists, and no others."""
-    files = {path.relative_to(built).as_posix() for path in built.rglob("*") if path.is_file()}
-    manifest = target / MANIFEST
-    earlier = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.exists() else set()
-    target.mkdir(parents=True, exist_ok=True)
-    manifest.write_text("\n".join(sorted(files | earlier)), encoding="utf-8")
-    shutil.copytree(built, target, dirs_exist_ok=True)
-    for name in earlier - files:
-        if (target / name).resolve().is_relative_to(target.resolve()):
-            (target / name).unlink(missing_ok=True)
-    manifest.write_text("\n".join(sorted(files)), encoding="utf-8")
+    """A folder of pages is ours alone, or new."""
+    ours = manifest(target)
+    may_replace(target, [] if ours or not target.is_dir() else [path.name for path in target.iterdir()], ours)

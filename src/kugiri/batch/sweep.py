@@ -6,7 +6,6 @@ is named by its settings, its data and the study's code, so a sweep that is run 
 
 import logging
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,19 +20,22 @@ from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 from pydantic import BaseModel, ConfigDict, Field
 
-from kugiri._core.files import explained, replacing
+import kugiri
+from kugiri._core.files import replacing
 from kugiri._core.fingerprint import fingerprint, module_digests
+from kugiri._core.ownership import manifest, may_replace, rewriting
 from kugiri._core.progress import progress
 from kugiri._core.text import read_text, read_yaml
-from kugiri._core.validation import validated
+from kugiri._core.validation import check_names, validated
 from kugiri.batch.sweep_plot import plot_development_scores
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import PROVENANCE, Records
-from kugiri.studies.registry import study
-from kugiri.studies.study import files_at
+from kugiri.evaluation.design import files_at
+from kugiri.evaluation.records import COLUMNS, Records, check_ours
+from kugiri.studies.registry import design
 
 MAX_CELLS = 10_000
 CONNECT_SECONDS = 10
+SUMMARIES = ("metrics.csv", "development.png")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
@@ -42,7 +44,7 @@ class Grid(BaseModel):
 
     study: str
     profile: str = "sample"
-    parameters: dict[str, Any] = {}  # the same in every cell
+    parameters: dict[str, Any] | None = None  # the same in every cell
     grid: dict[str, Any] = Field(min_length=1)
 
 
@@ -60,17 +62,20 @@ class Cell:
 def read_cells(path: Path) -> list[Cell]:
     """Every cell of a grid file, checked."""
     plan = validated(Grid, read_yaml(read_text(path), path))
-    chosen, cells = study(plan.study), {}
+    chosen, same, cells = design(plan.study), plan.parameters or {}, {}
     axes = {name: values if isinstance(values, list) else [values] for name, values in plan.grid.items()}
     if not 0 < (size := prod(map(len, axes.values()))) <= MAX_CELLS:
         raise KugiriError(f"{path} has {size:,} cells. Give each parameter a value, and at most {MAX_CELLS:,} cells.")
-    if fixed := {"out_dir", "records"} & {*axes, *plan.parameters}:
+    if fixed := {"out_dir", "records"} & {*axes, *same}:
         raise KugiriError(f"A sweep cannot set {min(fixed)}. Take it out of {path}.")
+    if twice := axes.keys() & same.keys():
+        raise KugiriError(f"{path} has {min(twice)} under both parameters and grid. Take one out.")
     code = module_digests(f"kugiri.studies.{plan.study}")
     for values in product(*axes.values()):
-        parameters = {"profile": plan.profile, **plan.parameters, **dict(zip(axes, values, strict=True))}
-        settings = chosen.configure(parameters)
-        chosen.plan(settings)
+        parameters = {"profile": plan.profile, **same, **dict(zip(axes, values, strict=True))}
+        study = chosen.open(**parameters)
+        check_names((settings := study.settings).systems, chosen.systems, "system")
+        study.check()
         if "threads" in chosen.settings.model_fields:
             parameters.setdefault("threads", 1)  # the workers already fill the cores
         paths = chosen.own_paths(settings)
@@ -82,18 +87,14 @@ def read_cells(path: Path) -> list[Cell]:
 
 
 def compute(name: str, parameters: Mapping[str, Any]) -> Records:
-    with tempfile.TemporaryDirectory() as scratch:
-        return study(name).execute(study(name).configure({**parameters, "out_dir": scratch}))
+    results = kugiri.study(name, **parameters).run()
+    return Records(name, results.tables, results.provenance)
 
 
 def sweep(path: Path, out: Path, workers: int | None = None, scheduler: str | None = None) -> tuple[int, int]:
     """Returns how many cells there are, and how many were computed now. Fails at the end if any cell did."""
     cells, failures = read_cells(path), {}
-    for file in (out / "metrics.csv", out / "development.png"):
-        if file.exists() and not (out / "cells").is_dir():
-            raise KugiriError(f"{file} was not written by a sweep. Move it, or choose another --out.")
-    with explained(out):
-        (out / "cells").mkdir(parents=True, exist_ok=True)
+    may_replace(out, SUMMARIES, _ours(out))
     missing = [cell for cell in cells if not _finished(out / "cells" / cell.key)]
     if missing:
         with _client(min(workers or CPU_COUNT, len(missing)), scheduler) as client:
@@ -115,12 +116,23 @@ def sweep(path: Path, out: Path, workers: int | None = None, scheduler: str | No
     return len(cells), len(missing)
 
 
+def _ours(out: Path) -> set[str]:
+    """The first release kept no manifest. Its table is known by its last column, which names the cells beside it."""
+    try:
+        cells = pd.read_csv(out / SUMMARIES[0], usecols=["cell"], dtype=str).cell.unique()
+    except (OSError, ValueError):
+        return manifest(out)
+    return (
+        set(SUMMARIES) if len(cells) and all((out / "cells" / str(cell)).is_dir() for cell in cells) else manifest(out)
+    )
+
+
 def _finished(folder: Path) -> bool:
+    """A damaged table is written again, since the index lists it. A damaged index is an error: it lists nothing."""
+    check_ours(folder, COLUMNS)
     try:
         return bool(Records.load(folder).provenance)
     except KugiriError:
-        for leftover in [*folder.rglob("*.csv"), *folder.glob(PROVENANCE)]:
-            leftover.unlink()
         return False
 
 
@@ -167,10 +179,14 @@ def _summarise(cells: list[Cell], out: Path) -> None:
         swept = {name: ",".join(map(str, v)) if isinstance(v, list) else v for name, v in cell.swept.items()}
         tables.append(metrics.assign(**swept, cell=cell.key)[[*swept, *metrics.columns, "cell"]])
     table = pd.concat(tables, ignore_index=True)
-    with replacing(out / "metrics.csv") as draft:
-        table.to_csv(draft, index=False, lineterminator="\n")
-    plot_development_scores(table, list(cells[0].swept), out / "development.png")
-    chosen = study(cells[0].study)
+    chart = plot_development_scores(table, list(cells[0].swept))
+    with rewriting(out, SUMMARIES[: 2 if chart else 1], _ours(out)):
+        with replacing(out / SUMMARIES[0]) as draft:
+            table.to_csv(draft, index=False, lineterminator="\n")
+        if chart:
+            with replacing(out / SUMMARIES[1]) as draft:
+                chart.savefig(draft, format="png", dpi=120)
+    chosen = design(cells[0].study)
     settings = chosen.configure(cells[0].parameters)
     if "pairs" in (own := chosen.own_paths(settings)) and "dev" not in own:
         print("The picture shows the profile's development set, not your pairs. Set `dev` too.", file=sys.stderr)

@@ -5,13 +5,13 @@ from textwrap import fill
 
 import pandas as pd
 
-from kugiri._core.files import replacing
-from kugiri.studies.page import canvas, colour
+from kugiri.display import charts
+from kugiri.display.charts import Chart
 
 MAX_PANELS = 8
 
 
-def plot_development_scores(metrics: pd.DataFrame, swept: list[str], path: Path) -> None:
+def plot_development_scores(metrics: pd.DataFrame, swept: list[str]) -> Chart | None:
     """A row for each data set and metric, a column for each parameter, and a line for each system."""
     scores = metrics[(metrics.split == "dev") & (metrics.metric != "coverage") & (metrics.variant == "")]
     sets = ", ".join(scores.dataset[scores.dataset != "mean"].unique())
@@ -19,23 +19,21 @@ def plot_development_scores(metrics: pd.DataFrame, swept: list[str], path: Path)
         scores = scores[scores.dataset == "mean"]
     panels = list(scores.groupby(["experiment", "dataset", "metric"], sort=False))[:MAX_PANELS]
     if not panels:
-        path.unlink(missing_ok=True)
-        return
+        return None
     size = {"height": 2.6 * len(panels) + 0.8, "width": 4 * len(swept) + 2}
-    drawing, axes = canvas(len(swept), rows=len(panels), squeeze=False, sharey="row", **size)
+    drawing, axes = charts.canvas(len(swept), rows=len(panels), squeeze=False, sharey="row", **size)
     legend = {}
     for row, ((experiment, dataset, metric), rows) in zip(axes, panels, strict=True):
-        row[0].set_ylabel(f"{metric} on {dataset}\n({experiment})", parse_math=False)
+        row[0].set_ylabel(f"{metric} on {dataset}\n({experiment})")
         for panel, parameter in zip(row, swept, strict=True):
             values = list(dict.fromkeys(metrics[parameter]))
             for system, own in rows.groupby("system", sort=False):
                 means = own.groupby(parameter).value.mean().reindex(values)
-                (legend[system],) = panel.plot(range(len(values)), means, marker="o", color=colour(str(system)))
+                (legend[system],) = panel.plot(range(len(values)), means, marker="o", color=charts.colour(str(system)))
             names = [Path(str(value)).name for value in values]
-            panel.set_xticks(range(len(values)), names if len(set(names)) == len(names) else values, parse_math=False)
+            panel.set_xticks(range(len(values)), names if len(set(names)) == len(names) else values)
             panel.set_xlabel(parameter)
     drawing.legend(legend.values(), legend.keys(), loc="outside right center")
     title = f"Development scores on {sets}, averaged over the seeds and the other parameters"
-    drawing.suptitle(fill(title, 70), fontsize=10, parse_math=False)
-    with replacing(path) as draft:
-        drawing.savefig(draft, format="png", dpi=120)
+    drawing.suptitle(fill(title, 70), fontsize="medium")
+    return charts.finished(drawing, title)

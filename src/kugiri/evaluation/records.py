@@ -7,15 +7,17 @@ sentences, and `provenance.json`. Every table has an `experiment` column, so one
 import hashlib
 import io
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
 from kugiri._core.files import replacing
+from kugiri._core.ownership import may_replace, remove
 from kugiri._core.storage import FORMAT_VERSION, check_format
 from kugiri.errors import KugiriError
 
@@ -30,7 +32,24 @@ COLUMNS = {
 NUMERIC = {"seed", "value", "low", "high", "effect", "paper_effect", "item"}
 
 # What an experiment returns. A name that starts with "items/" is never published.
-Tables = Mapping[str, pd.DataFrame | Iterable[Mapping[str, Any]]]
+Tables = Mapping[str, pd.DataFrame | Iterable[Mapping[Any, Any]]]
+Row = dict[str, Any]
+
+
+def labelled(rows: pd.DataFrame | Iterable[Mapping[Any, Any]], **labels: Any) -> pd.DataFrame:
+    """The rows as a data frame that opens with these columns."""
+    frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))
+    return frame.assign(**labels)[[*labels, *frame.columns.difference(list(labels), sort=False)]]
+
+
+def joined(parts: Iterable[Tables]) -> dict[str, pd.DataFrame]:
+    """Each table's rows from all the parts, in order."""
+    frames = defaultdict(list)
+    for part in parts:
+        for name, rows in part.items():
+            if len(frame := labelled(rows)):
+                frames[name].append(frame)
+    return {name: pd.concat(each, ignore_index=True) for name, each in frames.items()}
 
 
 @dataclass
@@ -62,11 +81,11 @@ class Records:
         return frame
 
     @classmethod
-    def of_experiment(cls, study: str, experiment: str, tables: Tables, provenance: dict[str, Any]) -> "Records":
+    def of_experiment(cls, study: str, experiment: str, tables: Tables, provenance: dict[str, Any]) -> Self:
         frames = {}
         for name, rows in {**dict.fromkeys(COLUMNS, ()), **tables}.items():
-            frame = (rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))).assign(experiment=experiment)
-            columns = COLUMNS.get(name) or ["experiment", *frame.columns.drop("experiment")]
+            frame = labelled(rows, experiment=experiment)
+            columns = COLUMNS.get(name) or list(frame.columns)
             if unknown := set(frame.columns) - set(columns):
                 raise ValueError(f"{name} has no place for the columns {sorted(unknown)}")
             if name in COLUMNS:
@@ -75,24 +94,25 @@ class Records:
                 frames[name] = frame.reindex(columns=columns)
         return cls(study, frames, {experiment: provenance})
 
-    def select(self, experiments: Iterable[str], *, items: bool = True) -> "Records":
+    def select(self, experiments: Iterable[str], *, items: bool = True) -> Self:
         """Just these experiments."""
         kept = [name for name in experiments if name in self.provenance]
         tables = {name: self.rows(name, experiment=kept) for name in self.tables if items or ITEMS not in name}
         tables = {name: frame for name, frame in tables.items() if len(frame) or name in COLUMNS}
-        return Records(self.study, tables, {name: self.provenance[name] for name in kept})
+        return type(self)(self.study, tables, {name: self.provenance[name] for name in kept})
 
-    def updated(self, newer: "Records") -> "Records":
+    def updated(self, newer: "Records") -> Self:
         """These records, with the experiments that `newer` has taken from it."""
         older = self.select(name for name in self.provenance if name not in newer.provenance)
         tables = {}
         for name in {**older.tables, **newer.tables}:
             parts = [records.tables[name] for records in (older, newer) if name in records]
             tables[name] = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-        return Records(self.study, tables, {**older.provenance, **newer.provenance})
+        return type(self)(self.study, tables, {**older.provenance, **newer.provenance})
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: str | Path) -> None:
         """Write the folder. Every file is complete before any takes its place, and no file of another's is touched."""
+        folder = Path(folder).expanduser()
         owned = check_ours(folder, self.tables)
         empty = {"format_version": FORMAT_VERSION, "study": self.study, "experiments": {}, "tables": {}}
         previous = _read_index(folder) if owned else empty
@@ -108,13 +128,12 @@ class Records:
             # After a kill from here on, the next run must know these tables for its own, whether old or new.
             unfinished = {**previous, UNFINISHED: sorted({*owned, *layouts})}
             _write_index(drafts.enter_context(replacing(folder / PROVENANCE)), unfinished)
-        for name in owned - layouts.keys():
-            (folder / f"{name}.csv").unlink(missing_ok=True)
+        remove(folder, [f"{name}.csv" for name in owned - layouts.keys()])
 
     @classmethod
-    def load(cls, folder: str | Path, *, items: bool = True) -> "Records":
+    def load(cls, folder: str | Path, *, items: bool = True) -> Self:
         """Read a study's folder. Empty text stays the empty string, and an empty number is NaN."""
-        folder = Path(folder)
+        folder = Path(folder).expanduser()
         index = _read_index(folder)
         tables = {}
         for name, layout in index["tables"].items():
@@ -138,9 +157,7 @@ def check_ours(folder: Path, tables: Iterable[str]) -> set[str]:
     """Fail if one of these tables would replace another's file. Returns the tables that kugiri wrote there."""
     index = _read_index(folder) if (folder / PROVENANCE).exists() else {}
     owned = {*index.get("tables", []), *index.get(UNFINISHED, [])}
-    for path in (folder / f"{name}.csv" for name in tables if name not in owned):
-        if path.exists():
-            raise KugiriError(f"{path} was not written by kugiri. Move it, or choose another output folder.")
+    may_replace(folder, [f"{name}.csv" for name in tables], [f"{name}.csv" for name in owned])
     return owned
 
 

@@ -1,15 +1,22 @@
-"""The studies by name. Each is imported only when asked for, since some take seconds to load."""
+"""The studies by name, in the book's order. Each is imported only when asked for, since some take seconds to load."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kugiri._core.validation import check_names
-from kugiri.studies.study import Study
+from kugiri.evaluation import Design
+
+if TYPE_CHECKING:
+    from kugiri.display.chapters import Front
 
 STUDIES = ("senses", "sts", "paraphrase", "tagged_mt")
 BENCHMARKS = ("speed",)  # run only when named
 
 
-def study(name: str) -> Study[Any]:
+def design(name: str) -> Design[Any]:
     check_names([name], STUDIES + BENCHMARKS, "study")
     return import_module(f"kugiri.studies.{name}").STUDY
+
+
+def front(name: str) -> "Front":
+    return import_module(f"kugiri.studies.{name}.chapter").FRONT

@@ -1,171 +1,121 @@
-"""The experiments that both chapters run. A `Task` says how a chapter scores a system and judges its claims."""
+"""The experiments that both chapters run."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
 
-from kugiri._core.progress import progress
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import Tables
-from kugiri.evaluation.resampling import Part
-from kugiri.studies.embeddings.scores import Key, Row, Rows, Scores, effect_rows, joined
-from kugiri.studies.embeddings.settings import LONGER, Settings
-from kugiri.studies.embeddings.systems import RELEARNED, Scorer, load_corpus, predictions, score_model
-from kugiri.studies.embeddings.variants import FRESH, FRESH_SEED_OFFSET, SENSITIVITY, Changes, variant_name
-from kugiri.studies.study import Experiment, Run
+from kugiri.evaluation import Add, Experiment, Part, Run, Tables, Task, Trial, claim_rows, labelled, running
+from kugiri.studies.embeddings import systems
+from kugiri.studies.embeddings.settings import (
+    FRESH,
+    FRESH_SEED_OFFSET,
+    LONGER,
+    SENSITIVITY,
+    Changes,
+    EmbeddingSettings,
+    variant_name,
+)
 
 BASELINES = ("skip-gram", "one-sense", "np-mssg", "tf-idf")
+LARGE = ("costly_seeds", "large_corpus", "large_corpus_words")
+EmbeddingRun = Run[EmbeddingSettings]
 
 
-@dataclass
-class Trial:
-    """Some systems at one setting, on several seeds."""
+class SimilarityTask(Task):
+    """With what a chapter makes of a trial on it."""
 
-    corpus: list[str]
-    seeds: Sequence[int]
-    changes: Changes
-    outputs: dict[tuple[str, int], Any] = field(default_factory=dict)  # by system and seed
-    scores: Scores = field(default_factory=Scores)
-
-
-class Task(ABC):
-    """One chapter's test sets, read for one run."""
-
+    numeric = True
     paper_systems: ClassVar[Sequence[str]]
     ablations: ClassVar[Mapping[str, Changes]]
-    predict: ClassVar[Scorer]
-    sets: Any
-    headline_datasets: Sequence[str]  # the ones that gains and variants are recorded for
+    answer: ClassVar[systems.Answer]
 
-    def __init__(self, run: Run[Settings], *, large: bool = False) -> None:
-        self.run, self.corpus = run, load_corpus(run, large=large)
+    def __init__(self, run: EmbeddingRun) -> None:
+        self.run = run
 
     @abstractmethod
-    def score(self, output: Any) -> Iterator[tuple[str, str, str, np.ndarray | float]]:
-        """The dataset, split, metric and replicates of each score of one system."""
+    def claims(self, trial: Trial) -> dict[str, list[Part]]:
+        """Those that the trial's systems can judge."""
 
     @abstractmethod
-    def items(self, output: Any) -> Iterator[tuple[str, str, np.ndarray]]:
-        """The dataset, split and per-item similarities."""
-
-    @abstractmethod
-    def judge(self, trial: Trial) -> dict[str, list[Part]]:
-        """The claims that the trial's systems can judge."""
-
-    @abstractmethod
-    def analyse(self, trial: Trial) -> Rows:
+    def analyse(self, trial: Trial) -> Iterator[Tables]:
         """The paper's other tables and figures."""
 
     @abstractmethod
-    def distance_from_paper(self, scores: Scores) -> float:
-        """The root mean square gap between our table and the paper's."""
+    def gaps_from_paper(self, trial: Trial) -> list[float]:
+        """Our scores less those in the paper's table."""
 
-    def untrained_outputs(self, systems: Sequence[str]) -> dict[str, Any]:
-        """The outputs of the systems that need no vectors."""
-        return {}
+    @classmethod
+    def enter(cls, settings: EmbeddingSettings, add: Add) -> None:
+        for name, recipe in systems.recipes(settings).items():
+            if name in settings.systems:
+                systems.enter(add, cls.answer, name, recipe)
 
-    def trial(self, systems: Sequence[str], seeds: Sequence[int], changes: Changes) -> Trial:
-        trial, fixed = Trial(self.corpus, seeds, changes), self.untrained_outputs(systems)
-        for seed in seeds:
-            trained = predictions(self.run, self.corpus, systems, seed, type(self).predict, self.sets, **changes)
-            outputs = {**fixed, **dict(trained)}
-            for system in filter(outputs.__contains__, systems):
-                self.add(trial, system, seed, outputs[system])
-        return trial
+    @classmethod
+    def enter_open_points(cls, settings: EmbeddingSettings, add: Add) -> None:
+        if settings.iterations < len(cls.paper_systems) - 1:
+            raise KugiriError(f"The experiment sensitivity needs iterations of {len(cls.paper_systems) - 1}. Raise it.")
+        for changes in SENSITIVITY:
+            for name in cls.paper_systems:
+                recipe = systems.recipes(settings, **changes)[name]
+                systems.enter(add, cls.answer, name, recipe, variant=variant_name(changes), **settings.fewer_seeds())
 
-    def add(self, trial: Trial, system: str, seed: int, output: Any) -> None:
-        trial.outputs[system, seed] = output
-        for dataset, split, metric, replicates in self.score(output):
-            trial.scores.add(Key(dataset, split, system, metric), seed, replicates)
-
-    def brief(self, scores: Scores, variant: str) -> Rows:
-        """The scores on the headline data sets alone."""
-        tables = scores.tables(variant)
-        return {
-            name: [row for row in rows if row["dataset"] in self.headline_datasets] for name, rows in tables.items()
-        }
-
-
-def headline(task: Task, seeds: Sequence[int], changes: Changes, *, judged: bool = False) -> Tables:
-    """Every system, with the analyses. The claims' effects are always recorded, and are verdicts if `judged`."""
-    trial = task.trial(task.run.settings.systems, seeds, changes)
-    pairs = [("improved", baseline) for baseline in BASELINES] + [("one-sense", "skip-gram"), (RELEARNED[0], "np-mssg")]
-    outputs = [
-        pd.DataFrame({"item": np.arange(len(values)), "output": values}).assign(
-            dataset=dataset, split=split, system=system, seed=seed
-        )
-        for (system, seed), output in trial.outputs.items()
-        for dataset, split, values in task.items(output)
-    ]
-    claims = task.judge(trial)
-    return {
-        **trial.scores.tables(),
-        **task.analyse(trial),
-        "gains": [row for pair in pairs for row in trial.scores.gains(*pair, task.headline_datasets)],
-        "effects": effect_rows(claims, variant=""),
-        "claims": effect_rows(claims) if judged else [],
-        "items/outputs": pd.concat(outputs) if outputs else [],
-    }
+    @classmethod
+    def enter_ablations(cls, settings: EmbeddingSettings, add: Add) -> None:
+        """The improved method with one part taken out at a time."""
+        recipes = {name: settings.improved(**changes) for name, changes in {"": {}, **cls.ablations}.items()}
+        # Plain skip-gram vectors from our trainer, given as much training as the improved method has.
+        recipes["plain word vectors"] = {**settings.improved(max_senses=1, iterations=0), "method": "paper"}
+        for variant, recipe in recipes.items():
+            systems.enter(add, cls.answer, "improved", recipe, variant=variant)
 
 
-def sensitivity(task: Task) -> Tables:
+def headline(run: EmbeddingRun, trials: Sequence[Trial], *, judged: bool = False) -> Iterator[Tables]:
+    """The claims' effects are always recorded, and are verdicts if `judged`."""
+    task: Any = trials[0].task
+    effects = list(claim_rows(task.claims(trials[0])))
+    yield {"effects": labelled(effects, variant=""), "claims": effects * judged}
+    yield from task.analyse(trials[0])
+
+
+def sensitivity(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     """The claims at each open setting. The one nearest to the paper's table runs again, on fresh seeds."""
-    if task.run.settings.iterations < len(task.paper_systems) - 1:
-        raise KugiriError(f"The experiment sensitivity needs iterations of {len(task.paper_systems) - 1}. Raise it.")
-    seeds, parts, distances = costly_seeds(task.run), [], []
-    for changes in progress(SENSITIVITY, label="sensitivity", unit="setting"):
-        trial = task.trial(task.paper_systems, seeds, changes)
-        distances.append(task.distance_from_paper(trial.scores))
-        parts.append(_variant_tables(task, trial, variant_name(changes), distances[-1]))
-    nearest = SENSITIVITY[int(np.argmin(np.nan_to_num(distances, nan=np.inf)))]
-    fresh = task.trial(task.paper_systems, [seed + FRESH_SEED_OFFSET for seed in task.run.settings.seeds], nearest)
-    name = FRESH + variant_name(nearest)
-    return joined([*parts, _variant_tables(task, fresh, name, task.distance_from_paper(fresh.scores))])
+    task: Any = trials[0].task
+
+    def distance(trial: Trial) -> float:
+        return float(np.sqrt(np.mean(np.square(task.gaps_from_paper(trial) or np.nan))))
+
+    nearest = min(trials, key=lambda trial: np.nan_to_num(distance(trial), nan=np.inf))
+    again: Changes = {"variant": FRESH + nearest.variant, "seeds": [n + FRESH_SEED_OFFSET for n in run.settings.seeds]}
+    fresh = running.trials([task], [replace(nearest[name].system, **again) for name in task.paper_systems], {})
+    yield from running.tables_of(fresh, (), brief=True)
+    for trial in [*trials, *fresh]:
+        yield {"effects": labelled(claim_rows(task.claims(trial)), variant=trial.variant)}
+        yield {"distances": [{"variant": trial.variant, "distance": distance(trial)}]}
 
 
-def _variant_tables(task: Task, trial: Trial, variant: str, distance: float) -> Rows:
+def ablation(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    whole, *others = (trial for trial in trials if trial.has("improved"))
+    for trial in others:
+        rows = (row for row in whole["improved"].gains(trial["improved"]) if trial.task.is_headline(row["dataset"]))
+        yield {"gains": labelled(rows, baseline=trial.variant)}
+
+
+def shared_experiments(
+    task: type[SimilarityTask], needs: Callable[[EmbeddingSettings], Sequence[str]]
+) -> dict[str, Experiment[EmbeddingSettings]]:
+    base = Experiment(lambda run: [task(run)], task.enter, headline, BASELINES, needs=needs)
+    large = replace(base, changes=EmbeddingSettings.on_large_corpus, reads=LARGE, tied=True)
     return {
-        **task.brief(trial.scores, variant),
-        "effects": effect_rows(task.judge(trial), variant=variant),
-        "distances": [{"variant": variant, "distance": distance}],
-    }
-
-
-def ablation(task: Task) -> Tables:
-    """The improved method with one part taken out at a time."""
-    run, trial = task.run, Trial(task.corpus, costly_seeds(task.run), {})
-    recipes = {name: run.settings.improved(**changes) for name, changes in {"": {}, **task.ablations}.items()}
-    # Plain skip-gram vectors from our trainer, given as much training as the improved method has.
-    recipes["plain word vectors"] = {**run.settings.improved(max_senses=1, iterations=0), "method": "paper"}
-    for name, recipe in progress(recipes.items(), label="ablation", unit="setting"):
-        for seed in trial.seeds:
-            output = run.cache.call(score_model, task.corpus, recipe, seed, type(task).predict, task.sets, run.cache)
-            task.add(trial, name, seed, output)
-
-    def as_variant(row: Row, column: str) -> Row:
-        return {**row, "variant": row[column], "system": "improved"}
-
-    tables = {name: [as_variant(row, "system") for row in rows] for name, rows in task.brief(trial.scores, "").items()}
-    losses = [row for name in recipes if name for row in trial.scores.gains("", name, task.headline_datasets)]
-    return {**tables, "gains": [{**row, "system": "improved"} for row in losses]}
-
-
-def costly_seeds(run: Run[Settings]) -> list[int]:
-    return run.settings.seeds[: run.settings.costly_seeds]
-
-
-def shared_experiments(task: type[Task], needs: Any) -> dict[str, Experiment[Settings]]:
-    def needs_large(settings: Settings) -> list[str]:
-        return [*needs(settings), settings.large_corpus]
-
-    return {
-        "main": Experiment(lambda run: headline(task(run), run.settings.seeds, {}, judged=True), needs),
-        "longer": Experiment(lambda run: headline(task(run), costly_seeds(run), LONGER), needs),
-        "large": Experiment(lambda run: headline(task(run, large=True), costly_seeds(run), {}), needs_large, tied=True),
-        "sensitivity": Experiment(lambda run: sensitivity(task(run)), needs),
-        "ablation": Experiment(lambda run: ablation(task(run, large=True)), needs_large, tied=True),
+        "main": replace(base, analyse=partial(headline, judged=True)),
+        "longer": replace(base, changes=lambda settings: settings.fewer_seeds() | LONGER, reads=LARGE[:1]),
+        "large": large,
+        "sensitivity": replace(
+            base, enter=task.enter_open_points, analyse=sensitivity, baselines=(), brief=True, reads=LARGE[:1]
+        ),
+        "ablation": replace(large, enter=task.enter_ablations, analyse=ablation, brief=True),
     }

@@ -1,34 +1,36 @@
 """The corpus, and the systems trained on it."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from kugiri.cache import Cache
+from kugiri._core.fingerprint import fingerprint, module_digests
+from kugiri.cache import Cache, default_cache
 from kugiri.data.catalogue import catalogue
 from kugiri.data.corpora import gensim_file, read_corpus
 from kugiri.errors import KugiriError
+from kugiri.evaluation import Add, Run
 from kugiri.senses import SenseModel
+from kugiri.senses.baselines import skip_gram_vectors
 from kugiri.senses.lanes import pad
 from kugiri.senses.lexicon import Lexicon, Words
 from kugiri.senses.reading import Reading
-from kugiri.studies.embeddings.settings import Settings
-from kugiri.studies.embeddings.skip_gram import skip_gram_vectors
-from kugiri.studies.study import Run
+from kugiri.studies.embeddings.settings import Changes, EmbeddingSettings
 
 CORPORA = ("lm1b_heldout", "enwiki_articles")
 RELEARNED = [f"relearned-{number}" for number in range(1, 8)]
 CONTROLS = ("random-senses", "commonest-sense")
-Scorer = Callable[[Lexicon, Any], Any]
+GENSIM_SETTINGS = ("dimensions", "window", "negatives", "epochs", "learning_rate", "subsample", "min_count")
+Answer = Callable[[Lexicon, Any], pd.DataFrame]  # what a model gives for a chapter's items
 
 
-def load_corpus(run: Run[Settings], *, large: bool = False) -> list[str]:
-    settings = run.settings
-    name = settings.large_corpus if large else settings.corpus
-    words = settings.large_corpus_words if large else settings.corpus_words
+def load_corpus(run: Run[EmbeddingSettings]) -> list[str]:
+    name, words = run.settings.corpus, run.settings.corpus_words
     if name == "sample":
         return read_corpus([gensim_file("lee_background.cor")], "", "utf-8", words)
     if name in CORPORA:
@@ -36,7 +38,7 @@ def load_corpus(run: Run[Settings], *, large: bool = False) -> list[str]:
         return run.cache.call(read_corpus, files, name, "utf-8", words)
     if name in catalogue() or not (path := run.data(name)).is_file():
         raise KugiriError(f"{name} is not running text. Give corpus a text file, or one of {', '.join(CORPORA)}.")
-    return run.cache.call(read_corpus, [path], "", settings.encoding, words)
+    return run.cache.call(read_corpus, [path], "", run.settings.encoding, words)
 
 
 def train(corpus: Sequence[str], settings: dict[str, Any], seed: int, cache: Cache, **options: Any) -> SenseModel:
@@ -51,45 +53,36 @@ def stage_name(lexicon: Lexicon) -> str:
     return "improved" if lexicon.improved else f"relearned-{iteration}" if iteration else "np-mssg"
 
 
-def predictions(
-    run: Run[Settings], corpus: list[str], systems: Sequence[str], seed: int, score: Scorer, sets: Any, **changes: Any
-) -> Iterator[tuple[str, Any]]:
-    """Each trained system among `systems`, with `score(its lexicon, sets)`."""
-    settings, cache = run.settings, run.cache
+def recipes(settings: EmbeddingSettings, **changes: Any) -> dict[str, Changes]:
+    """What `SenseModel.train` is given for each system."""
     paper = settings.method(**changes)
     single = {**paper, "max_senses": 1, "iterations": 0}
-    alone = {"untrained": {**single, "epochs": 0}, "one-sense": single, "improved": settings.improved()}
-    for name, chosen in alone.items():
-        if name in systems:
-            yield name, cache.call(score_model, corpus, chosen, seed, score, sets, cache)
-    if "skip-gram" in systems:
-        yield "skip-gram", cache.call(score_skip_gram, corpus, single, seed, score, sets, cache)
-    if {"np-mssg", *CONTROLS, *RELEARNED}.intersection(systems):
-        last = max((number for number, name in enumerate(RELEARNED, 1) if name in systems), default=0)
-        paper["iterations"] = min(paper["iterations"], last)
-        controls = not set(CONTROLS).isdisjoint(systems)
-        stages = cache.call(score_stages, corpus, paper, seed, score, sets, cache, controls=controls)
-        yield from ((name, result) for name, result in stages.items() if name in systems)
+    return {
+        "untrained": {**single, "epochs": 0},
+        "skip-gram": {name: paper[name] for name in GENSIM_SETTINGS},
+        "one-sense": single,
+        **dict.fromkeys([*CONTROLS, "np-mssg"], paper | {"iterations": 0}),
+        **{name: paper | {"iterations": n} for n, name in enumerate(RELEARNED[: paper["iterations"]], 1)},
+        "improved": settings.improved(),
+    }
 
 
-def score_model(corpus: list[str], settings: dict[str, Any], seed: int, score: Scorer, sets: Any, cache: Cache) -> Any:
-    return score(train(corpus, settings, seed, cache).lexicon, sets)
+def lexicon_of(name: str, recipe: Changes, corpus: list[str], seed: int) -> Lexicon:
+    cache = default_cache()
+    if name == "skip-gram":  # gensim's vectors, in the frame of an untrained model of ours
+        frame = train(corpus, {**recipe, "epochs": 0, "max_senses": 1, "iterations": 0}, seed, cache).lexicon
+        vectors = pad(cache.call(skip_gram_vectors, corpus, frame.vocabulary.words, seed, **recipe))
+        return replace(frame, embedding=frame.embedding._replace(sense_vectors=vectors))
+    lexicon = train(corpus, recipe, seed, cache).lexicon
+    return Blind(**vars(lexicon), seed=seed if name == "random-senses" else None) if name in CONTROLS else lexicon
 
 
-def score_stages(
-    corpus: list[str], settings: dict[str, Any], seed: int, score: Scorer, sets: Any, cache: Cache, *, controls: bool
-) -> dict[str, Any]:
-    results = {}
+def enter(add: Add, answer: Answer, name: str, recipe: Changes, **options: Any) -> None:
+    def system(corpus: list[str], seed: int) -> Callable[[Any], pd.DataFrame]:
+        return partial(answer, lexicon_of(name, recipe, corpus, seed))
 
-    def look(model: SenseModel, _: np.ndarray) -> None:
-        lexicon = model.lexicon
-        results[name := stage_name(lexicon)] = score(lexicon, sets)
-        if controls and name == "np-mssg":
-            results["random-senses"] = score(Blind(**vars(lexicon), seed=seed), sets)
-            results["commonest-sense"] = score(Blind(**vars(lexicon)), sets)
-
-    train(corpus, settings, seed, cache, on_iteration=look)
-    return results
+    version = fingerprint([module_digests(__name__), answer])[:16]
+    add(name, system, settings=recipe, version=version, **options)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,13 +101,3 @@ class Blind(Lexicon):
         else:
             choices = np.random.default_rng(self.seed).integers(senses)
         return replace(reading, labels=firsts + choices, log_weights=np.where(places == choices[:, None], 0, -np.inf))
-
-
-def score_skip_gram(
-    corpus: list[str], settings: dict[str, Any], seed: int, score: Scorer, sets: Any, cache: Cache
-) -> Any:
-    frame = train(corpus, {**settings, "epochs": 0}, seed, cache).lexicon
-    training = {name: settings[name] for name in ("dimensions", "window", "negatives", "epochs")}
-    training |= {name: settings[name] for name in ("learning_rate", "subsample", "min_count")}
-    vectors = pad(cache.call(skip_gram_vectors, corpus, frame.vocabulary.words, seed, **training))
-    return score(replace(frame, embedding=frame.embedding._replace(sense_vectors=vectors)), sets)

@@ -1,47 +1,65 @@
 """The chapter on paraphrase by reordering noun chunks."""
 
+from functools import partial
+
+from kugiri.evaluation import Design, Experiment
 from kugiri.evaluation.pretrained import check_transformers
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.studies.paraphrase.ablations import ablations
+from kugiri.studies.paraphrase import experiments, settings
 from kugiri.studies.paraphrase.calibration import calibrate
 from kugiri.studies.paraphrase.claims import CLAIMS
-from kugiri.studies.paraphrase.experiments import main, transfer
 from kugiri.studies.paraphrase.ratings import export_sheet, load_sheet
-from kugiri.studies.paraphrase.settings import (
-    BIGRAMS,
-    COCO,
-    MULTI30K,
-    PROFILES,
-    RATINGS,
-    SHARED_WORDS,
-    SYSTEMS,
-    Settings,
-)
-from kugiri.studies.study import Experiment, Study
+from kugiri.studies.paraphrase.settings import COCO, PROFILES, SYSTEMS, ParaphraseSettings
+from kugiri.studies.paraphrase.systems import enter
 
 __all__ = ["export_sheet", "load_sheet"]
 
 
-def _thesaurus(settings: Settings) -> list[str]:
-    return [settings.thesaurus] if "improved" in settings.systems else []
+def _thesaurus(chosen: ParaphraseSettings) -> list[str]:
+    return [chosen.thesaurus] if "improved" in chosen.systems else []
 
 
-def _check_installed(settings: Settings) -> None:
-    if COCO in (settings.train, settings.test):
+def _check(chosen: ParaphraseSettings) -> None:
+    if COCO in (chosen.train, chosen.test):
         parser_version()
-    if (settings.meaning_judge, settings.fluency_judge) != (SHARED_WORDS, BIGRAMS):
+    if (chosen.meaning_judge, chosen.fluency_judge) != (settings.SHARED_WORDS, settings.BIGRAMS):
         check_transformers()
-    if settings.device != "cpu":
+    if chosen.device != "cpu":
         from kugiri.paraphrase.generator.network import find_device
 
-        find_device(settings.device)
+        find_device(chosen.device)
 
 
-EXPERIMENTS = {
-    "main": Experiment(main, _thesaurus),
-    "judges": Experiment(calibrate, lambda settings: [RATINGS, COCO] if settings.rated_pairs else []),
-    "ablations": Experiment(ablations, _thesaurus),
-    "transfer": Experiment(transfer, lambda settings: [MULTI30K], tied=True),
+EXPERIMENTS: dict[str, Experiment[ParaphraseSettings]] = {
+    "main": Experiment(
+        experiments.on_captions,
+        enter,
+        experiments.main,
+        SYSTEMS[:-1],
+        needs=_thesaurus,
+        reads=["judged_inputs", "judged_phrases"],
+    ),
+    "judges": Experiment(
+        analyse=calibrate,
+        needs=lambda chosen: [settings.RATINGS, COCO] if chosen.rated_pairs else [],
+        reads=["calibration_size", "rated_pairs"],
+    ),
+    "ablations": Experiment(
+        experiments.on_fewer_captions,
+        partial(enter, ablations=True),
+        experiments.ablations,
+        needs=_thesaurus,
+        reads=["ablation_size"],
+    ),
+    "transfer": Experiment(
+        experiments.on_other_captions,
+        enter,
+        experiments.kinds_of_change,
+        SYSTEMS[:-1],
+        needs=lambda _: [settings.MULTI30K],
+        reads=["transfer_size"],
+        tied=True,
+    ),
 }
 DATA = ("train", "dev", "test")
-STUDY = Study("paraphrase", Settings, PROFILES, EXPERIMENTS, SYSTEMS, CLAIMS, DATA, check_installed=_check_installed)
+STUDY = Design("paraphrase", ParaphraseSettings, PROFILES, EXPERIMENTS, SYSTEMS, CLAIMS, DATA, (), SYSTEMS, _check)

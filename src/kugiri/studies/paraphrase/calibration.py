@@ -4,44 +4,37 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from kugiri._core.text import read_lines
 from kugiri.data import SAMPLE
 from kugiri.data.captions import read_rated_pairs
-from kugiri.evaluation.records import Tables
-from kugiri.evaluation.resampling import bootstrap
+from kugiri.evaluation import Row, Run, Tables, Trial, interval, mean, weights
+from kugiri.evaluation.correlation import spearman
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.baselines import shuffle
 from kugiri.studies.paraphrase.changes import RESTRUCTURED, kind_of_change
 from kugiri.studies.paraphrase.corpus import drawn, load_corpus
 from kugiri.studies.paraphrase.judges import Judges
-from kugiri.studies.paraphrase.measure import Row
-from kugiri.studies.paraphrase.scores import share
-from kugiri.studies.paraphrase.settings import COCO, RATINGS, Settings
-from kugiri.studies.study import Run
+from kugiri.studies.paraphrase.settings import COCO, RATINGS, ParaphraseSettings
 
 GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN = "good", "shuffle", "swapped", "swapped, own"
 THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
 RATING_BANDS = (0, 2, 3, 4, 4.5, 5.001)
 
-Trials = list[tuple[Chunked, str]]
+Cases = list[tuple[Chunked, str]]
 
 
-def calibrate(run: Run[Settings]) -> Tables:
+def calibrate(run: Run[ParaphraseSettings], _: Sequence[Trial]) -> list[Tables]:
     corpus = load_corpus(run)
     judges = Judges(run.settings, run.cache, corpus.train)
     calibration, thresholds = [], []
-    for name, trials in trial_sets(corpus.dev, judges).items():
-        inputs, outputs = [sentence.text for sentence, _ in trials], [output for _, output in trials]
+    for name, cases in case_sets(corpus.dev, judges).items():
+        inputs, outputs = [sentence.text for sentence, _ in cases], [output for _, output in cases]
         pairs = list(zip(inputs, outputs, strict=True))
-        entailment, roles, fluent = (
-            judges.entailment(pairs),
-            judges.keeps_roles(pairs),
-            judges.is_fluent(inputs, outputs),
-        )
+        entailment, roles = judges.entailment(pairs), judges.keeps_roles(pairs)
+        fluent = judges.is_fluent(inputs, outputs)
         entailed = entailment >= run.settings.min_entailment
-        seen = np.array([kind_of_change(sentence, output, judges.verbs) in RESTRUCTURED for sentence, output in trials])
+        seen = np.array([kind_of_change(sentence, output, judges.verbs) in RESTRUCTURED for sentence, output in cases])
         tests = {
             "entailment": entailed,
             "roles": roles,
@@ -50,20 +43,21 @@ def calibrate(run: Run[Settings]) -> Tables:
             "new link": seen,
         }
         for judge, passed in tests.items():
-            calibration.append({"set": name, "pairs": len(trials), "judge": judge, **share(passed.tolist())._asdict()})
+            calibration.append({"set": name, "pairs": len(cases), "judge": judge, **interval(mean(passed))._asdict()})
         for threshold in sorted({*THRESHOLDS, run.settings.min_entailment}):
             passed = (entailment >= threshold) & roles & fluent
-            thresholds.append({"set": name, "threshold": threshold, **share(passed.tolist())._asdict()})
-    return {"calibration": calibration, "thresholds": thresholds, **_against_people(run, judges)}
+            thresholds.append({"set": name, "threshold": threshold, **interval(mean(passed))._asdict()})
+    run.notes["models"] = judges.revisions()
+    return [{"calibration": calibration, "thresholds": thresholds}, _against_people(run, judges)]
 
 
-def restructurings() -> Trials:
+def restructurings() -> Cases:
     """100 model-written sentences, each with a model-written paraphrase that has a new voice, verb or preposition."""
     rows = [line.split(" | ") for line in read_lines(SAMPLE / "paraphrase" / "restructurings.txt")]
     return [(Chunked.from_marked(marked), paraphrase) for marked, paraphrase in rows]
 
 
-def trial_sets(dev: Sequence[Chunked], judges: Judges) -> dict[str, Trials]:
+def case_sets(dev: Sequence[Chunked], judges: Judges) -> dict[str, Cases]:
     size, random = judges.settings.calibration_size, np.random.default_rng(0)
     captions = [dev[at] for at in drawn(len(dev), size)]
     good = restructurings()
@@ -73,7 +67,7 @@ def trial_sets(dev: Sequence[Chunked], judges: Judges) -> dict[str, Trials]:
         SWAPPED: list(_swapped(dev, judges))[: size // 3 + 1],
         SWAPPED_OWN: list(_swapped([sentence for sentence, _ in good], judges)),
     }
-    return {name: trials for name, trials in sets.items() if trials}
+    return {name: cases for name, cases in sets.items() if cases}
 
 
 def _swapped(sentences: Sequence[Chunked], judges: Judges) -> Iterator[tuple[Chunked, str]]:
@@ -88,7 +82,7 @@ def _swapped(sentences: Sequence[Chunked], judges: Judges) -> Iterator[tuple[Chu
                 yield sentence, sentence.write(piece for piece in pieces if piece[0] != piece[1])
 
 
-def _against_people(run: Run[Settings], judges: Judges) -> dict[str, list[Row]]:
+def _against_people(run: Run[ParaphraseSettings], judges: Judges) -> dict[str, list[Row]]:
     if not run.settings.rated_pairs:
         return {}
     pairs = read_rated_pairs(run.data(RATINGS), run.data(COCO))
@@ -98,10 +92,9 @@ def _against_people(run: Run[Settings], judges: Judges) -> dict[str, list[Row]]:
         chosen = [within[at] for at in drawn(len(within), run.settings.rated_pairs)]
         texts = [(pair.first, pair.second) for pair in chosen]
         entailment = judges.entailment(texts)
-        passed = share(((entailment >= run.settings.min_entailment) & judges.keeps_roles(texts)).tolist())
+        passed = interval(mean((entailment >= run.settings.min_entailment) & judges.keeps_roles(texts)))
         bands.append({"least": least, "most": round(most, 1), "pairs": len(chosen), **passed._asdict()})
         ratings += [pair.rating for pair in chosen]
         scores += entailment.tolist()
-    both = np.array([ratings, scores])
-    correlation = bootstrap(lambda items, _: spearmanr(*both[:, items]).statistic, len(ratings))
+    correlation = interval(spearman(np.array(ratings), np.array(scores), weights(len(ratings))))
     return {"ratings": bands, "rating_correlation": [{"pairs": len(ratings), **correlation._asdict()}]}

@@ -2,27 +2,36 @@
 
 import pandas as pd
 
-from kugiri.evaluation.records import Records
-from kugiri.studies.page import Shown, count, direction, escape, number, say
-from kugiri.studies.paraphrase.ablations import THESAURUS
+from kugiri.display.chapters import Front
+from kugiri.display.outputs import (
+    Shown,
+    count,
+    direction,
+    drawn_from,
+    escape,
+    number,
+    say,
+)
+from kugiri.evaluation import Results
 from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
 from kugiri.studies.paraphrase.changes import MOVED, VOICE
 from kugiri.studies.paraphrase.settings import BIGRAMS, SHARED_WORDS
-from kugiri.studies.paraphrase.tables import estimate, first_seed, scores_of
+from kugiri.studies.paraphrase.systems import THESAURUS
+from kugiri.studies.paraphrase.tables import estimate, first_seed
 
 # Set before any system was scored.
 MOST_SHUFFLED, LEAST_GOOD = 0.2, 0.7
 AIM_SHUFFLED, AIM_GOOD = 0.1, 0.85
 
 
-def shares(records: Records) -> pd.DataFrame:
+def shares(results: Results) -> pd.DataFrame:
     """A row for each system of `main`, and a column for each measure."""
-    rows = scores_of(records, "main")
+    rows = results.rows("summary", experiment="main", split="test")
     return rows if rows.empty else rows.pivot_table("value", "system", "metric")
 
 
-def summary(records: Records) -> Shown | None:
-    means = shares(records)
+def summary(results: Results) -> Shown | None:
+    means = shares(results)
     if means.empty:
         return None
     names = {"paper": "The paper's method", "front": "A one-line rule, `front`,", "improved": "Our `improved` method"}
@@ -32,18 +41,19 @@ def summary(records: Records) -> Shown | None:
         for system, name in names.items()
         if system in means.index
     ]
-    inputs = count(int(records.rows("corpus", experiment="main").test_inputs.iloc[0]), "test sentence")
+    inputs = count(int(results.rows("corpus", experiment="main").test_inputs.iloc[0]), "test sentence")
     return say(
         f"**What this run finds**, on {inputs}. {' '.join(lines)} An output is *useful* if its noun phrases come in a "
         "new order and automatic judges find it fluent and unchanged in meaning. It is *restructured* if a new voice, "
         "verb or preposition also joins them. No person has rated these outputs.",
-        reliance(records),
+        reliance(results),
     )
 
 
-def reliance(records: Records) -> str | None:
-    rows = records.rows("metrics", experiment="ablations", variant="place_first=off", metric="restructured")
-    if rows.empty:
+def reliance(results: Results) -> str | None:
+    if (
+        rows := results.rows("summary", experiment="ablations", variant="place_first=off", metric="restructured")
+    ).empty:
         return None
     return (
         "`improved` is a set of grammar rules, and one of them turns “a fox on a log” into “a log with a fox on it”. "
@@ -52,8 +62,8 @@ def reliance(records: Records) -> str | None:
     )
 
 
-def overlap(records: Records) -> Shown | None:
-    for counts in records.rows("corpus", experiment="main").to_dict("records"):
+def overlap(results: Results) -> Shown | None:
+    for counts in results.rows("corpus", experiment="main").to_dict("records"):
         return say(
             f"From the training files we dropped {counts['overlapping']:,} sentences that share an image or their "
             f"words with a held-out one, and {counts['repeated']:,} repeats. The test file has {counts['test']:,} "
@@ -62,10 +72,8 @@ def overlap(records: Records) -> Shown | None:
     return None
 
 
-def ranker_check(records: Records) -> Shown | None:
-    rows = first_seed(records, "ranker")
-    if rows.empty:
-        return None
+@drawn_from("ranker", first_seed=True, experiment="main")
+def ranker_check(results: Results, rows: pd.DataFrame) -> Shown:
     return say(
         f"To see whether Sent2Vec has learned anything, we gave it {rows.trials.iloc[0]:,} development captions, each "
         "with one caption of the same image and one of another. The share in which it finds the first nearer is "
@@ -74,18 +82,16 @@ def ranker_check(records: Records) -> Shown | None:
     )
 
 
-def reading_of_table1(records: Records) -> Shown | None:
-    rows = first_seed(records, "table1")
-    if rows.empty:
-        return None
+@drawn_from("table1", first_seed=True, experiment="main")
+def reading_of_table1(results: Results, rows: pd.DataFrame) -> Shown:
     return say(
         f"Of the paper's {len(rows)} outputs, {rows.paper_output_rank.notna().sum()} turn up word for word among our "
         f"candidates, {(rows.paper_output_rank <= 2).sum()} of them in our top two."
     )
 
 
-def judges_in_use(records: Records) -> Shown:
-    settings = (records.provenance.get("main") or next(iter(records.provenance.values())))["settings"]
+def judges_in_use(results: Results) -> Shown:
+    settings = (results.provenance.get("main") or next(iter(results.provenance.values())))["settings"]
     stand_ins = settings["meaning_judge"] == SHARED_WORDS or settings["fluency_judge"] == BIGRAMS
     return say(
         f"This run judges meaning with {escape(settings['meaning_judge'])} at a threshold of "
@@ -98,8 +104,8 @@ def judges_in_use(records: Records) -> Shown:
     )
 
 
-def reading_of_calibration(records: Records) -> Shown | None:
-    rows = records.rows("calibration")
+def reading_of_calibration(results: Results) -> Shown | None:
+    rows = results.rows("calibration")
     if rows.empty or SHUFFLE not in set(rows.set):
         return None
     passed = rows.pivot_table("value", "set", "judge")
@@ -117,13 +123,13 @@ def reading_of_calibration(records: Records) -> Shown | None:
     )
 
 
-def reading_of_ratings(records: Records) -> Shown | None:
-    bands, correlation = records.rows("ratings"), records.rows("rating_correlation")
+def reading_of_ratings(results: Results) -> Shown | None:
+    bands, correlation = results.rows("ratings"), results.rows("rating_correlation")
     if bands.empty:
         return None
     low = bands[bands.most <= 3]
     return say(
-        "People have rated pairs of COCO captions for similarity {cite:p}`parekh2020cxc`. We drew the same number "
+        "From the pairs of COCO captions that people rated for similarity, we drew the same number "
         f"from each band of ratings, leaving out every test caption. Over these {correlation.pairs.iloc[0]:,} pairs, "
         f"Spearman's correlation of the probability of entailment with the rating is {estimate(correlation)}. The "
         f"judge of meaning passes {low.value.mean():.0%} of the pairs rated under 3, and {bands.value.iloc[-1]:.0%} of "
@@ -132,11 +138,9 @@ def reading_of_ratings(records: Records) -> Shown | None:
     )
 
 
-def reading_of_scores(records: Records) -> Shown | None:
-    rows = scores_of(records, "main")
-    if rows.empty:
+def reading_of_scores(results: Results) -> Shown | None:
+    if (means := shares(results)).empty:
         return None
-    means = rows.pivot_table("value", "system", "metric")
     if "bleu" not in means:
         return say("These test sentences have no other captions to serve as references, so only self-BLEU is given.")
     return say(
@@ -147,16 +151,14 @@ def reading_of_scores(records: Records) -> Shown | None:
     )
 
 
-def reading_of_claims(records: Records) -> Shown | None:
-    shares, search = records.rows("candidates"), first_seed(records, "search")
-    if shares.empty:
-        return None
-    sizes, most = search.iloc[0], records.provenance["main"]["settings"]["judged_phrases"]
+@drawn_from("candidates")
+def reading_of_claims(results: Results, rows: pd.DataFrame) -> Shown:
+    sizes, most = first_seed(results, "search").iloc[0], results.settings()["judged_phrases"]
 
     def of(name: str) -> str:
-        return estimate(shares[shares.share == name])
+        return estimate(rows[rows.share == name])
 
-    shuffled = scores_of(records, "main").query("system == 'shuffle'").groupby("metric").value.mean()
+    shuffled = shares(results).T.get("shuffle", pd.Series())
     beside = f" For `shuffle` it is {number(shuffled.fluent / shuffled.answered, 2)}." if len(shuffled) else ""
     return say(
         f"The model wrote {sizes.test_candidates:,} candidates for the {sizes.test_inputs:,} test sentences. We drew "
@@ -173,14 +175,14 @@ def reading_of_claims(records: Records) -> Shown | None:
     )
 
 
-def reading_of_gains(records: Records, experiment: str = "main") -> Shown | None:
+def reading_of_gains(results: Results, experiment: str = "main") -> Shown | None:
     lines = []
     for metric, baseline in (("restructured", "paper"), ("useful", "front")):
-        wanted = {"experiment": experiment, "metric": metric, "baseline": baseline}
-        if len(gain := records.rows("gains", split="test", **wanted)):
+        wanted = {"experiment": experiment, "metric": metric, "system": "improved", "baseline": baseline}
+        if len(gain := results.rows("gains", split="test", **wanted)):
             standing = direction(gain.iloc[0], "is ahead of", "is behind", "is not clearly apart from")
             lines.append(f"On `{metric}`, `improved` {standing} `{baseline}`: the paired gap is {estimate(gain)}.")
-        if len(gain := records.rows("gains", split="dev", **wanted)):
+        if len(gain := results.rows("gains", split="dev", **wanted)):
             lines.append(f"On the development inputs it is {estimate(gain)}.")
     if lines and experiment == "main":
         lines.append(
@@ -190,7 +192,7 @@ def reading_of_gains(records: Records, experiment: str = "main") -> Shown | None
     return say(" ".join(lines)) if lines else None
 
 
-def reading_of_ablations(records: Records) -> Shown | None:
+def reading_of_ablations(results: Results) -> Shown | None:
     changes = {
         ("paper", "ranking=random"): "Choosing among the paper's candidates at random",
         ("paper", "ranking=roles"): "Choosing among Sent2Vec's best by their roles",
@@ -200,10 +202,31 @@ def reading_of_ablations(records: Records) -> Shown | None:
     }
     lines = []
     for (system, variant), change in changes.items():
-        if len(rows := records.rows("ablations", system=system, variant=variant)):
+        if len(rows := results.rows("ablations", system=system, variant=variant)):
             effects = [
                 f"{direction(gap.iloc[0], 'raises', 'lowers', 'does not clearly move')} `{metric}` ({estimate(gap)})"
                 for metric, gap in rows.groupby("metric")
             ]
             lines.append(f"- {change} alters {rows.changed.iloc[0]:.0%} of the outputs. It {' and '.join(effects)}.")
     return say("\n".join(lines)) if lines else None
+
+
+def _finding(results: Results) -> str | None:
+    if "paper" not in (means := shares(results)).index:
+        return None
+    return (
+        f"The method gives a useful paraphrase for {means.useful['paper']:.0%} of sentences, and one with a new "
+        f"structure for {means.restructured['paper']:.0%}. The judges are automatic: no person has rated the outputs."
+    )
+
+
+def _our_finding(results: Results) -> str | None:
+    if not {"paper", "improved"} <= set((means := shares(results)).index):
+        return None
+    return (
+        f"Our method keeps the verb, and gives a new structure to {means.restructured['improved']:.0%} of sentences, "
+        f"against {means.restructured['paper']:.0%} for the paper's method. {reliance(results) or ''}"
+    )
+
+
+FRONT = Front("Paraphrase", ["restructured", "useful"], ["paper", "front"], _finding, _our_finding)

@@ -1,17 +1,16 @@
 """The paper's claims, and the statistics that judge them from every candidate of some test inputs."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from kugiri._core.progress import progress
-from kugiri.evaluation.resampling import Part, claim_rows, interval, over_seeds, resampling_weights
+from kugiri.evaluation import Claim, Part, interval, mean, over_seeds
 from kugiri.paraphrase import Chunked, Paraphrases
 from kugiri.studies.paraphrase.changes import MOVED, SAME_ORDER, VOICE, kind_of_change
 from kugiri.studies.paraphrase.judges import Judges
-from kugiri.studies.paraphrase.scores import holds_phrases, resampled_share
-from kugiri.studies.study import Claim
 
 CLAIMS = {
     "P1": Claim(
@@ -65,6 +64,19 @@ def _judge(judges: Judges, sentences: Sequence[Chunked], answers: Sequence[Parap
     return frame.drop(columns="order")
 
 
+def holds_phrases(text: str, phrases: Sequence[str], order: Sequence[int]) -> bool:
+    """Whether `text` has each phrase once, in `order`. It reads the finished text, and shares no code with the search.
+
+    A phrase may also stand inside a longer one, as "a dog" does in "a dog house".
+    """
+    if sorted(order) != list(range(len(phrases))):
+        return False
+    patterns = [rf"(?<!\w){re.escape(phrase.lower())}(?!\w)" for phrase in phrases]
+    in_order = re.search(".*?".join(patterns[at] for at in order), text.lower())
+    whole_list = "\n".join(phrases).lower()
+    return bool(in_order) and all(len(re.findall(p, text.lower())) == len(re.findall(p, whole_list)) for p in patterns)
+
+
 def statistics(candidates: pd.DataFrame) -> dict[str, np.ndarray]:
     """Each share on the data and on each resample. Inputs are resampled, since one input's candidates are alike."""
     useful = candidates.meaning & candidates.fluent & (candidates.kind != SAME_ORDER)
@@ -80,9 +92,6 @@ def statistics(candidates: pd.DataFrame) -> dict[str, np.ndarray]:
         }
     )
     counts = counts.groupby(candidates.input).sum()
-
-    def mean(values: pd.Series) -> np.ndarray:
-        return resampled_share(values.to_numpy(float))
 
     return {
         "fluent orders": mean(counts.fluent) / mean(counts.orders),
@@ -100,20 +109,22 @@ def pooled(by_seed: Sequence[pd.DataFrame]) -> dict[str, np.ndarray]:
     return {name: over_seeds([shares[name] for shares in each]) for name in each[0]}
 
 
-def verdict_rows(shares: dict[str, np.ndarray], dataset: str) -> Iterator[dict[str, object]]:
+def parts(shares: dict[str, np.ndarray], dataset: str, inputs: int) -> dict[str, list[Part]]:
     effects = {
         "P1": {"": shares["fluent orders"] - 0.5},
         "P2": {"a moved prepositional phrase": shares[MOVED], "a change of voice": shares[VOICE]},
         "P3": {"most candidates lose it": shares["lost"] - 0.5, "for some inputs none keeps it": shares["none kept"]},
         "P4": {"": shares["first choice"] - shares["random choice"]},
     }
-    for claim, parts in effects.items():
-        yield from claim_rows(claim, [Part(interval(effect), None, dataset, name) for name, effect in parts.items()])
+    return {
+        claim: [Part(interval(effect), None, dataset, inputs, name) for name, effect in named.items()]
+        for claim, named in effects.items()
+    }
 
 
 def rank_rows(candidates: pd.DataFrame) -> Iterator[dict[str, object]]:
     """The share that keeps the meaning at Sent2Vec's ranks 1, 2 to 3, 4 to 7, and so on."""
     for power, group in candidates.groupby(np.log2(candidates["rank"]).astype(int)):
-        totals = group.groupby("input").meaning.agg(["sum", "count"]).to_numpy(float)
-        kept, count = (resampling_weights(len(totals), stream=1) @ totals).T
-        yield {"first_rank": 2 ** int(str(power)), "candidates": len(group), **interval(kept / count)._asdict()}
+        meaning = group.groupby("input").meaning
+        share = mean(meaning.sum()) / mean(meaning.count())
+        yield {"first_rank": 2 ** int(str(power)), "candidates": len(group), **interval(share)._asdict()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,34 +10,29 @@ from kugiri._core.text import read_text
 from kugiri.data import SAMPLE
 from kugiri.data.captions import Caption, Input, choose_inputs, read_captions, read_coco, read_multi30k, split_captions
 from kugiri.errors import KugiriError
+from kugiri.evaluation import ItemSet, Run, with_parse
 from kugiri.paraphrase import Chunked, find_phrases
 from kugiri.paraphrase.settings import MAX_CHARACTERS
-from kugiri.studies.paraphrase.settings import COCO, MULTI30K, Settings
-from kugiri.studies.study import Run
+from kugiri.studies.paraphrase.settings import COCO, MULTI30K, ParaphraseSettings
 
 COCO_SETS = (COCO, "mscoco_train2017")
 
 
-class InputSet(NamedTuple):
-    dataset: str
-    split: str
-    inputs: list[Input]
-    sentences: list[Chunked]
-
-    def subset(self, rows: Sequence[int]) -> "InputSet":
-        return self._replace(inputs=[self.inputs[at] for at in rows], sentences=[self.sentences[at] for at in rows])
-
-
-class Corpus(NamedTuple):
+class Captions(NamedTuple):
     train: list[Chunked]
     dev: list[Chunked]
     dev_images: list[str | None]
-    input_sets: list[InputSet]
+    sets: list[ItemSet]  # the test set is the last
     counts: dict[str, int]
 
-    @property
-    def test(self) -> InputSet:
-        return self.input_sets[-1]
+
+def item_set(dataset: str, split: str, inputs: Sequence[Input], sentences: Sequence[Chunked]) -> ItemSet:
+    items = [with_parse(sentence.text, sentence) for sentence in sentences]
+    return ItemSet(dataset, split, items, list(inputs), [each.item for each in inputs])
+
+
+def chunks_of(items: Sequence[Any]) -> list[Chunked]:
+    return [item.parse for item in items]
 
 
 def drawn(among: int, size: int) -> list[int]:
@@ -52,7 +47,7 @@ def stored(name: str) -> list[list[Chunked]]:
     return [[Chunked.from_marked(line) for line in scene.splitlines()] for scene in scenes]
 
 
-def load_corpus(run: Run[Settings]) -> Corpus:
+def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
     settings = run.settings
     dev_source = settings.dev or settings.train
     test = _read(run, settings.test, test=True)
@@ -70,8 +65,8 @@ def load_corpus(run: Run[Settings]) -> Corpus:
     dev_inputs = [each._replace(item=in_file[split.dev[each.item]]) for each in chosen]
     test_inputs = choose_inputs(test, settings.test_size)
     input_sets = [
-        InputSet(_name(run, dev_source), "dev", dev_inputs, [dev[each.item] for each in chosen]),
-        InputSet(_name(run, settings.test), "test", test_inputs, chunked(test_inputs, settings.test)),
+        item_set(_name(run, dev_source), "dev", dev_inputs, [dev[each.item] for each in chosen]),
+        item_set(_name(run, settings.test), "test", test_inputs, chunked(test_inputs, settings.test)),
     ]
     counts = {
         "train": len(split.train),
@@ -82,15 +77,15 @@ def load_corpus(run: Run[Settings]) -> Corpus:
         "repeated": split.repeated,
     }
     images = [caption.image for caption in split.dev]
-    return Corpus(chunked(split.train, settings.train), dev, images, [s for s in input_sets if s.inputs], counts)
+    return Captions(chunked(split.train, settings.train), dev, images, [s for s in input_sets if s.items], counts)
 
 
-def load_transfer_set(run: Run[Settings]) -> InputSet:
+def load_transfer_set(run: Run[ParaphraseSettings]) -> ItemSet:
     inputs = choose_inputs(read_multi30k(run.data(MULTI30K)), run.settings.transfer_size)
-    return InputSet(MULTI30K, "test", inputs, find_phrases([each.text for each in inputs], run.cache))
+    return item_set(MULTI30K, "test", inputs, find_phrases([each.text for each in inputs], run.cache))
 
 
-def _read(run: Run[Settings], source: str, *, test: bool = False) -> list[Caption]:
+def _read(run: Run[ParaphraseSettings], source: str, *, test: bool = False) -> list[Caption]:
     if source == "sample":
         part = "test" if test else "train"
         return [Caption(s.text, f"{part} {at}") for at, scene in enumerate(stored(part)) for s in scene]
@@ -103,5 +98,5 @@ def _read(run: Run[Settings], source: str, *, test: bool = False) -> list[Captio
     return captions
 
 
-def _name(run: Run[Settings], source: str) -> str:
+def _name(run: Run[ParaphraseSettings], source: str) -> str:
     return source if source == "sample" else run.data(source).stem

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from kugiri.evaluation import Row, interval, mean
 from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
-from kugiri.studies.paraphrase.corpus import Corpus, drawn, stored
+from kugiri.studies.paraphrase.corpus import Captions, drawn, stored
 from kugiri.studies.paraphrase.judges import Judges
-from kugiri.studies.paraphrase.measure import Row, assess
-from kugiri.studies.paraphrase.scores import share
-from kugiri.studies.paraphrase.systems import Systems
+from kugiri.studies.paraphrase.systems import Paraphrasers
+from kugiri.studies.paraphrase.task import assess
 from kugiri.studies.published import PAPER
 
 SHOWN = 12  # model-written sentences, drawn at random
@@ -26,7 +26,7 @@ OPEN_PROBLEMS = (
 )
 
 
-def tables(systems: Systems, judges: Judges) -> dict[str, Iterable[Row]]:
+def tables(systems: Paraphrasers, judges: Judges) -> dict[str, Iterable[Row]]:
     model, names = systems.model, judges.settings.systems
     table1, pool = stored("table1")[0], [sentence for scene in stored("test") for sentence in scene]
     own = [pool[at] for at in drawn(len(pool), SHOWN)]
@@ -46,9 +46,9 @@ def tables(systems: Systems, judges: Judges) -> dict[str, Iterable[Row]]:
     return found
 
 
-def _judged(systems: Systems, judges: Judges, system: str, sentences: Sequence[Chunked]) -> Iterator[Row]:
+def _judged(systems: Paraphrasers, judges: Judges, system: str, sentences: Sequence[Chunked]) -> Iterator[Row]:
     answers = systems.paper(sentences) if system == "paper" else systems.improved(sentences)
-    verdicts = assess(judges, sentences, [answer.best for answer in answers])
+    verdicts = assess(judges, sentences, [answer.best or "" for answer in answers])
     for sentence, answer, verdict in zip(sentences, answers, verdicts.to_dict("records"), strict=True):
         flags = {name: int(verdict[name]) for name in ("reordered", "meaning", "fluent", "restructured")}
         yield {
@@ -66,7 +66,7 @@ def _rewrites(sentences: Sequence[Chunked], answers: Sequence[Paraphrases]) -> I
             yield {"input": sentence.marked, "output": c.text, "rule": c.rule, "roles": c.roles, "score": c.score}
 
 
-def _open_problems(systems: Systems) -> Iterator[Row]:
+def _open_problems(systems: Paraphrasers) -> Iterator[Row]:
     sentences = [Chunked.from_marked(line) for line in OPEN_PROBLEMS]
     columns = {
         "paper": systems.paper(sentences),
@@ -110,7 +110,7 @@ def _best_of_each_order(sentences: Sequence[Chunked], answers: Sequence[Paraphra
             }
 
 
-def _ranker_check(model: Paraphraser, corpus: Corpus) -> Iterator[Row]:
+def _ranker_check(model: Paraphraser, corpus: Captions) -> Iterator[Row]:
     """How often a development caption is nearer to one of its own image than to one of another. A tie counts half."""
     of_image = defaultdict(list)
     for sentence, image in zip(corpus.dev, corpus.dev_images, strict=True):
@@ -126,7 +126,7 @@ def _ranker_check(model: Paraphraser, corpus: Corpus) -> Iterator[Row]:
         "shared words": np.array([_overlap(caption, a) - _overlap(caption, b) for caption, a, b in trials]),
     }
     for measure, margin in margins.items():
-        yield {"measure": measure, "trials": len(trials), **share(((np.sign(margin) + 1) / 2).tolist())._asdict()}
+        yield {"measure": measure, "trials": len(trials), **interval(mean((np.sign(margin) + 1) / 2))._asdict()}
 
 
 def _overlap(first: Chunked, second: Chunked) -> float:

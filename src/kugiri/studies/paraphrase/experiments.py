@@ -1,79 +1,92 @@
-"""`main` scores every system and judges the claims. `transfer` scores the systems on captions from elsewhere."""
+"""What the experiments record besides the scores: the claims, the kinds of change, and what each part is worth."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from kugiri.evaluation.records import Tables
-from kugiri.evaluation.resampling import interval
-from kugiri.studies.paraphrase import claims, examples, measure
-from kugiri.studies.paraphrase.corpus import InputSet, drawn, load_corpus, load_transfer_set
-from kugiri.studies.paraphrase.judges import Judges
-from kugiri.studies.paraphrase.measure import Row
-from kugiri.studies.paraphrase.settings import BASELINES, Settings
-from kugiri.studies.paraphrase.systems import Systems
-from kugiri.studies.study import Run
+from kugiri.evaluation import Row, Run, Tables, Trial, claim_rows, interval, labelled, mean
+from kugiri.paraphrase import Chunked
+from kugiri.studies.paraphrase import claims, examples
+from kugiri.studies.paraphrase.corpus import chunks_of, drawn, item_set, load_corpus, load_transfer_set
+from kugiri.studies.paraphrase.settings import ParaphraseSettings
+from kugiri.studies.paraphrase.task import HEADLINE, ParaphraseTask
 
-Rows = dict[str, list[Row]]
+MOST_PHRASES = 6
+ParaphraseRun = Run[ParaphraseSettings]
 
 
-def extend(tables: Rows, more: Mapping[str, Iterable[Mapping[Any, Any]]], **labels: Any) -> None:
-    for name, rows in more.items():
-        tables[name] += [{**labels, **row} for row in rows]
+def on_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
+    return [ParaphraseTask(run, load_corpus(run))]
 
 
-def main(run: Run[Settings]) -> Tables:
-    corpus = load_corpus(run)
-    judges = Judges(run.settings, run.cache, corpus.train)
-    by_seed = [Systems(run, corpus, seed) for seed in run.settings.seeds]
-    tables: Rows = defaultdict(list, corpus=[corpus.counts])
-    for inputs in corpus.input_sets:
-        _compare(inputs, by_seed, judges, tables)
+def on_other_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
+    return [ParaphraseTask(run, load_corpus(run), [load_transfer_set(run)])]
+
+
+def on_fewer_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
+    test = (corpus := load_corpus(run)).sets[-1]
+    chosen = drawn(len(test.items), run.settings.ablation_size)
+    fewer = item_set(test.name, "test", [test.answers[at] for at in chosen], [test.items[at].parse for at in chosen])
+    return [ParaphraseTask(run, corpus, [fewer])]
+
+
+def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    task: Any = trials[0].task
+    yield {"corpus": [task.corpus.counts]}
+    yield from kinds_of_change(run, trials)
     if "paper" in run.settings.systems:
-        _judge_claims(corpus.test, by_seed, judges, tables)
-    if set(run.settings.systems) - set(BASELINES):
-        for systems in by_seed:
-            extend(tables, examples.tables(systems, judges), seed=systems.seed)
-    return tables
+        yield from _judge_claims(run.settings, task)
+    for seed in run.settings.seeds if {"paper", "improved"} & set(run.settings.systems) else ():
+        yield {
+            name: labelled(rows, seed=seed)
+            for name, rows in examples.tables(task.train.source(seed), task.judges).items()
+        }
 
 
-def transfer(run: Run[Settings]) -> Tables:
-    corpus = load_corpus(run)
-    tables: Rows = defaultdict(list)
-    by_seed = [Systems(run, corpus, seed) for seed in run.settings.seeds]
-    _compare(load_transfer_set(run), by_seed, Judges(run.settings, run.cache, corpus.train), tables)
-    return tables
+def kinds_of_change(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    for system, entry in trials[0].entries.items():
+        for seed, numbers in entry.numbers.items():
+            for items, verdicts in numbers.items():
+                where = {"dataset": items.name, "split": items.split, "system": system, "seed": seed}
+                kinds = verdicts[verdicts.answered == 1].groupby("kind").useful.agg(outputs="size", useful="sum")
+                yield {"kinds": labelled(kinds.reset_index(), **where, inputs=len(verdicts))}
+                yield {"phrases": labelled(_by_phrase_count(chunks_of(items.items), verdicts), **where)}
 
 
-def _compare(inputs: InputSet, by_seed: Sequence[Systems], judges: Judges, tables: Rows) -> None:
-    key = {"dataset": inputs.dataset, "split": inputs.split}
-    given = zip(inputs.inputs, inputs.sentences, strict=True)
-    tables["items/inputs"] += [{**key, "item": each.item, "input": s.text, "marked": s.marked} for each, s in given]
-    verdicts = defaultdict(list)
-    for systems in by_seed:
-        for system in judges.settings.systems:
-            found = measure.assess(judges, inputs.sentences, systems.outputs(system, inputs.sentences))
-            verdicts[system].append(found)
-            extend(tables, measure.score_rows(inputs, found, system=system, seed=systems.seed))
-            parts = {"kinds": measure.kind_rows(found), "phrases": measure.phrase_count_rows(inputs.sentences, found)}
-            extend(tables, parts, **key, system=system, seed=systems.seed)
-    tables["gains"] += measure.gain_rows(inputs, verdicts)
+def _by_phrase_count(sentences: Sequence[Chunked], verdicts: pd.DataFrame) -> Iterator[Row]:
+    """The headline shares by the input's number of noun phrases. The last row holds `MOST_PHRASES` and more."""
+    for phrases, group in verdicts.groupby(np.minimum([len(sentence.spans) for sentence in sentences], MOST_PHRASES)):
+        for metric in HEADLINE:
+            yield {
+                "phrases": phrases,
+                "inputs": len(group),
+                "metric": metric,
+                **interval(mean(group[metric]))._asdict(),
+            }
 
 
-def _judge_claims(test: InputSet, by_seed: Sequence[Systems], judges: Judges, tables: Rows) -> None:
-    settings = judges.settings
-    answers = [systems.paper(test.sentences) for systems in by_seed]
-    answered = [at for at in range(len(test.sentences)) if all(found[at].candidates for found in answers)]
-    small = [at for at in answered if len(test.sentences[at].spans) <= settings.judged_phrases]
-    chosen = [small[at] for at in drawn(len(small), settings.judged_inputs)]
-    if not chosen:
+def ablations(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    """Each variant less its system."""
+    whole = next(trial for trial in trials if not trial.variant)
+    for system, entry in (pair for trial in trials for pair in trial.entries.items() if whole.has(pair[0])):
+        rows = labelled(row for row in entry.gains(whole[system]) if row["metric"] in HEADLINE)
+        rows = rows.assign(inputs=rows.scored, changed=1 - rows.identical)
+        yield {"ablations": rows[["system", "variant", "inputs", "changed", "metric", "value", "low", "high"]]}
+
+
+def _judge_claims(settings: ParaphraseSettings, task: ParaphraseTask) -> Iterator[Tables]:
+    test, sentences = task.sets[-1], chunks_of(task.sets[-1].items)
+    answers = {seed: task.train.source(seed).paper(sentences) for seed in settings.seeds}
+    answered = [at for at in range(len(sentences)) if all(found[at].candidates for found in answers.values())]
+    small = [at for at in answered if len(sentences[at].spans) <= settings.judged_phrases]
+    if not (chosen := [small[at] for at in drawn(len(small), settings.judged_inputs)]):
         return
-    judged: list[pd.DataFrame] = []
-    for systems, found in zip(by_seed, answers, strict=True):
+    judged = []
+    for seed, found in answers.items():
         candidates = claims.judge_candidates(
-            judges, [test.sentences[at] for at in chosen], [found[at] for at in chosen]
+            task.judges, [sentences[at] for at in chosen], [found[at] for at in chosen]
         )
         judged.append(candidates)
         search = {
@@ -86,9 +99,9 @@ def _judge_claims(test: InputSet, by_seed: Sequence[Systems], judges: Judges, ta
             "candidates": len(candidates),
             "intact": int(candidates.intact.sum()),
         }
-        items = candidates.assign(item=[test.inputs[chosen[at]].item for at in candidates.input]).drop(columns="input")
-        extend(tables, {"search": [search], "ranks": claims.rank_rows(candidates)}, seed=systems.seed)
-        extend(tables, {"items/candidates": items.to_dict("records")}, seed=systems.seed)
+        items = candidates.assign(item=[test.places[chosen[at]] for at in candidates.input]).drop(columns="input")
+        tables: Tables = {"search": [search], "ranks": claims.rank_rows(candidates), "items/candidates": items}
+        yield {name: labelled(rows, seed=seed) for name, rows in tables.items()}
     shares = claims.pooled(judged)
-    tables["candidates"] = [{"share": name, **interval(values)._asdict()} for name, values in shares.items()]
-    tables["claims"] = list(claims.verdict_rows(shares, test.dataset))
+    yield {"candidates": [{"share": name, **interval(values)._asdict()} for name, values in shares.items()]}
+    yield {"claims": claim_rows(claims.parts(shares, test.name, len(chosen)))}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, pairwise
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -15,7 +16,7 @@ from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.parsing import parse, parser_version
 from kugiri.studies.paraphrase.changes import known_verbs, words_of
 from kugiri.studies.paraphrase.reversals import reverses_a_role
-from kugiri.studies.paraphrase.settings import BIGRAMS, SHARED_WORDS, Settings
+from kugiri.studies.paraphrase.settings import BIGRAMS, SHARED_WORDS, ParaphraseSettings
 
 Pair = tuple[str, str]  # an input and an output
 Item = TypeVar("Item", bound=Hashable)
@@ -23,7 +24,7 @@ Item = TypeVar("Item", bound=Hashable)
 
 @dataclass
 class Judges:
-    settings: Settings
+    settings: ParaphraseSettings
     cache: Cache
     training: Sequence[Chunked]  # gives the verbs, and the sample's bigrams
 
@@ -35,6 +36,9 @@ class Judges:
     def models(self) -> dict[str, pretrained.Pretrained]:
         names = {role: getattr(self.settings, role) for role in ("meaning_judge", "fluency_judge")}
         return {role: pretrained.Pretrained.find(n) for role, n in names.items() if n not in (SHARED_WORDS, BIGRAMS)}
+
+    def revisions(self) -> dict[str, str]:
+        return {Path(name).name if Path(name).is_dir() else name: revision for name, revision in self.models.values()}
 
     def entailment(self, pairs: Sequence[Pair], *, floor: float = 0.0) -> np.ndarray:
         """The lesser of the two directions' probabilities. Where the first is under `floor`, it stands for both."""

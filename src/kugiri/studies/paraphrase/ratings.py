@@ -7,8 +7,7 @@ import pandas as pd
 from kugiri._core.validation import check_range
 from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import Records
-from kugiri.studies.sheets import known_rows, row_id, write_sheet
+from kugiri.evaluation.sheets import finished_run, known_rows, row_id, write_sheet
 
 QUESTIONS = ("meaning", "fluent")
 _ANSWERS = {**dict.fromkeys(["yes", "y", "1", "true"], 1.0), **dict.fromkeys(["no", "n", "0", "false"], 0.0)}
@@ -48,13 +47,12 @@ def load_sheet(run: str | Path, sheet: str | Path, *, encoding: str = "utf-8") -
 
 def _outputs(run: str | Path) -> pd.DataFrame:
     """The test outputs of `main` that differ from their inputs, with the judges' verdicts."""
-    folder = Path(run).expanduser()
-    records = Records.load(folder / "paraphrase" if (folder / "paraphrase").is_dir() else folder)
+    records = finished_run(run, "paraphrase")
     tables = [
         records.rows(f"items/{name}", experiment="main", split="test") for name in ("inputs", "outputs", "judgements")
     ]
     if any(table.empty for table in tables):
         raise KugiriError(f"{run} holds no outputs; published records leave them out. Run: kugiri run paraphrase")
-    rows = tables[0].merge(tables[1]).merge(tables[2])
+    rows = tables[0].rename(columns={"sentence": "input"}).merge(tables[1]).merge(tables[2])
     rows = rows[(rows.output != "") & (rows.system != "copy")]
     return rows.assign(id=[row_id(f"{given}\n{output}") for given, output in zip(rows.input, rows.output, strict=True)])

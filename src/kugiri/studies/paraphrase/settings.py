@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import Field
 
+from kugiri.evaluation import RunSettings
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
-from kugiri.studies.study import RunSettings
 
 BASELINES = ("copy", "shuffle", "front")
 SYSTEMS = (*BASELINES, "paper", "improved")
@@ -14,7 +14,7 @@ COCO, MULTI30K, RATINGS = "mscoco_captions", "multi30k_task2_en", "cxc_sts"
 SHARED_WORDS, BIGRAMS = "shared-words", "bigrams"
 
 
-class Settings(RunSettings, ParaphraserSettings, SearchSettings):
+class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings):
     train: str = Field(default=COCO, min_length=1)
     dev: str | None = Field(default=None, min_length=1)  # None holds images out of `train`
     test: str = Field(default=COCO, min_length=1)

@@ -1,22 +1,27 @@
-"""What each system gives for a list of sentences."""
+"""What each system gives for a list of sentences, and what it gives with one part changed."""
 
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from kugiri._core.text import read_lines
 from kugiri.data import SAMPLE
 from kugiri.data.wordnet import open_wordnet
-from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
+from kugiri.evaluation import Add, Run, Training
+from kugiri.paraphrase import Candidate, Chunked, Paraphraser, Paraphrases
 from kugiri.paraphrase.baselines import front, shuffle
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
-from kugiri.studies.paraphrase.corpus import Corpus
-from kugiri.studies.paraphrase.settings import Settings
-from kugiri.studies.study import Run
+from kugiri.studies.paraphrase.corpus import Captions, chunks_of
+from kugiri.studies.paraphrase.settings import BASELINES, ParaphraseSettings
+
+THESAURUS = "thesaurus=on"
+RERANKED = 30  # how many of Sent2Vec's best the check of roles chooses among
 
 
 def _every_rewrite(model: Paraphraser, sentences: Sequence[Chunked], options: dict[str, Any]) -> list[Paraphrases]:
@@ -24,11 +29,11 @@ def _every_rewrite(model: Paraphraser, sentences: Sequence[Chunked], options: di
 
 
 @dataclass
-class Systems:
-    """The systems of one seed. The model is trained only if one of them needs it."""
+class Paraphrasers:
+    """The two methods, with one seed. The model is trained only if one of them is called."""
 
-    run: Run[Settings]
-    corpus: Corpus
+    run: Run[ParaphraseSettings]
+    corpus: Captions
     seed: int
     _searched: dict[tuple[Chunked, ...], list[Paraphrases]] = field(default_factory=dict)
 
@@ -65,10 +70,75 @@ class Systems:
         options = {"min_roles": self.run.settings.min_roles, "max_orders": self.run.settings.max_orders, **changes}
         return self.run.cache.call(_every_rewrite, self.model, sentences, options)
 
-    def outputs(self, system: str, sentences: Sequence[Chunked]) -> list[str | None]:
-        if system in ("paper", "improved"):
-            return [answer.best for answer in (self.paper if system == "paper" else self.improved)(sentences)]
-        if system == "shuffle":
-            random = np.random.default_rng(self.seed)
-            return [shuffle(sentence, random) for sentence in sentences]
-        return [front(sentence) if system == "front" else sentence.text for sentence in sentences]
+
+def _best(answers: Iterable[Paraphrases], merit: Callable[[Candidate], float] = lambda c: 0) -> list[str]:
+    """Of equal candidates, the first wins."""
+    return [max(answer.candidates, key=merit).text if answer.candidates else "" for answer in answers]
+
+
+def _shuffled(ours: Paraphrasers, sentences: list[Chunked]) -> list[str | None]:
+    random = np.random.default_rng(ours.seed)
+    return [shuffle(sentence, random) for sentence in sentences]
+
+
+def _at_random(ours: Paraphrasers, sentences: list[Chunked]) -> list[str]:
+    random = np.random.default_rng(ours.seed)
+    return _best(ours.paper(sentences), lambda candidate: random.random())
+
+
+def _by_roles(ours: Paraphrasers, sentences: list[Chunked]) -> Iterable[str]:
+    """The candidate that keeps the most roles. Sent2Vec breaks ties."""
+    for sentence, answer in zip(sentences, ours.paper(sentences), strict=True):
+        best = answer.candidates[:RERANKED]
+        kept = ours.model.roles_kept([sentence] * len(best), [_chunked(found, answer.phrases) for found in best])
+        yield best[int(np.argmax(kept))].text if best else ""
+
+
+def _chunked(candidate: Candidate, phrases: Sequence[str]) -> Chunked:
+    """A candidate with its phrases marked. They are known, so it needs no parse."""
+    rest, marked = re.sub(r"[\[\]]", " ", candidate.text), ""
+    for at in candidate.order:
+        if found := re.search(rf"(?<!\w){re.escape(phrases[at])}(?!\w)", rest, re.IGNORECASE):
+            marked, rest = f"{marked}{rest[: found.start()]}[{found[0]}]", rest[found.end() :]
+    return Chunked.from_marked(marked + rest)
+
+
+def _no_place_first(ours: Paraphrasers, sentences: list[Chunked]) -> list[str]:
+    return [next((c.text for c in a.candidates if c.rule != "place first"), "") for a in ours.improved(sentences)]
+
+
+def _with_thesaurus(ours: Paraphrasers, sentences: list[Chunked]) -> pd.DataFrame:
+    replaced = ours.improved(sentences, thesaurus=ours.thesaurus)
+    return pd.DataFrame({"output": _best(replaced), "shape": _best(ours.improved(sentences))})
+
+
+# By system and variant.
+OUTPUTS: dict[tuple[str, str], Callable[[Paraphrasers, list[Chunked]], Any]] = {
+    ("copy", ""): lambda ours, given: [sentence.text for sentence in given],
+    ("shuffle", ""): _shuffled,
+    ("front", ""): lambda ours, given: map(front, given),
+    ("paper", ""): lambda ours, given: _best(ours.paper(given)),
+    ("paper", "ranking=random"): _at_random,
+    ("paper", "ranking=generator"): lambda ours, given: _best(ours.paper(given), lambda c: c.log_probability),
+    ("paper", "ranking=roles"): _by_roles,
+    ("paper", "beam=1"): lambda ours, given: _best(ours.search(given, beam=1)),
+    ("improved", ""): lambda ours, given: _best(ours.improved(given)),
+    ("improved", "roles=off"): lambda ours, given: _best(ours.improved(given, min_roles=0), lambda c: c.score),
+    ("improved", "ranking=sent2vec"): lambda ours, given: _best(ours.improved(given), lambda c: c.similarity),
+    ("improved", "place_first=off"): _no_place_first,
+    ("improved", THESAURUS): _with_thesaurus,
+}
+DEPARTURES = {"beam=1": {"beam": 1}, "roles=off": {"min_roles": 0}}
+
+
+def _system(outputs: Callable[[Paraphrasers, list[Chunked]], Any]) -> Callable[[Training, int], Any]:
+    return lambda train, seed: lambda items: outputs(train.source(seed), chunks_of(items))
+
+
+def enter(settings: ParaphraseSettings, add: Add, *, ablations: bool = False) -> None:
+    trained = {*ParaphraserSettings.model_fields, "max_orders"}
+    read = {"paper": {*trained, "beam"}, "improved": {*trained, "min_roles"}}
+    for (name, variant), outputs in OUTPUTS.items():
+        if name in settings.systems and (name not in BASELINES if ablations else not variant):
+            had = settings.model_dump(include=read.get(name, set())) | DEPARTURES.get(variant, {})
+            add(name, _system(outputs), variant=variant, settings=had)

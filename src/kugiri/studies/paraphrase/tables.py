@@ -5,12 +5,18 @@ from typing import Any
 
 import pandas as pd
 
-from kugiri.evaluation.records import Records
-from kugiri.studies import page
-from kugiri.studies.page import Shown, shown, with_interval
+from kugiri import display
+from kugiri.display import outputs
+from kugiri.display.outputs import (
+    Shown,
+    drawn_from,
+    shown,
+    table,
+)
+from kugiri.evaluation import Results
 from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
 from kugiri.studies.paraphrase.changes import KINDS, SAME_ORDER
-from kugiri.studies.paraphrase.measure import SHARES
+from kugiri.studies.paraphrase.task import SHARES
 from kugiri.studies.published import PAPER
 
 SETS = {
@@ -19,20 +25,11 @@ SETS = {
     SWAPPED: "swapped captions",
     SWAPPED_OWN: "swapped sentences of ours",
 }
-_OVERLAPS = {"bleu": "BLEU", "self_bleu": "self-BLEU", "ibleu": "iBLEU"}
 
 
-def first_seed(records: Records, table: str, **values: Any) -> pd.DataFrame:
-    rows = records.rows(table, experiment="main", **values)
+def first_seed(results: Results, table: str, **values: Any) -> pd.DataFrame:
+    rows = results.rows(table, experiment="main", **values)
     return rows[rows.seed == rows.seed.iloc[0]] if len(rows) else rows
-
-
-def scores_of(records: Records, experiment: str) -> pd.DataFrame:
-    """The test rows, each named by its system and, where there are several, its seed."""
-    rows = records.rows("metrics", experiment=experiment, split="test")
-    if rows.empty:
-        return rows
-    return rows.assign(name=rows.system + (", seed " + rows.seed.astype(str) if rows.seed.nunique() > 1 else ""))
 
 
 def estimate(rows: pd.DataFrame) -> str:
@@ -40,19 +37,15 @@ def estimate(rows: pd.DataFrame) -> str:
     return shown(rows.iloc[0], 2)
 
 
-def _renamed(rows: pd.DataFrame, names: Mapping[str, str], caption: str, table: str) -> Shown | None:
+def _renamed(rows: pd.DataFrame, names: Mapping[str, str], caption: str, name: str) -> Shown | None:
     if rows.empty:
         return None
-    return page.table(rows[list(names)].rename(columns=names), caption=caption, tables=[table], digits=2)
+    return table(rows[list(names)].rename(columns=names), caption, tables=[name], digits=2)
 
 
 def _orders(rows: pd.DataFrame) -> Shown | None:
-    names = {
-        "order": "order asked for",
-        "likeliest": "the generator's likeliest",
-        "nearest": "the nearest by Sent2Vec",
-        "similarity": "cosine",
-    }
+    names = {"order": "order asked for", "likeliest": "the generator's likeliest"}
+    names |= {"nearest": "the nearest by Sent2Vec", "similarity": "cosine"}
     if rows.empty:
         return None
     part = f": the best {len(rows)} of {rows.orders.iloc[0]} new orders" if len(rows) < rows.orders.iloc[0] else ""
@@ -67,35 +60,35 @@ def _rewrites(rows: pd.DataFrame) -> Shown | None:
     return _renamed(rows, names, f"The improved method on “{rows.input.iloc[0]}”", "rewrites")
 
 
-def worked_example(records: Records) -> Shown | None:
-    rows = first_seed(records, "orders")
+def worked_example(results: Results) -> Shown | None:
+    rows = first_seed(results, "orders")
     return _orders(rows[rows.input == rows.input.iloc[0]]) if len(rows) else None
 
 
-def worked_rewrite(records: Records) -> Shown | None:
+def worked_rewrite(results: Results) -> Shown | None:
     """For the second input of Table 1, which has both an object and a place."""
-    rows = first_seed(records, "rewrites")
+    rows = first_seed(results, "rewrites")
     return _rewrites(rows[rows.input == rows.input.unique()[:2][-1]]) if len(rows) else None
 
 
-def explorer(records: Records) -> Shown | None:
+def explorer(results: Results) -> Shown | None:
     panels: dict[str, str] = {}
     for name, draw in (("orders", _orders), ("rewrites", _rewrites)):
-        rows = first_seed(records, name)
+        rows = first_seed(results, name)
         for sentence, group in rows.groupby("input", sort=False) if len(rows) else ():
-            if shown := draw(group):
+            if part := draw(group):
                 label = str(sentence).replace("[", "").replace("]", "")
-                panels[label] = panels.get(label, "") + shown.content
-    tables = [name for name in ("orders", "rewrites") if name in records]
+                panels[label] = panels.get(label, "") + part.content
+    tables = [name for name in ("orders", "rewrites") if name in results]
     views = {label: Shown("text/html", content) for label, content in panels.items()}
-    return page.explorer("Sentence", views, tables=tables) if views else None
+    return outputs.explorer("Sentence", views, tables=tables)
 
 
-def setup(records: Records) -> Shown | None:
-    if "main" not in records.provenance:
+def setup(results: Results) -> Shown | None:
+    if "main" not in results.provenance:
         return None
-    counts, theirs = records.rows("corpus", experiment="main").iloc[0], PAPER["paraphrase"]["setup"]
-    ours = records.provenance["main"]["settings"]
+    counts, theirs = results.rows("corpus", experiment="main").iloc[0], PAPER["paraphrase"]["setup"]
+    ours = results.settings()
     rows = [
         ("training sentences", theirs["captions"]["train"], counts["train"]),
         ("development sentences", theirs["captions"]["validation"], counts["dev"]),
@@ -104,13 +97,11 @@ def setup(records: Records) -> Shown | None:
     ]
     cells = [*((name, f"{a:,}", f"{b:,}") for name, a, b in rows), ("epochs", "not given", str(ours["epochs"]))]
     frame = pd.DataFrame(cells, columns=["size", "paper", "this run"])
-    return page.table(frame, caption="The two experiments", tables=["corpus"])
+    return table(frame, caption="The two experiments", tables=["corpus"])
 
 
-def table1(records: Records) -> Shown | None:
-    rows = first_seed(records, "table1")
-    if rows.empty:
-        return None
+@drawn_from("table1", first_seed=True, experiment="main")
+def table1(results: Results, rows: pd.DataFrame) -> Shown:
     frame = pd.DataFrame(
         {
             "input": row["input"] if row["rank"] == 1 else "",
@@ -123,18 +114,18 @@ def table1(records: Records) -> Shown | None:
         for row in rows.to_dict("records")
     )
     caption = "The paper's Table 1 beside ours. † marks an output that the authors say loses the meaning."
-    return page.table(frame, caption=caption, tables=["table1"])
+    return table(frame, caption)
 
 
-def examples(records: Records, system: str) -> Shown | None:
-    rows = first_seed(records, "examples", system=system)
+def examples(results: Results, system: str) -> Shown | None:
+    rows = first_seed(results, "examples", system=system)
     if rows.empty:
         return None
     frame = pd.DataFrame(
         {"input": row["input"], "first choice": row["output"] or f"None. {row['reason']}", "judged": _verdict(row)}
         for row in rows.to_dict("records")
     )
-    return page.table(frame, caption=f"Model-written inputs, drawn at random: {system}", tables=["examples"])
+    return table(frame, caption=f"Model-written inputs, drawn at random: {system}", tables=["examples"])
 
 
 def _verdict(row: Mapping[Any, Any]) -> str:
@@ -143,16 +134,14 @@ def _verdict(row: Mapping[Any, Any]) -> str:
     return "a miss" if not row["output"] else ", ".join(found) or ("restructured" if row["restructured"] else "useful")
 
 
-def open_problems(records: Records) -> Shown | None:
+def open_problems(results: Results) -> Shown | None:
     names = {"input": "input", "paper": "paper", "improved": "improved", "thesaurus": "with the thesaurus"}
     caption = "Sentences chosen to show what the paper leaves open"
-    return _renamed(first_seed(records, "open_problems"), names, caption, "open_problems")
+    return _renamed(first_seed(results, "open_problems"), names, caption, "open_problems")
 
 
-def calibration(records: Records) -> Shown | None:
-    rows = records.rows("calibration")
-    if rows.empty:
-        return None
+@drawn_from("calibration")
+def calibration(results: Results, rows: pd.DataFrame) -> Shown:
     frame = pd.DataFrame(
         {
             "set": SETS[str(name)],
@@ -164,52 +153,33 @@ def calibration(records: Records) -> Shown | None:
         for name, group in rows.groupby("set", sort=False)
     )
     caption = "The share that passes each test. Only the first row should pass."
-    return page.table(frame, caption=caption, tables=["calibration"], digits=2)
+    return table(frame, caption, digits=2)
 
 
-def scores(records: Records, experiment: str = "main") -> Shown | None:
-    return _scores(records, experiment, {name: name for name in SHARES}, "Shares of the inputs", with_intervals=2)
+def scores(results: Results, experiment: str = "main") -> Shown | None:
+    return display.score_table(results, experiment, SHARES)
 
 
-def overlap_scores(records: Records, experiment: str = "main") -> Shown | None:
-    return _scores(records, experiment, _OVERLAPS, "Overlap of n-grams", with_intervals=3)
+def overlap_scores(results: Results, experiment: str = "main") -> Shown | None:
+    return display.score_table(results, experiment, ["bleu", "self_bleu", "ibleu"])
 
 
-def _scores(
-    records: Records, experiment: str, titles: Mapping[str, str], what: str, with_intervals: int
-) -> Shown | None:
-    rows = scores_of(records, experiment)
-    if rows.empty:
-        return None
-    cells: dict[str, dict[str, str]] = {name: {"system": name} for name in rows.name}
-    for at, (metric, title) in enumerate(titles.items()):
-        for row in rows[rows.metric == metric].to_dict("records"):
-            low = row["low"] if at < with_intervals else float("nan")
-            cells[row["name"]][title] = with_interval(row["value"], low, row["high"], 1 if metric in _OVERLAPS else 2)
-    caption = f"{what}, on {rows.dataset.iloc[0]} (test), with 95% intervals"
-    return page.table(pd.DataFrame(cells.values()), caption=caption, tables=["metrics"])
-
-
-def kinds(records: Records) -> Shown | None:
-    rows = first_seed(records, "kinds", split="test")
-    rows = rows[rows.system != "copy"] if len(rows) else rows
-    if rows.empty:
+@drawn_from("kinds", first_seed=True, experiment="main", split="test")
+def kinds(results: Results, rows: pd.DataFrame) -> Shown | None:
+    if (rows := rows[rows.system != "copy"]).empty:
         return None
     cells = rows.assign(cell=rows.useful.map("{:,}".format) + " of " + rows.outputs.map("{:,}".format))
     frame = cells.pivot_table("cell", "kind", "system", aggfunc="first")
     frame = frame.reindex(index=[*KINDS, SAME_ORDER], columns=rows.system.unique()).fillna("")
     frame = frame.rename_axis(index="kind of change", columns=None).reset_index()
-    return page.table(frame, caption="Useful outputs among all the outputs of each kind", tables=["kinds"])
+    return table(frame, caption="Useful outputs among all the outputs of each kind")
 
 
-def ablations(records: Records) -> Shown | None:
-    rows = scores_of(records, "ablations")
-    if rows.empty:
-        return None
+@drawn_from("summary", "ablations", experiment="ablations")
+def ablations(results: Results, rows: pd.DataFrame) -> Shown:
     means = rows.groupby(["system", "variant", "metric"], sort=False).value.mean().unstack(sort=False)
-    frame = means[["restructured", "useful", "meaning", "fluent"]].assign(**{"self-BLEU": means.self_bleu.round()})
-    frame = (
-        frame.astype({"self-BLEU": int}).rename_axis(columns=None).reset_index().replace({"variant": {"": "as above"}})
-    )
-    caption = f"One part changed at a time, on {records.ablations.inputs.iloc[0]:,} of the test sentences"
-    return page.table(frame, caption=caption, tables=["metrics", "ablations"], digits=2)
+    frame = means[["restructured", "useful", "meaning", "fluent"]].assign(**{"self-BLEU": means.self_bleu.map(round)})
+    frame = frame.sort_index(level="system", ascending=False, sort_remaining=False).rename_axis(columns=None)
+    frame = frame.reset_index().replace({"variant": {"": "as above"}})
+    caption = f"One part changed at a time, on {results.ablations.inputs.iloc[0]:,} of the test sentences"
+    return table(frame, caption, digits=2)

@@ -2,11 +2,23 @@
 
 import pandas as pd
 
-from kugiri.evaluation.records import Records
-from kugiri.studies import page
+from kugiri import display
+from kugiri.display.chapters import Front
+from kugiri.display.outputs import (
+    Shown,
+    direction,
+    drawn_from,
+    explorer,
+    number,
+    say,
+    shown,
+    table,
+    target,
+)
+from kugiri.display.scores import METRICS
+from kugiri.evaluation import Results, Row
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.embeddings.chapter import METRICS, find, gain, score
-from kugiri.studies.page import Shown, direction, number, say, shown
+from kugiri.studies.embeddings.chapter import gain, score
 from kugiri.studies.published import PAPER
 from kugiri.studies.senses.claims import STAGES, TABLE_3
 
@@ -14,18 +26,18 @@ COLLAPSED_FROM = 0.9  # the median cosine of two words
 TARGET = 0.02  # avgSimC over skip-gram in `large`
 
 
-def test_set(records: Records) -> str:
-    rows = records.rows("summary", split="test")
+def test_set(results: Results) -> str:
+    rows = results.rows("summary", split="test")
     return next((name for name in rows.get("dataset", []) if name != "planted"), "")
 
 
-def panels(records: Records) -> list[tuple[str, str, str]]:
-    name = test_set(records)
+def panels(results: Results) -> list[tuple[str, str, str]]:
+    name = test_set(results)
     return [(name, "avg_sim_c", f"{name}: all pairs"), (f"{name}-different", "avg_sim_c", "pairs of different words")]
 
 
-def summary(records: Records) -> Shown | None:
-    name, effect = test_set(records), find(records, "claims", claim="S1", experiment="main")
+def summary(results: Results) -> Shown | None:
+    name, effect = test_set(results), results.find("claims", claim="S1", experiment="main")
     sentences = []
     if effect is not None and pd.notna(effect["effect"]):
         outcome = direction(effect, "raises localSim", "lowers localSim", "makes no clear difference to localSim")
@@ -33,17 +45,17 @@ def summary(records: Records) -> Shown | None:
             f"**Re-learning {outcome}**: the change is {shown(effect, value='effect')}, where the paper gains "
             f"{number(effect['paper_effect'])}."
         )
-    if (untrained := score(records, "main", name, "untrained", "local_sim")) is not None and name == "scws":
+    if (untrained := score(results, "main", name, "untrained", "local_sim")) is not None and name == "scws":
         sentences.append(
             f"Vectors that were never trained score {number(untrained['value'])} on the same pairs, and the paper's "
             f"best localSim is {number(max(TABLE_3['local_sim']))}."
         )
-    return say(" ".join(sentences), collapse(records), _improvement(records))
+    return say(" ".join(sentences), collapse(results), _improvement(results))
 
 
-def collapse(records: Records) -> str | None:
+def collapse(results: Results) -> str | None:
     """Says so if the judged model's vectors all point one way, as the paper's do not."""
-    ours, paper = find(records, "confusion", experiment="main"), PAPER["senses"]["confusion"]["np_mssg"]
+    ours, paper = results.find("confusion", experiment="main"), PAPER["senses"]["confusion"]["np_mssg"]
     if ours is None or not ours["median_cosine"] > COLLAPSED_FROM:
         return None
     negative = [
@@ -54,7 +66,7 @@ def collapse(records: Records) -> str | None:
         f"{number(ours['median_cosine'], 2)}, and {negative[0]:.0%} are negative, against {negative[1]:.0%} in the "
         "paper. So the paper's model was unlike this one, and the chapter tries other settings too."
     )
-    parts = records.rows("claims", claim="S2").dropna(subset="effect")
+    parts = results.rows("claims", claim="S2").dropna(subset="effect")
     if len(parts) == 2 and parts.effect.iloc[0] > 0 > parts.effect.iloc[1]:
         text += (
             f" S2's first part is no sign of alternation: the even iterations gain {number(parts.effect.iloc[0])}, and "
@@ -63,18 +75,18 @@ def collapse(records: Records) -> str | None:
     return text
 
 
-def _improvement(records: Records) -> str | None:
-    name, experiment = test_set(records), shared.largest(records)
-    if (row := gain(records, experiment, "improved", "skip-gram", name, "avg_sim_c")) is None:
+def _improvement(results: Results) -> str | None:
+    name, experiment = test_set(results), shared.largest(results)
+    if (row := gain(results, experiment, "improved", "skip-gram", name, "avg_sim_c")) is None:
         return None
-    ours = score(records, experiment, name, "improved", "avg_sim_c")
+    ours = score(results, experiment, name, "improved", "avg_sim_c")
     text = (
         f"Our `improved` method reaches an avgSimC of {number(ours['value'])} in `{experiment}`. Its gain over "
         f"skip-gram at that experiment's settings is {shown(row)}."
     )
     if experiment == "large":
-        text += f" {page.target(row['value'], TARGET)}"
-    if (equal := shared.loss(records, "plain word vectors", name, "avg_sim_c")) is not None:
+        text += f" {target(row['value'], TARGET)}"
+    if (equal := shared.loss(results, "plain word vectors", name, "avg_sim_c")) is not None:
         reading = (
             "so the recipe adds to what training gives" if equal["low"] > 0 else "**so the lead is the training's**"
         )
@@ -85,10 +97,10 @@ def _improvement(records: Records) -> str | None:
     return text
 
 
-def vocabulary(records: Records, experiment: str = "main") -> Shown | None:
-    if (size := find(records, "vocabulary", experiment=experiment, system="np-mssg")) is None:
+def vocabulary(results: Results, experiment: str = "main") -> Shown | None:
+    if (size := results.find("vocabulary", experiment=experiment, system="np-mssg")) is None:
         return None
-    coverage, paper = score(records, experiment, test_set(records), "np-mssg", "coverage"), PAPER["senses"]["setup"]
+    coverage, paper = score(results, experiment, test_set(results), "np-mssg", "coverage"), PAPER["senses"]["setup"]
     return say(
         f"The corpus has {size['tokens']:,} tokens. NP-MSSG gives its {size['words']:,} words {size['senses']:,} "
         f"senses (the paper: {paper['senses_found']:,}), and {size['in_commonest_sense']:.0%} of the tokens take "
@@ -98,26 +110,27 @@ def vocabulary(records: Records, experiment: str = "main") -> Shown | None:
     )
 
 
-def table_3(records: Records, experiment: str = "main", variant: str = "") -> Shown | None:
-    name, lines = test_set(records), []
-    for iteration, system in enumerate(STAGES):
-        line = {"system": system}
+def table_3(results: Results, experiment: str = "main", variant: str = "") -> Shown | None:
+    name, lines = test_set(results), []
+    for iteration, system in enumerate([*STAGES, *results.added(experiment)]):
+        line: Row = {"system": system}
         for metric, published in TABLE_3.items():
-            if (row := score(records, experiment, name, system, metric, variant=variant)) is not None:
-                line |= {f"{METRICS[metric]}, paper": published[iteration], f"{METRICS[metric]}, ours": shown(row)}
+            if (row := score(results, experiment, name, system, metric, variant=variant)) is not None:
+                theirs = published[iteration] if system in STAGES else float("nan")
+                line |= {f"{METRICS[metric]}, paper": theirs, f"{METRICS[metric]}, ours": shown(row)}
         lines += [line] * (len(line) > 1)
     caption = f"The paper's Table 3, beside Spearman's ρ on {name}" + (f" ({variant})" if variant else "")
-    return page.table(pd.DataFrame(lines), caption=caption, tables=["summary"]) if lines else None
+    return table(lines, caption, tables=["summary"]) if lines else None
 
 
-def nearest_table(records: Records) -> Shown | None:
-    variant = shared.nearest_variant(records)
-    return table_3(records, "sensitivity", variant) if variant else None
+def nearest_table(results: Results) -> Shown | None:
+    variant = shared.nearest_variant(results)
+    return table_3(results, "sensitivity", variant) if variant else None
 
 
-def table_4(records: Records) -> Shown | None:
+def table_4(results: Results) -> Shown | None:
     lines, published = [], PAPER["senses"]["confusion"]
-    for (_, row), column in zip(records.rows("confusion", experiment="main").iterrows(), published, strict=False):
+    for (_, row), column in zip(results.rows("confusion", experiment="main").iterrows(), published, strict=False):
         for source, counts in (("paper", published[column]), ("ours", row)):
             line = {"system": f"{row['system']}, {source}"}
             for kind in ("related", "unrelated"):
@@ -125,53 +138,46 @@ def table_4(records: Records) -> Shown | None:
             ours = {"median cosine": row["median_cosine"], "AUC": shown(row, value="auc")}
             lines.append(line | (ours if source == "ours" else {}))
     caption = "The paper's Table 4: pairs by people's rating (related from 5) and by the sign of localSim"
-    return page.table(pd.DataFrame(lines), caption=caption, tables=["confusion"]) if lines else None
+    return table(lines, caption, tables=["confusion"]) if lines else None
 
 
-def table_5(records: Records) -> Shown | None:
-    rows = records.rows("dynamics", experiment="main", back=2)
-    if not len(rows):
-        return None
+@drawn_from("dynamics", experiment="main", back=2)
+def table_5(results: Results, rows: pd.DataFrame) -> Shown:
     overlap = rows.groupby("iteration").overlap
     lines = [
         {
             "lists": lists.replace("|", "‖"),
-            "paper": count,
+            "paper": published,
             "ours, mean": overlap.mean()[last],
             "range over seeds": f"{overlap.min()[last]:.0f} to {overlap.max()[last]:.0f}",
         }
-        for (lists, count), last in zip(PAPER["senses"]["top100_overlap"].items(), (6, 5, 7), strict=True)
+        for (lists, published), last in zip(PAPER["senses"]["top100_overlap"].items(), (6, 5, 7), strict=True)
     ]
     caption = (
         "The paper's Table 5: senses shared by two lists. The list 4‖2 holds the 100 senses whose Gaussians differ "
         "most, by KL divergence, between iterations 4 and 2."
     )
-    return page.table(pd.DataFrame(lines), caption=caption, tables=["dynamics"], digits=1)
+    return table(lines, caption, digits=1)
 
 
-def table_6(records: Records) -> Shown | None:
-    rows = records.rows("pair_words", experiment="main")
-    if not len(rows):
-        return None
+@drawn_from("pair_words", "pair_example", experiment="main")
+def table_6(results: Results, rows: pd.DataFrame) -> Shown:
     lines = [
-        {
-            "": label,
-            **{str(place - 5).replace("0", "target"): cell for place, cell in enumerate(cells)},
-        }
+        {"": label, **{str(place - 5).replace("0", "target"): cell for place, cell in enumerate(cells)}}
         for _, own in rows.groupby("context")
         for label, cells in (
             ("word", own.word),
             ("NP-MSSG", own.np_mssg),
-            ("WordNet", ["" if pd.isna(count) else int(count) for count in own.wordnet]),
+            ("WordNet", ["" if pd.isna(n) else int(n) for n in own.wordnet]),
         )
         if any(cell != "" for cell in cells)
     ]
     caption = "The paper's Table 6: how many senses each word has (0 is unknown)"
-    return page.table(pd.DataFrame(lines), caption=caption, tables=["pair_words", "pair_example"])
+    return table(lines, caption)
 
 
-def pair_example(records: Records) -> Shown | None:
-    rows = [find(records, "pair_example", experiment="main", system=system) for system in STAGES[:2]]
+def pair_example(results: Results) -> Shown | None:
+    rows = [results.find("pair_example", experiment="main", system=system) for system in STAGES[:2]]
     if any(row is None for row in rows):
         return None
     before, after = (row["local_sim"] for row in rows)
@@ -183,10 +189,10 @@ def pair_example(records: Records) -> Shown | None:
     )
 
 
-def controls(records: Records, experiment: str = "main") -> Shown | None:
-    name = test_set(records)
+def controls(results: Results, experiment: str = "main") -> Shown | None:
+    name = test_set(results)
     rows = {
-        (system, dataset): score(records, experiment, dataset, system, "local_sim")
+        (system, dataset): score(results, experiment, dataset, system, "local_sim")
         for system in ("untrained", "np-mssg")
         for dataset in (name, f"{name}-different")
     }
@@ -198,25 +204,19 @@ def controls(records: Records, experiment: str = "main") -> Shown | None:
         f"and {shown(rows['untrained', f'{name}-different'])} on pairs of different words. There NP-MSSG has "
         f"{shown(learned)}, {'which is above zero' if learned['low'] > 0 else 'which shows no learning'}."
     ]
-    gap = gain(records, experiment, "one-sense", "skip-gram", f"{name}-different", "local_sim")
-    if gap is not None and (experiment == "longer" or records.provenance[experiment]["settings"]["optimizer"] == "sgd"):
+    gap = gain(results, experiment, "one-sense", "skip-gram", f"{name}-different", "local_sim")
+    if gap is not None and (experiment == "longer" or results.settings(experiment)["optimizer"] == "sgd"):
         sentences.append(f"Our trainer with one sense differs from gensim's skip-gram by {shown(gap)} on those pairs.")
     return say(" ".join(sentences))
 
 
-def scores(records: Records) -> Shown | None:
-    """Every score of every system, with coverage, for whichever experiment the reader picks."""
-    tables = {}
-    for experiment in ("main", "longer", "large"):
-        rows = records.rows("summary", experiment=experiment)
-        for (dataset, split), own in rows.groupby(["dataset", "split"], sort=False) if len(rows) else []:
-            tables[f"{experiment}: {dataset} ({split})"] = shared.score_table(own)
-    return page.explorer("All the scores of", tables, tables=["summary", "metrics"]) if tables else None
+def scores(results: Results) -> Shown | None:
+    return display.all_scores(results, ["main", "longer", "large"])
 
 
-def planted(records: Records) -> Shown | None:
+def planted(results: Results) -> Shown | None:
     systems = ("random-senses", "np-mssg", "relearned-7", "improved")
-    rows = [score(records, "planted", "planted", system, "accuracy") for system in systems]
+    rows = [score(results, "planted", "planted", system, "accuracy") for system in systems]
     if any(row is None for row in rows):
         return None
     random, before, after, improved = map(shown, rows)
@@ -226,21 +226,30 @@ def planted(records: Records) -> Shown | None:
     )
 
 
-def improvement(records: Records) -> Shown:
-    return say(_improvement(records))
+def improvement(results: Results) -> Shown:
+    return say(_improvement(results))
 
 
-def ablation(records: Records) -> Shown | None:
-    name = test_set(records)
-    rows = records.rows("summary", experiment="ablation", split="dev")
+def ablation(results: Results) -> Shown | None:
+    name = test_set(results)
+    rows = results.rows("summary", experiment="ablation", split="dev")
     development = [(dataset, "dev") for dataset in dict.fromkeys(rows.get("dataset", []))]
-    return shared.ablation(records, "avg_sim_c", [(name, "test"), (f"{name}-different", "test"), *development])
+    return shared.ablation(results, "avg_sim_c", [(name, "test"), (f"{name}-different", "test"), *development])
 
 
-def explore_senses(records: Records) -> Shown | None:
-    rows = records.rows("neighbours", experiment=shared.largest(records))
+def explore_senses(results: Results) -> Shown | None:
+    rows = results.rows("neighbours", experiment=shared.largest(results))
     tables = {}
     for word, own in rows.groupby("word", sort=False) if len(rows) else []:
         senses = own.groupby(["system", "sense", "tokens"], sort=False).neighbour.agg(", ".join)
-        tables[str(word)] = page.table(senses.rename("nearest words").reset_index())
-    return page.explorer("The senses of", tables, tables=["neighbours"]) if tables else None
+        tables[str(word)] = table(senses.rename("nearest words").reset_index())
+    return explorer("The senses of", tables, tables=["neighbours"])
+
+
+FRONT = Front(
+    "Word senses",
+    ["avg_sim_c"],
+    ["skip-gram", "plain word vectors", "no senses"],
+    our_finding=lambda results: shared.worth_of_senses(results, "words", test_set(results), "avg_sim_c"),
+    caveat=collapse,
+)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from kugiri.cache import Cache
+from kugiri.evaluation import Row
 from kugiri.senses import SenseModel
 from kugiri.senses.labelling import Gaussians
-from kugiri.studies.embeddings.scores import Row
 from kugiri.studies.embeddings.systems import train
 
 BLOCKS = 100

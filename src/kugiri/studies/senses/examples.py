@@ -7,8 +7,8 @@ import numpy as np
 
 from kugiri._core.words import Mention
 from kugiri.cache import Cache
+from kugiri.evaluation import Row
 from kugiri.senses import SenseModel
-from kugiri.studies.embeddings.scores import Rows, joined
 from kugiri.studies.embeddings.systems import stage_name, train
 
 WORDS = ("bank", "cell", "rock", "plant", "court", "star", "party", "fire", "match", "power", "bat", "spring", "right")
@@ -19,9 +19,10 @@ TABLE_6 = (
     "as a conjuror takes his hat he produced an endless swarm",
 )
 TARGETS = tuple(Mention(sentence.split(), 5) for sentence in TABLE_6)
+Rows = dict[str, list[Row]]
 
 
-def describe(corpus: list[str], settings: dict[str, Any], seed: int, cache: Cache) -> tuple[Rows, dict[str, int]]:
+def describe(corpus: list[str], settings: dict[str, Any], seed: int, cache: Cache) -> tuple[list[Rows], dict[str, int]]:
     """The example tables of one method, and how many senses it gave each word."""
     parts: list[Rows] = []
     senses: dict[str, int] = {}
@@ -47,7 +48,7 @@ def describe(corpus: list[str], settings: dict[str, Any], seed: int, cache: Cach
         parts.append({name: [{"system": system, **row} for row in rows] for name, rows in tables.items()})
 
     train(corpus, settings, seed, cache, on_iteration=look)
-    return dict(joined(parts)), senses
+    return parts, senses
 
 
 def _neighbours(model: SenseModel) -> list[dict[str, Any]]:

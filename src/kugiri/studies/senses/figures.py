@@ -1,121 +1,129 @@
 """The figures of the `senses` chapter. Each is None without its records."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.colors import ListedColormap
 
-from kugiri.evaluation.records import Records
-from kugiri.studies import page, plots
+from kugiri.display import absent, charts
+from kugiri.display.charts import Chart
+from kugiri.display.outputs import (
+    Shown,
+    drawn_from,
+)
+from kugiri.display.scores import METRICS
+from kugiri.evaluation import Results
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.page import BLUE, GREY, ORANGE, VERMILION, Shown, canvas, colour, figure
 from kugiri.studies.senses.chapter import test_set
 from kugiri.studies.senses.claims import STAGES, TABLE_3
 
 SENSE_TINTS = ListedColormap(["#BBD9EE", "#F7D9A0", "#B5E2D0", "#EBC6DB", "#E0E0E0"])
 
 
-def scores_by_iteration(records: Records) -> Shown | None:
-    rows = records.rows("summary", experiment="main", dataset=test_set(records), split="test", system=STAGES)
+def scores_by_iteration(results: Results) -> Chart | None:
+    rows = results.rows("summary", experiment="main", dataset=test_set(results), split="test", system=STAGES)
     if not len(rows):
         return None
-    drawing, axes = canvas(2, sharey=True)
+    drawing, axes = charts.canvas(2, sharey=True)
     for panel, (metric, published) in zip(axes, TABLE_3.items(), strict=True):
         own = rows[rows.metric == metric].set_index("system").reindex(STAGES)
-        panel.fill_between(range(len(STAGES)), own.low, own.high, color=VERMILION, alpha=0.15, linewidth=0)
-        panel.plot(range(len(STAGES)), own.value, color=VERMILION, marker="o", label="ours, with 95% interval")
-        panel.plot(published, color=colour("published"), marker="x", linestyle=":", label="the paper")
-        if (untrained := shared.score(records, "main", test_set(records), "untrained", metric)) is not None:
-            panel.axhline(untrained["value"], color=GREY, linestyle="--", label="untrained vectors")
-        panel.set(title=shared.METRICS[metric], xlabel="iteration (0 is NP-MSSG)")
+        panel.fill_between(range(len(STAGES)), own.low, own.high, color=charts.VERMILION, alpha=0.15, linewidth=0)
+        panel.plot(range(len(STAGES)), own.value, color=charts.VERMILION, marker="o", label="ours, with 95% interval")
+        panel.plot(published, color=charts.colour("published"), marker="x", linestyle=":", label="the paper")
+        for system in ("untrained", *results.added()):
+            if (row := shared.score(results, "main", test_set(results), system, metric)) is not None:
+                panel.axhline(row["value"], color=charts.colour(system), linestyle="--", label=system)
+        panel.set(title=METRICS[metric], xlabel="iteration (0 is NP-MSSG)")
     axes[0].set_ylabel("Spearman's ρ")
     drawing.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    return figure(drawing, alt="avgSimC and localSim at each iteration, ours and the paper's.", tables=["summary"])
+    return charts.finished(drawing, "avgSimC and localSim at each iteration, ours and the paper's.", tables=["summary"])
 
 
-def movement(records: Records) -> Shown | None:
+@drawn_from("dynamics", experiment="main")
+def movement(results: Results, rows: pd.DataFrame) -> Chart | None:
     """The paper's Figure 2, and the same for the labels. A band is the range over the seeds."""
-    rows = records.rows("dynamics", experiment="main")
-    if not len(rows):
-        return None
     rows = rows.assign(changed=1 - rows.same_label)
-    drawing, axes = canvas(2)
+    drawing, axes = charts.canvas(2)
     for panel, column, label in zip(
         axes,
         ("mean_kl", "changed"),
         ("mean KL divergence of a sense", "share of tokens with another label"),
         strict=True,
     ):
-        for back, name, tint in ((1, "from the last iteration", VERMILION), (2, "from two iterations back", BLUE)):
+        for back, name, tint in (
+            (1, "from the last iteration", charts.VERMILION),
+            (2, "from two iterations back", charts.BLUE),
+        ):
             values = rows[rows.back == back].groupby("iteration")[column]
             panel.fill_between(values.min().index, values.min(), values.max(), color=tint, alpha=0.2, linewidth=0)
             panel.plot(values.mean(), color=tint, marker="o", label=name)
         panel.set(xlabel="iteration", ylabel=label, xticks=range(1, 8), ylim=(0, None))
     axes[1].legend()
     alt = "How far the Gaussians and the labels move at each iteration, from one and from two iterations back."
-    return figure(drawing, alt=alt, tables=["dynamics"])
+    return charts.finished(drawing, alt)
 
 
-def labels_by_iteration(records: Records) -> Shown | None:
-    rows = records.rows("labels", experiment="main", system=STAGES)
-    if not len(rows):
-        return None
+@drawn_from("labels", experiment="main", system=STAGES)
+def labels_by_iteration(results: Results, rows: pd.DataFrame) -> Chart:
     senses = rows.pivot(index="system", columns="place", values="sense").reindex(rows.system.unique())
-    drawing, axes = canvas(height=0.7 + 0.27 * len(senses), width=6)
+    drawing, axes = charts.canvas(height=0.7 + 0.27 * len(senses), width=6)
     axes.imshow(senses.to_numpy(float) % SENSE_TINTS.N, cmap=SENSE_TINTS, vmin=0, vmax=SENSE_TINTS.N, aspect="auto")
     for (row, column), sense in np.ndenumerate(senses.to_numpy(float)):
-        axes.text(column, row, "unknown" if np.isnan(sense) else f"{sense:.0f}", ha="center", va="center", fontsize=9)
+        axes.text(
+            column, row, "unknown" if np.isnan(sense) else f"{sense:.0f}", ha="center", va="center", fontsize="small"
+        )
     axes.set_xticks(senses.columns, rows.groupby("place").word.first())
     axes.set_yticks(range(len(senses)), senses.index)
     axes.xaxis.tick_top()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return figure(drawing, alt="The sense of each word of one sentence, at each iteration.", tables=["labels"])
+    return charts.finished(drawing, "The sense of each word of one sentence, at each iteration.")
 
 
-def ambiguous_neighbours(records: Records) -> Shown | None:
+@drawn_from("ambiguity", experiment="main")
+def ambiguous_neighbours(results: Results, rows: pd.DataFrame) -> Chart:
     """The paper's Figure 3."""
-    rows = records.rows("ambiguity", experiment="main")
-    if not len(rows):
-        return None
-    drawing, axes = canvas(height=2.6, width=6)
-    for error, shift, tint in (("false positives", -0.2, ORANGE), ("false negatives", 0.2, BLUE)):
+    drawing, axes = charts.canvas(height=2.6, width=6)
+    for error, shift, tint in (("false positives", -0.2, charts.ORANGE), ("false negatives", 0.2, charts.BLUE)):
         own = rows[rows.error == error]
         label = f"{error} ({own.contexts.sum():,} contexts)"
         axes.bar(own.words + shift, own.contexts / own.contexts.sum(), 0.4, color=tint, label=label)
     axes.set(xlabel="words in the context that have several senses", ylabel="share of the contexts")
     drawing.legend(loc="outside lower center", ncols=2)
     alt = "Histograms of the number of ambiguous words around wrongly judged pairs."
-    return figure(drawing, alt=alt, tables=["ambiguity"])
+    return charts.finished(drawing, alt)
 
 
-def planted(records: Records) -> Shown | None:
+def planted(results: Results) -> Chart | Shown | None:
     systems = ["random-senses", "np-mssg", "relearned-1", "relearned-7", "improved"]
-    rows = records.rows("summary", experiment="planted", system=systems)
+    rows = results.rows("summary", experiment="planted", system=systems)
     if not len(rows):
-        return page.absent(records, "planted")
+        return absent(results, "planted")
     rows = rows[(rows.system != "random-senses") | (rows.variant == "")]
     labels = [f"{row.system}{', trained longer' if row.variant else ''}" for row in rows.itertuples()]
-    drawing, axes = canvas(height=2.8, width=6)
-    plots.dots(axes, rows, labels, [colour(system) for system in rows.system])
+    drawing, axes = charts.canvas(height=2.8, width=6)
+    charts.dots(axes, rows, labels, [charts.colour(system) for system in rows.system])
     axes.set_xlabel("share of merged tokens given back to the right word")
-    return figure(drawing, alt="How well each system separates two words merged into one.", tables=["summary"])
+    return charts.finished(drawing, "How well each system separates two words merged into one.", tables=["summary"])
 
 
-def senses_of(records: Records, words: list[str]) -> Shown | None:
+def senses_of(results: Results, words: list[str]) -> Chart | None:
     """A bar for each sense's share of its word's tokens, with its nearest words."""
-    rows = records.rows("neighbours", experiment=shared.largest(records), word=words)
+    rows = results.rows("neighbours", experiment=shared.largest(results), word=words)
     if not len(rows):
         return None
     words, systems = [word for word in words if word in set(rows.word)], list(dict.fromkeys(rows.system))
-    drawing, axes = canvas(len(systems), rows=len(words), height=0.7 + 1.25 * len(words), sharex=True, squeeze=False)
+    drawing, axes = charts.canvas(
+        len(systems), rows=len(words), height=0.7 + 1.25 * len(words), sharex=True, squeeze=False
+    )
     for (word, system), own in rows.groupby(["word", "system"]):
         panel = axes[words.index(str(word)), systems.index(str(system))]
         senses = own.groupby("sense").agg(tokens=("tokens", "first"), near=("neighbour", lambda n: ", ".join(n[:4])))
-        panel.barh(senses.index, senses.tokens / senses.tokens.sum(), color=page.colour(str(system)), alpha=0.35)
+        panel.barh(senses.index, senses.tokens / senses.tokens.sum(), color=charts.colour(str(system)), alpha=0.35)
         for sense, near in senses.near.items():
-            panel.text(0.01, sense, near, va="center", fontsize=8, parse_math=False, clip_on=True)
+            panel.text(0.01, sense, near, va="center", fontsize="small", clip_on=True)
         panel.set(yticks=senses.index, ylim=(len(senses) - 0.4, -0.6), xlim=(0, 1), ylabel="sense")
-        panel.set_title(f"{word}: {system}", fontsize=10, loc="left")
+        panel.set_title(f"{word}: {system}", fontsize="medium", loc="left")
     for panel in axes[-1]:
         panel.set_xlabel("share of the word's tokens")
     alt = f"The senses of {', '.join(words)}, each with its share of the tokens and its nearest words."
-    return figure(drawing, alt=alt, tables=["neighbours"])
+    return charts.finished(drawing, alt, tables=["neighbours"])

@@ -1,21 +1,17 @@
 """Planted senses: two real words are merged into one, and a method should pull them apart again."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from kugiri.cache import Cache
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import Tables
-from kugiri.evaluation.resampling import resampling_weights
+from kugiri.evaluation import Run, Tables, Trial, mean, score_rows
 from kugiri.senses import SenseModel
-from kugiri.studies.embeddings.experiments import costly_seeds
-from kugiri.studies.embeddings.scores import Key, Scores, joined
-from kugiri.studies.embeddings.settings import LONGER, Settings
+from kugiri.studies.embeddings.settings import LONGER, EmbeddingSettings, variant_name
 from kugiri.studies.embeddings.systems import load_corpus, stage_name, train
-from kugiri.studies.embeddings.variants import variant_name
-from kugiri.studies.study import Run
 
 PAIRS = 50
 RANKS = slice(200, 1000)  # past the function words, and common enough for several senses
@@ -70,15 +66,11 @@ def separate(
     return results
 
 
-def planted(run: Run[Settings]) -> Tables:
+def planted(run: Run[EmbeddingSettings], _: Sequence[Trial]) -> Iterator[Tables]:
     corpus, settings = load_corpus(run), run.settings
-    pairs, weights = choose_pairs(corpus, settings.min_count), resampling_weights(PAIRS, 1)
-    parts = []
-    for changes, recipes in (({}, [settings.method(), settings.improved()]), (LONGER, [settings.method(**LONGER)])):
-        scores = Scores()
-        for seed in costly_seeds(run):
-            for recipe in recipes:
-                for system, shares in run.cache.call(separate, corpus, pairs, recipe, seed, run.cache).items():
-                    scores.add(Key("planted", "test", system, "accuracy"), seed, weights @ shares / PAIRS)
-        parts.append(scores.tables(variant_name(changes)))
-    return joined(parts)
+    pairs, key = choose_pairs(corpus, settings.min_count), {"dataset": "planted", "split": "test", "metric": "accuracy"}
+    for changes, recipe in (({}, settings.method()), ({}, settings.improved()), (LONGER, settings.method(**LONGER))):
+        found = {seed: run.cache.call(separate, corpus, pairs, recipe, seed, run.cache) for seed in settings.seeds}
+        for system in found[settings.seeds[0]]:
+            by_seed = {seed: mean(shares[system]) for seed, shares in found.items()}
+            yield score_rows(by_seed, PAIRS, **key, variant=variant_name(changes), system=system)

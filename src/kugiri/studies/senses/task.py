@@ -2,154 +2,157 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from kugiri._core.words import Mention
 from kugiri.data import SAMPLE
 from kugiri.data.catalogue import catalogue
 from kugiri.data.word_pairs import WordPairs, rated_words_in_context, read_scws, read_wic
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
-from kugiri.evaluation.resampling import Part, interval, over_seeds
+from kugiri.evaluation import (
+    Frames,
+    ItemSet,
+    Key,
+    Part,
+    Row,
+    Score,
+    Tables,
+    Training,
+    Trial,
+    interval,
+    over_seeds,
+    weights,
+)
+from kugiri.evaluation.correlation import mean_rank, spearman
 from kugiri.senses.lexicon import Lexicon
-from kugiri.studies.embeddings.correlation import mean_rank, spearman, weights_for
-from kugiri.studies.embeddings.experiments import Task, Trial
-from kugiri.studies.embeddings.scores import Key, Row, Rows, Scores, joined
-from kugiri.studies.embeddings.settings import Settings
-from kugiri.studies.embeddings.systems import RELEARNED
-from kugiri.studies.embeddings.variants import WORD_ABLATIONS
+from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
+from kugiri.studies.embeddings.settings import WORD_ABLATIONS, EmbeddingSettings
+from kugiri.studies.embeddings.systems import RELEARNED, load_corpus
 from kugiri.studies.senses import claims
 from kugiri.studies.senses.dynamics import Dynamics, follow
 from kugiri.studies.senses.examples import TARGETS, ambiguity_marks, describe
-from kugiri.studies.study import Run
 
 MIN_PAIRS = 3
-Output = list[dict[str, np.ndarray]]  # for each set, each measure's similarities
+MEASURES = ("avg_sim_c", "local_sim")
 
 
-def predict(lexicon: Lexicon, sets: Sequence[WordPairs]) -> Output:
-    return [lexicon.compare_words(pairs.pairs) for pairs in sets]
+def answer(lexicon: Lexicon, pairs: Sequence[tuple[Mention, Mention]]) -> pd.DataFrame:
+    return pd.DataFrame(lexicon.compare_words(pairs)).rename(columns={"avg_sim_c": "output"})
 
 
-def needs(settings: Settings) -> list[str]:
+def needs(settings: EmbeddingSettings) -> list[str]:
     return ["wordnet"] if settings.pairs == "scws" else []
 
 
-class WordTask(Task):
+class WordTask(SimilarityTask):
+    may_skip = True
     paper_systems = claims.STAGES
     ablations = WORD_ABLATIONS
-    predict = predict
+    answer = answer
 
-    def __init__(self, run: Run[Settings], *, large: bool = False) -> None:
-        self.test = _read(run, run.settings.pairs, "test")
-        self.sets: list[WordPairs] = [self.test]
+    def __init__(self, run: EmbeddingRun) -> None:
+        super().__init__(run)
+        found = [_read(run, run.settings.pairs, "test")]
         if run.settings.dev != "sample":
-            self.sets.append(_read(run, run.settings.dev, "dev"))
-        super().__init__(run, large=large)
+            found.append(_read(run, run.settings.dev, "dev"))
+        self.train = Training(load_corpus(run))
         if run.settings.dev in ("sample", "wic"):
-            taken = [(first.word, second.word) for first, second in self.test.pairs]
-            self.sets.append(run.cache.call(rated_words_in_context, self.corpus, taken))
-        self.headline_datasets = [
-            name + suffix for name in {s.name for s in self.sets} for suffix in ("", "-different")
-        ]
+            taken = [(first.word, second.word) for first, second in found[0].pairs]
+            found.append(run.cache.call(rated_words_in_context, self.train, taken))
+        self.sets = [ItemSet(pairs.name, pairs.split, pairs.pairs, pairs.ratings) for pairs in found]
+        self.test, self._different = self.sets[0], found[0].different()
 
-    def score(self, output: Output) -> Iterator[tuple[str, str, str, np.ndarray | float]]:
-        for pairs, similarities in zip(self.sets, output, strict=True):
-            known = np.isfinite(similarities["local_sim"])
-            if pairs is self.test and known.sum() < MIN_PAIRS:
-                raise KugiriError(
-                    f"Only {known.sum()} of the {len(known)} pairs in {pairs.name} have both words in the vocabulary, "
-                    f"and a correlation needs {MIN_PAIRS}. Give a larger corpus or other pairs, or lower min_count."
-                )
-            subsets = {pairs.name: np.ones(len(known), bool)}
-            if pairs is self.test:
-                subsets[f"{pairs.name}-different"] = pairs.different()
+    def describe(self, items: ItemSet) -> pd.DataFrame:
+        rows = [(a.word, b.word, _marked(a), _marked(b)) for a, b in items.items]
+        return pd.DataFrame(rows, columns=["word1", "word2", "context1", "context2"]).assign(score=items.answers)
+
+    def judge(self, items: ItemSet, outputs: pd.DataFrame) -> pd.DataFrame:
+        """A system that gives one similarity has it scored as both measures."""
+        if items is self.test and (known := outputs.output.count()) < MIN_PAIRS:
+            raise KugiriError(
+                f"Only {known} of the {len(outputs)} pairs in {items.name} have both words in the vocabulary, "
+                f"and a correlation needs {MIN_PAIRS}. Give a larger corpus or other pairs, or lower min_count."
+            )
+        return pd.DataFrame({"avg_sim_c": outputs.output, "local_sim": outputs.get("local_sim", outputs.output)})
+
+    def score(self, numbers: Frames) -> Iterator[Score]:
+        for items, frame in numbers.items():
+            subsets = {items.name: np.ones(len(frame), bool)}
+            if items is self.test:
+                subsets[f"{items.name}-different"] = self._different
             for name, subset in subsets.items():
-                if (size := int((kept := known & subset).sum())) >= MIN_PAIRS:
-                    for metric, values in similarities.items():
-                        yield (
-                            name,
-                            pairs.split,
-                            metric,
-                            spearman(values[kept], pairs.ratings[kept], weights_for(size, 1)),
-                        )
-                    yield name, pairs.split, "coverage", size / subset.sum()
+                if (size := int((kept := frame.local_sim.notna().to_numpy() & subset).sum())) >= MIN_PAIRS:
+                    for metric in MEASURES:
+                        rho = spearman(frame[metric].to_numpy()[kept], items.answers[kept], weights(size))
+                        yield Score(Key(name, items.split, metric), rho, size)
+                    yield Score(Key(name, items.split, "coverage"), np.array([size / subset.sum()]), size)
 
-    def items(self, output: Output) -> Iterator[tuple[str, str, np.ndarray]]:
-        for pairs, similarities in zip(self.sets, output, strict=True):
-            yield pairs.name, pairs.split, similarities["avg_sim_c"]
-
-    def judge(self, trial: Trial) -> dict[str, list[Part]]:
-        name = self.test.name
-        parts: dict[str, list[Part]] = {}
-        if trial.scores.has(self.paper_systems):
-            parts |= claims.score_claims(trial.scores, name)
-            parts["S3"] = claims.period_claim(self._dynamics(trial), name)
-        if trial.scores.has(self.paper_systems[:2]):
+    def claims(self, trial: Trial) -> dict[str, list[Part]]:
+        name, ratings, parts = self.test.name, self.test.answers, {}
+        if trial.has(*self.paper_systems):
+            parts = claims.score_claims(trial, name) | {"S3": claims.period_claim(self._dynamics(trial), name)}
+        if trial.has(*self.paper_systems[:2]):
             before, after = (self._local_sims(trial, system) for system in self.paper_systems[:2])
-            if len(set(self.test.ratings[np.isfinite(before[0])] >= claims.RELATED_FROM)) == 2:
-                parts["S4"] = [claims.unrelated_claim(before, after, self.test.ratings, name)]
+            if len(set(ratings[np.isfinite(before[0])] >= claims.RELATED_FROM)) == 2:
+                parts["S4"] = [claims.unrelated_claim(before, after, ratings, name)]
         return parts
 
-    def distance_from_paper(self, scores: Scores) -> float:
-        gaps = [
-            scores.pooled(Key(self.test.name, "test", system, metric))[0] - published
+    def gaps_from_paper(self, trial: Trial) -> list[float]:
+        return [
+            trial[system].pooled(Key(self.test.name, "test", metric))[0] - published
             for metric, column in claims.TABLE_3.items()
             for system, published in zip(self.paper_systems, column, strict=True)
-            if scores.has([system])
         ]
-        return float(np.sqrt(np.mean(np.square(gaps))))
 
-    def analyse(self, trial: Trial) -> Rows:
-        run, seed, parts = self.run, trial.seeds[0], []
-        if trial.scores.has(self.paper_systems):
-            runs = zip(trial.seeds, self._dynamics(trial), strict=True)
-            parts.append({"dynamics": [row for seed, dynamics in runs for row in dynamics.rows(seed)]})
-        if trial.scores.has(self.paper_systems[:2]):
-            tables, senses = run.cache.call(
-                describe, self.corpus, run.settings.method(**trial.changes), seed, run.cache
-            )
+    def analyse(self, trial: Trial) -> Iterator[Tables]:
+        settings, cache = self.run.settings, self.run.cache
+        if trial.has(*self.paper_systems):
+            for seed, dynamics in zip(settings.seeds, self._dynamics(trial), strict=True):
+                yield {"dynamics": dynamics.rows(seed)}
+        if trial.has(*self.paper_systems[:2]):
+            examples, senses = cache.call(describe, self.train, settings.method(), settings.seeds[0], cache)
             words, counted = [word for target in TARGETS for word in target.words], None
-            if needs(run.settings):
-                counted = run.cache.call(count_senses, run.data("wordnet") / "wordnet.zip", words)
-            analyses = {
-                "confusion": [row for system in self.paper_systems[:2] for row in self._confusion(trial, system)],
+            if needs(settings):
+                counted = cache.call(count_senses, self.run.data("wordnet") / "wordnet.zip", words)
+            yield from examples
+            yield {
+                "confusion": [self._confusion(trial, system) for system in self.paper_systems[:2]],
                 "ambiguity": self._ambiguous_neighbours(trial, senses),
                 "pair_words": ambiguity_marks(senses, counted),
             }
-            parts += [tables, analyses]
-        if trial.scores.has(["improved"]):
-            parts.append(run.cache.call(describe, self.corpus, run.settings.improved(), seed, run.cache)[0])
-        return joined(parts)
+        if trial.has("improved"):
+            yield from cache.call(describe, self.train, settings.improved(), settings.seeds[0], cache)[0]
 
     def _dynamics(self, trial: Trial) -> list[Dynamics]:
-        settings, cache = self.run.settings.method(**trial.changes, iterations=len(RELEARNED)), self.run.cache
-        return [cache.call(follow, self.corpus, settings, seed, cache) for seed in trial.seeds]
+        last, cache = trial[RELEARNED[-1]].system, self.run.cache
+        return [cache.call(follow, self.train, dict(last.settings), seed, cache) for seed in last.seeds]
 
     def _local_sims(self, trial: Trial, system: str) -> list[np.ndarray]:
-        return [trial.outputs[system, seed][0]["local_sim"] for seed in trial.seeds]
+        return [numbers[self.test].local_sim.to_numpy() for numbers in trial[system].numbers.values()]
 
-    def _confusion(self, trial: Trial, system: str) -> Iterator[Row]:
+    def _confusion(self, trial: Trial, system: str) -> Row:
         """Table 4, as means over the seeds, with the AUC, which no shift of all the cosines can move."""
         runs = self._local_sims(trial, system)
         known = np.isfinite(runs[0])
-        related, cosines = self.test.ratings[known] >= claims.RELATED_FROM, np.array(runs)[:, known]
+        related, cosines = self.test.answers[known] >= claims.RELATED_FROM, np.array(runs)[:, known]
         counts = {
             f"{sign}_{kind}": (side & members).sum(axis=1).mean()
             for sign, side in (("positive", cosines >= 0), ("negative", cosines < 0))
             for kind, members in (("related", related), ("unrelated", ~related))
         }
-        weights = weights_for(len(related), 1)
-        aucs = [0.5 + mean_rank(row, related, weights) - mean_rank(row, ~related, weights) for row in cosines]
+        drawn = weights(len(related))
+        aucs = [0.5 + mean_rank(row, related, drawn) - mean_rank(row, ~related, drawn) for row in cosines]
         auc, low, high = interval(over_seeds(aucs))
-        yield {"system": system, **counts, "median_cosine": np.median(cosines), "auc": auc, "low": low, "high": high}
+        return {"system": system, **counts, "median_cosine": np.median(cosines), "auc": auc, "low": low, "high": high}
 
     def _ambiguous_neighbours(self, trial: Trial, senses: dict[str, int]) -> list[Row]:
         """Figure 3: the contexts of the wrongly judged pairs, by how many of their words have several senses."""
         counts: Counter[tuple[str, int]] = Counter()
         cosines, window = self._local_sims(trial, RELEARNED[0])[0], self.run.settings.window
-        for pair, rating, cosine in zip(self.test.pairs, self.test.ratings, cosines, strict=True):
+        for pair, rating, cosine in zip(self.test.items, self.test.answers, cosines, strict=True):
             if np.isfinite(cosine) and (cosine >= 0) != (rating >= claims.RELATED_FROM):
                 for words, position in (side.within(window) for side in pair):
                     several = sum(senses.get(word, 0) > 1 for place, word in enumerate(words) if place != position)
@@ -157,7 +160,12 @@ class WordTask(Task):
         return [{"error": error, "words": n, "contexts": count} for (error, n), count in sorted(counts.items())]
 
 
-def _read(run: Run[Any], name: str, split: str) -> WordPairs:
+def _marked(mention: Mention) -> str:
+    words, at = mention
+    return " ".join([*words[:at], "<b>", words[at], "</b>", *words[at + 1 :]])
+
+
+def _read(run: EmbeddingRun, name: str, split: str) -> WordPairs:
     if name == "sample":
         return read_scws(SAMPLE / "senses" / "word_pairs.tsv", name, split)
     if (name, split) == ("wic", "dev"):

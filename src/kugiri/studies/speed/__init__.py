@@ -1,19 +1,25 @@
 """How fast the library is, beside its peers."""
 
+from collections.abc import Callable
 from typing import Any
 
+from kugiri.evaluation import Design, Experiment
 from kugiri.studies.speed import lstm, senses, sweep, translation
-from kugiri.studies.speed.settings import Settings
-from kugiri.studies.study import Experiment, Study
+from kugiri.studies.speed.settings import SpeedSettings
+
+
+def _benchmark(measure: Callable[..., Any], needs: Callable[[SpeedSettings], list[str]]) -> Experiment[SpeedSettings]:
+    return Experiment(analyse=lambda run, _: [measure(run)], needs=needs)
+
 
 EXPERIMENTS = {
-    "np_mssg": Experiment(senses.np_mssg, lambda settings: [senses.sense_settings(settings).corpus]),
-    "threads": Experiment(senses.threads, lambda settings: [senses.sense_settings(settings).corpus]),
-    "scaling": Experiment(senses.scaling, lambda settings: [senses.sense_settings(settings).large_corpus]),
-    "lstm": Experiment(lstm.lstm, lstm.needs),
-    "extraction": Experiment(translation.extraction, translation.needs),
-    "decoding": Experiment(translation.decoding, translation.needs),
-    "sweep": Experiment(sweep.sweep, lambda settings: [senses.sense_settings(settings).corpus]),
+    "np_mssg": _benchmark(senses.np_mssg, senses.needs),
+    "threads": _benchmark(senses.threads, senses.needs),
+    "scaling": _benchmark(senses.scaling, lambda settings: [senses.sense_settings(settings).large_corpus]),
+    "lstm": _benchmark(lstm.lstm, lstm.needs),
+    "extraction": _benchmark(translation.extraction, translation.needs),
+    "decoding": _benchmark(translation.decoding, translation.needs),
+    "sweep": _benchmark(sweep.sweep, senses.needs),
 }
 SHORT = ["np_mssg", "threads", "lstm"]
 PROFILES: dict[str, dict[str, Any]] = {
@@ -21,4 +27,4 @@ PROFILES: dict[str, dict[str, Any]] = {
     "quick": {"experiments": SHORT, "repeats": 1},
     "paper": {"experiments": list(EXPERIMENTS)},
 }
-STUDY = Study("speed", Settings, PROFILES, EXPERIMENTS, ["kugiri"], claims={})
+STUDY = Design("speed", SpeedSettings, PROFILES, EXPERIMENTS, ["kugiri"], claims={})

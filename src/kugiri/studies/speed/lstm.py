@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from kugiri.cache import Checkpoint
-from kugiri.evaluation.records import Tables
+from kugiri.evaluation import Run, Tables
+from kugiri.evaluation.timing import in_turns, measure, metric_rows
 from kugiri.paraphrase import Chunked, Paraphraser
 from kugiri.paraphrase.generator.actions import END, PLACE, SEPARATOR, Example
 from kugiri.paraphrase.generator.vocabulary import Actions
 from kugiri.paraphrase.settings import SearchSettings
 from kugiri.studies.paraphrase import STUDY
 from kugiri.studies.paraphrase.corpus import drawn, load_corpus
-from kugiri.studies.paraphrase.settings import Settings as ParaphraseSettings
-from kugiri.studies.paraphrase.systems import Systems
-from kugiri.studies.speed.measure import in_turns, measure, metric_rows
-from kugiri.studies.speed.settings import Settings
-from kugiri.studies.study import Run
+from kugiri.studies.paraphrase.settings import ParaphraseSettings
+from kugiri.studies.paraphrase.systems import Paraphrasers
+from kugiri.studies.speed.settings import SpeedSettings
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -27,11 +26,11 @@ CAPTIONS = 100
 PEER = "plain-pytorch"
 
 
-def _settings(settings: Settings) -> ParaphraseSettings:
+def _settings(settings: SpeedSettings) -> ParaphraseSettings:
     return STUDY.configure({"profile": settings.profile})
 
 
-def needs(settings: Settings) -> list[str]:
+def needs(settings: SpeedSettings) -> list[str]:
     return [_settings(settings).train]
 
 
@@ -90,7 +89,7 @@ def generation(model: Paraphraser, sentences: list[Chunked], search: SearchSetti
     return lambda: sum(len(answer.candidates) for answer in model.candidates(sentences, **search.model_dump()))
 
 
-def lstm(run: Run[Settings]) -> Tables:
+def lstm(run: Run[SpeedSettings]) -> Tables:
     """`variant` is "training", beside the plain loop, or "generation": the paper's search over every order."""
     settings = _settings(run.settings)
     chapter = Run(settings, run.cache, run.hashes)
@@ -106,7 +105,7 @@ def lstm(run: Run[Settings]) -> Tables:
     metrics += [{**key, "system": system, "value": found[0].result} for system, found in timings.items()]
 
     captions = corpus.dev[:: max(len(corpus.dev) // CAPTIONS, 1)][:CAPTIONS]
-    model = Systems(chapter, corpus, settings.seeds[0]).model
+    model = Paraphrasers(chapter, corpus, settings.seeds[0]).model
     searched = measure(generation, model, captions, settings.part(SearchSettings))
     metrics += metric_rows({"kugiri": [searched]}, None, dataset=settings.train, variant="generation")
     workload = [

@@ -5,32 +5,34 @@ from collections.abc import Callable
 from typing import Any
 
 from kugiri.cache import Checkpoint
-from kugiri.evaluation.records import Tables
+from kugiri.evaluation import Run, Tables
+from kugiri.evaluation.timing import in_turns, measure, metric_rows
 from kugiri.senses import SenseModel
+from kugiri.senses.baselines import skip_gram
 from kugiri.senses.settings import NpMssgSettings
 from kugiri.senses.training import train_np_mssg
 from kugiri.senses.vocabulary import count_words
-from kugiri.studies.embeddings.settings import LONGER
-from kugiri.studies.embeddings.settings import Settings as SenseSettings
-from kugiri.studies.embeddings.skip_gram import skip_gram
+from kugiri.studies.embeddings.settings import LONGER, EmbeddingSettings
 from kugiri.studies.embeddings.systems import load_corpus
 from kugiri.studies.senses import STUDY
-from kugiri.studies.speed.measure import in_turns, measure, metric_rows
-from kugiri.studies.speed.settings import Settings
-from kugiri.studies.study import Run
+from kugiri.studies.speed.settings import SpeedSettings
 
 WARM_UP = ["a b c d"] * 4  # enough to compile the kernels, or to load them
 
 
-def sense_settings(settings: Settings) -> SenseSettings:
+def sense_settings(settings: SpeedSettings) -> EmbeddingSettings:
     return STUDY.configure({"profile": settings.profile})
 
 
-def sense_corpus(run: Run[Settings], *, large: bool = False) -> list[str]:
-    return load_corpus(Run(sense_settings(run.settings), run.cache, run.hashes), large=large)
+def needs(settings: SpeedSettings) -> list[str]:
+    return [sense_settings(settings).corpus]
 
 
-def our_training(corpus: list[str], settings: SenseSettings, threads: int) -> Callable[[], int]:
+def sense_corpus(run: Run[SpeedSettings], experiment: str = "main") -> list[str]:
+    return load_corpus(Run(STUDY.settings_of(experiment, sense_settings(run.settings)), run.cache, run.hashes))
+
+
+def our_training(corpus: list[str], settings: EmbeddingSettings, threads: int) -> Callable[[], int]:
     training = settings.part(NpMssgSettings, **LONGER, threads=threads)
     small_vocabulary, small = count_words(WARM_UP, 1)
     train_np_mssg(small, small_vocabulary.counts, training, 1, Checkpoint())
@@ -38,14 +40,14 @@ def our_training(corpus: list[str], settings: SenseSettings, threads: int) -> Ca
     return lambda: int(train_np_mssg(text, vocabulary.counts, training, 1, Checkpoint()).offsets[-1])
 
 
-def gensim_training(corpus: list[str], settings: SenseSettings) -> Callable[[], Any]:
+def gensim_training(corpus: list[str], settings: EmbeddingSettings) -> Callable[[], Any]:
     names = {"dimensions", "window", "negatives", "learning_rate", "subsample", "min_count"}
     model, sentences = skip_gram(1, **settings.model_dump(include=names)), [line.split() for line in corpus]
     model.build_vocab(sentences)
     return lambda: model.train(sentences, total_examples=len(sentences), epochs=LONGER["epochs"])
 
 
-def whole_method(corpus: list[str], settings: SenseSettings) -> Callable[[], str]:
+def whole_method(corpus: list[str], settings: EmbeddingSettings) -> Callable[[], str]:
     warnings.simplefilter("ignore", UserWarning)
     SenseModel.train(WARM_UP, **settings.method(min_count=1))
     return lambda: repr(SenseModel.train(corpus, **settings.method()))
@@ -55,7 +57,7 @@ def _words(corpus: list[str]) -> int:
     return sum(line.count(" ") + 1 for line in corpus)
 
 
-def np_mssg(run: Run[Settings]) -> Tables:
+def np_mssg(run: Run[SpeedSettings]) -> Tables:
     corpus, settings = sense_corpus(run), sense_settings(run.settings)
     jobs = {"kugiri": (our_training, corpus, settings, 1), "gensim": (gensim_training, corpus, settings)}
     timings = in_turns(run.settings.repeats, jobs)
@@ -65,16 +67,16 @@ def np_mssg(run: Run[Settings]) -> Tables:
     }
 
 
-def threads(run: Run[Settings]) -> Tables:
+def threads(run: Run[SpeedSettings]) -> Tables:
     corpus, settings = sense_corpus(run), sense_settings(run.settings)
     jobs = {"kugiri": (our_training, corpus, settings, 2), "one-thread": (our_training, corpus, settings, 1)}
     timings = in_turns(run.settings.repeats, jobs)
     return {"metrics": metric_rows(timings, "one-thread", clock="wall_seconds", dataset=settings.corpus)}
 
 
-def scaling(run: Run[Settings]) -> Tables:
+def scaling(run: Run[SpeedSettings]) -> Tables:
     """From text to the seventh iteration, once each, on a tenth of the large corpus and on all of it."""
-    whole, settings = sense_corpus(run, large=True), sense_settings(run.settings)
+    whole, settings = sense_corpus(run, "large"), sense_settings(run.settings)
     metrics: list[dict[str, Any]] = []
     workload = []
     for variant, corpus in {"share=0.1": whole[: len(whole) // 10], "share=1": whole}.items():

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from kugiri.studies.settings import RunSettings
+from kugiri.evaluation import RunSettings
 
 
-class Settings(RunSettings):
+class SpeedSettings(RunSettings):
     repeats: int = Field(3, ge=1, le=100)  # the systems take turns this many times

@@ -10,11 +10,10 @@ from pathlib import Path
 
 import yaml
 
-from kugiri.evaluation.records import Tables
-from kugiri.studies.speed.measure import Timing, in_turns, metric_rows
+from kugiri.evaluation import Run, Tables
+from kugiri.evaluation.timing import Timing, in_turns, metric_rows
 from kugiri.studies.speed.senses import sense_corpus, sense_settings
-from kugiri.studies.speed.settings import Settings
-from kugiri.studies.study import Run
+from kugiri.studies.speed.settings import SpeedSettings
 
 CELLS = 8
 
@@ -32,7 +31,7 @@ def _timed(profile: str, workers: int, cells: int = CELLS) -> Timing:
         return Timing(nan, time.perf_counter() - start, nan, None)
 
 
-def sweep(run: Run[Settings]) -> Tables:
+def sweep(run: Run[SpeedSettings]) -> Tables:
     sense_corpus(run)  # the cells read it in other processes, unseen by the provenance
     profile = run.settings.profile
     _timed(profile, workers=1, cells=1)  # or the first sweep alone would pay for compiling

@@ -12,15 +12,13 @@ from typing import Any
 from sacrebleu import corpus_bleu
 
 from kugiri.data.catalogue import catalogue
-from kugiri.evaluation.records import Tables
-from kugiri.studies.speed.measure import Timing, measure, metric_rows
-from kugiri.studies.speed.settings import Settings
-from kugiri.studies.study import Run
+from kugiri.evaluation import Run, Tables
+from kugiri.evaluation.timing import Timing, measure, metric_rows
+from kugiri.studies.speed.settings import SpeedSettings
 from kugiri.studies.tagged_mt import STUDY, peer
-from kugiri.studies.tagged_mt.corpora import moses_corpus
-from kugiri.studies.tagged_mt.experiments import like_moses
+from kugiri.studies.tagged_mt.corpora import ParallelCorpus, moses_corpus
 from kugiri.studies.tagged_mt.settings import SMALL_PARALLEL
-from kugiri.studies.tagged_mt.systems import System
+from kugiri.studies.tagged_mt.systems import Decoding, like_moses
 from kugiri.translation import Translator
 from kugiri.translation.training import Pair
 
@@ -30,7 +28,7 @@ THREADS = 2
 WARM_UP = 20  # pairs, enough to compile the kernels or to load them
 
 
-def needs(settings: Settings) -> list[str]:
+def needs(settings: SpeedSettings) -> list[str]:
     corpus = STUDY.configure({"profile": settings.profile}).moses_corpus
     return [corpus, YARDSTICK] if corpus == SMALL_PARALLEL else []
 
@@ -55,21 +53,21 @@ def translating(model: Path, test: list[Pair], pop_limit: int, threads: int) -> 
     return lambda: translator.translate(sentences, pop_limit=pop_limit, threads=threads)
 
 
-def _system(run: Run[Settings]) -> System:
+def _system(run: Run[SpeedSettings]) -> tuple[Decoding, ParallelCorpus]:
     settings = STUDY.configure({"profile": run.settings.profile})
-    return System(moses_corpus(Run(settings, run.cache, run.hashes)), like_moses(settings, "hiero"), run.cache, None)
+    return Decoding(like_moses(settings, "hiero")), moses_corpus(Run(settings, run.cache, run.hashes))
 
 
-def _shares(system: System, folder: Path) -> Iterator[tuple[float, list[Pair], list[str]]]:
+def _shares(system: Decoding, corpus: ParallelCorpus, folder: Path) -> Iterator[tuple[float, list[Pair], list[str]]]:
     """The first tenth of the corpus and all of it, each with its lines of the whole corpus's alignment."""
-    system.untuned.write_alignment(folder / "links")
-    pairs, links = system.corpus.train, (folder / "links").read_text(encoding="utf-8").splitlines()
+    system.learner(corpus).untuned().write_alignment(folder / "links")
+    pairs, links = corpus.train, (folder / "links").read_text(encoding="utf-8").splitlines()
     for share in SHARES:
         size = round(share * len(pairs))
         yield share, pairs[:size], links[:size]
 
 
-def _yardstick(run: Run[Settings]) -> float | None:
+def _yardstick(run: Run[SpeedSettings]) -> float | None:
     """How many times as long a job takes here as where Moses was timed. None for the sample, which Moses never saw."""
     if not needs(run.settings):
         return None
@@ -85,34 +83,34 @@ def _rows(timings: list[Timing], moses_seconds: float | None, **labels: str) -> 
     return (row for row in rows if row["system"] == "kugiri" or row["metric"] == "cpu_seconds")
 
 
-def extraction(run: Run[Settings]) -> Tables:
-    system, scale, metrics, workload = _system(run), _yardstick(run), list[dict[str, Any]](), []
+def extraction(run: Run[SpeedSettings]) -> Tables:
+    (system, corpus), scale, metrics, workload = _system(run), _yardstick(run), list[dict[str, Any]](), []
     with tempfile.TemporaryDirectory() as folder:
-        for share, pairs, links in _shares(system, Path(folder)):
+        for share, pairs, links in _shares(system, corpus, Path(folder)):
             for threads in (1, THREADS) if share == 1 else (1,):
                 job = (training, pairs, links, system.method.model_dump(), threads)
                 timings, variant = [measure(*job) for _ in range(run.settings.repeats)], f"share={share}, {threads=}"
                 rules, compared = timings[0].result, share == 1 and threads == 1
                 moses = scale * peer.EXTRACTION_SECONDS * rules / peer.RULES["hiero"] if scale and compared else None
-                metrics += _rows(timings, moses, dataset=system.corpus.name, variant=variant)
+                metrics += _rows(timings, moses, dataset=corpus.name, variant=variant)
                 workload.append({"variant": variant, "amount": rules, "unit": "rules"})
     return {"metrics": metrics, "workload": workload}
 
 
-def decoding(run: Run[Settings]) -> Tables:
+def decoding(run: Run[SpeedSettings]) -> Tables:
     """Both sizes of model have the weights of the whole one's first tuning."""
-    system, scale, metrics = _system(run), _yardstick(run), list[dict[str, Any]]()
-    test, method = system.corpus.test, system.method.model_dump()
+    (system, corpus), scale, metrics = _system(run), _yardstick(run), list[dict[str, Any]]()
+    test, method = corpus.test, system.method.model_dump()
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder) / "model.npz"
-        for share, pairs, links in _shares(system, Path(folder)):
+        for share, pairs, links in _shares(system, corpus, Path(folder)):
             translator = Translator.train(pairs, tokenized=True, alignment=links, **method)
-            translator.weights = system.tuned(1).weights
+            translator.weights = system.tuned(corpus, 1)["weights"]
             translator.save(model)
             for pop_limit, threads in [(1000, 1), (1000, THREADS), (100, 1)] if share == 1 else [(1000, 1)]:
                 timings = [measure(translating, model, test, pop_limit, threads) for _ in range(run.settings.repeats)]
                 moses = scale * peer.DECODING_SECONDS[pop_limit] if scale and share == threads == 1 else None
-                labels = {"dataset": system.corpus.name, "variant": f"share={share}, {pop_limit=}, {threads=}"}
+                labels = {"dataset": corpus.name, "variant": f"share={share}, {pop_limit=}, {threads=}"}
                 bleu = corpus_bleu(timings[0].result, [[english for _, english in test]], tokenize="none", force=True)
                 metrics += _rows(timings, moses, **labels)
                 metrics.append({**labels, "split": "test", "system": "kugiri", "metric": "bleu", "value": bleu.score})

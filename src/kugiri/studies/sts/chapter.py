@@ -1,13 +1,30 @@
 """The computed prose, tables and figures of the `sts` chapter. Each is None without its records."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 
-from kugiri.evaluation.records import Records
-from kugiri.studies import page, plots
+from kugiri import display
+from kugiri.display import charts
+from kugiri.display.chapters import Front
+from kugiri.display.charts import Chart
+from kugiri.display.outputs import (
+    Shown,
+    count,
+    direction,
+    drawn_from,
+    explorer,
+    number,
+    say,
+    shown,
+    table,
+    target,
+)
+from kugiri.display.scores import METRICS
+from kugiri.evaluation import Results
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.embeddings.chapter import METRICS, find, gain, score
-from kugiri.studies.page import Shown, direction, number, say, shown
+from kugiri.studies.embeddings.chapter import gain, score
 from kugiri.studies.published import PAPER
 from kugiri.studies.sts.claims import COLUMNS, TABLE_8
 
@@ -17,43 +34,43 @@ PAPER_MEAN = {column: np.mean([row[column] for row in TABLE_8.values()], axis=0)
 PUBLISHED = {**TABLE_8, "mean": PAPER_MEAN}
 
 
-def _by_set(records: Records, experiment: str, metric: str) -> pd.DataFrame:
+def _by_set(results: Results, experiment: str, metric: str) -> pd.DataFrame:
     """Test sets by systems, in the paper's order."""
-    rows = records.rows("summary", experiment=experiment, split="test", metric=metric)
+    rows = results.rows("summary", experiment=experiment, split="test", metric=metric)
     if not len(rows):
         return rows
     names = sorted(dict.fromkeys(rows.dataset), key=lambda name: [*PUBLISHED].index(name) if name in PUBLISHED else -1)
     return rows.pivot(index="dataset", columns="system", values="value").reindex(names)
 
 
-def summary(records: Records) -> Shown:
-    effect, sentences = find(records, "claims", claim="S5", experiment="main"), []
+def summary(results: Results) -> Shown:
+    effect, sentences = results.find("claims", claim="S5", experiment="main"), []
     if effect is not None and pd.notna(effect["effect"]):
-        sets = _by_set(records, "main", "pearson").drop(index="mean")
+        sets = _by_set(results, "main", "pearson").drop(index="mean")
         outcome = direction(effect, "helps", "does harm", "makes no clear difference")
         ruled_out = " The interval rules out even half of that." * (effect["verdict"] == "contradicted")
         sentences.append(
             f"**Re-learning {outcome}**: the mean Pearson's r changes by {shown(effect, value='effect')}, where the "
             f"paper gains {number(effect['paper_effect'])}.{ruled_out} "
             f"Re-learning wins on {(sets['relearned-1'] > sets['np-mssg']).sum()} "
-            f"of {page.count(len(sets), 'set')}, and in the paper on 13 of 16."
+            f"of {count(len(sets), 'set')}{', and in the paper on 13 of 16' * (set(TABLE_8) <= set(sets.index))}."
         )
-    rows = [score(records, "main", "mean", system, "pearson") for system in ("relearned-1", "untrained", "tf-idf")]
+    rows = [score(results, "main", "mean", system, "pearson") for system in ("relearned-1", "untrained", "tf-idf")]
     if all(row is not None for row in rows):
         relearned, untrained, tf_idf = (number(row["value"]) for row in rows)
         sentences.append(
             f"The re-learned senses score {relearned}, untrained vectors {untrained}, and TF-IDF {tf_idf}."
         )
-    baseline = score(records, "main", "mean", "np-mssg", "pearson")
-    if baseline is not None and set(TABLE_8) <= set(records.summary.dataset):
+    baseline = score(results, "main", "mean", "np-mssg", "pearson")
+    if baseline is not None and set(TABLE_8) <= set(results.summary.dataset):
         sentences.append(
             f"Our NP-MSSG starts from {shown(baseline)}, and the paper's from {PAPER_MEAN['np_mssg'][0]:.3f}."
         )
-    return say(" ".join(sentences), _scale_note(records), _improvement(records, shared.largest(records)))
+    return say(" ".join(sentences), _scale_note(results), _improvement(results, shared.largest(results)))
 
 
-def _scale_note(records: Records) -> str | None:
-    direct, standard = find(records, "claims", claim="S6"), find(records, "standardised_gap", experiment="main")
+def _scale_note(results: Results) -> str | None:
+    direct, standard = results.find("claims", claim="S6"), results.find("standardised_gap", experiment="main")
     if standard is None or direction(direct, "+", "-", "") == direction(standard, "+", "-", ""):
         return None
     return (
@@ -62,53 +79,43 @@ def _scale_note(records: Records) -> str | None:
     )
 
 
-def _improvement(records: Records, experiment: str) -> str | None:
-    if (row := gain(records, experiment, "improved", "tf-idf", "mean", "pearson")) is None:
+def _improvement(results: Results, experiment: str) -> str | None:
+    if (row := gain(results, experiment, "improved", "tf-idf", "mean", "pearson")) is None:
         return None
-    ours = score(records, experiment, "mean", "improved", "pearson")
+    ours = score(results, experiment, "mean", "improved", "pearson")
     outcome = direction(row, "ahead of", "behind", "not clearly apart from")
     text = f"In `{experiment}` our `improved` method scores {shown(ours)}, {outcome} TF-IDF: the gap is {shown(row)}."
-    return f"{text} {page.target(ours['value'], TARGET)}" if experiment == "large" else text
+    return f"{text} {target(ours['value'], TARGET)}" if experiment == "large" else text
 
 
-def improvement(records: Records, experiment: str | None = None) -> Shown:
-    return say(_improvement(records, experiment or shared.largest(records)))
+def improvement(results: Results, experiment: str | None = None) -> Shown:
+    return say(_improvement(results, experiment or shared.largest(results)))
 
 
-def table_8(records: Records) -> Shown | None:
+def table_8(results: Results) -> Shown | None:
     tables = {}
-    coverage = _by_set(records, "main", "coverage")
+    coverage = _by_set(results, "main", "coverage")
     for place, metric in enumerate(("pearson", "spearman")):
-        ours = _by_set(records, "main", metric)
-        if not (systems := [system for system in COLUMNS if system in ours]):
+        ours = _by_set(results, "main", metric)
+        if not (systems := [system for system in [*COLUMNS, *results.added()] if system in ours]):
             return None
         frame = pd.DataFrame({"set": ours.index}, index=ours.index)
         for system in systems:
-            if ours.index.isin(list(TABLE_8)).any():
+            if system in COLUMNS and ours.index.isin(list(TABLE_8)).any():
                 published = {name: row[COLUMNS[system]][place] for name, row in PUBLISHED.items()}
                 frame[f"{system}, paper"] = pd.Series(published)
-            frame[f"{system}, ours"] = ours[system]
+            frame[f"{system}, ours" if system in COLUMNS else system] = ours[system]
         frame["tokens known"] = coverage[systems[0]].map("{:.0%}".format)
-        tables[METRICS[metric]] = page.table(frame.reset_index(drop=True))
-    return page.explorer("The paper's Table 8, by", tables, tables=["summary"])
+        tables[METRICS[metric]] = table(frame.reset_index(drop=True))
+    return explorer("The paper's Table 8, by", tables, tables=["summary"])
 
 
-def scores(records: Records) -> Shown | None:
-    """Every score of every system, with coverage, for whichever experiment and set the reader picks."""
-    tables = {}
-    for experiment in ("main", "longer", "large", "held_out"):
-        rows = records.rows("summary", experiment=experiment)
-        groups = list(rows.groupby(["dataset", "split"], sort=False)) if len(rows) else []
-        for (dataset, split), own in sorted(groups, key=lambda group: group[0][0] != "mean"):
-            if dataset == "mean" or experiment == shared.largest(records):
-                tables[f"{experiment}: {dataset} ({split})"] = shared.score_table(own)
-    return page.explorer("All the scores of", tables, tables=["summary", "metrics"]) if tables else None
+def scores(results: Results) -> Shown | None:
+    return display.all_scores(results, ["main", "longer", "held_out", "large"])
 
 
-def table_9(records: Records) -> Shown | None:
-    rows = records.rows("sentence_example", experiment="main", system=list(COLUMNS))
-    if not len(rows):
-        return None
+@drawn_from("sentence_example", experiment="main", system=list(COLUMNS))
+def table_9(results: Results, rows: pd.DataFrame) -> Shown:
     lines = []
     for system, own in rows.groupby("system", sort=False):
         marks = own.word + own.sense.map(lambda sense: "?" if pd.isna(sense) else f"#{sense:.0f}")
@@ -117,26 +124,26 @@ def table_9(records: Records) -> Shown | None:
         rating = {"ours, 0 to 5": 2.5 * (own.similarity.iloc[0] + 1), "paper": published}
         lines.append({"system": system, "sentence 1": first, "sentence 2": second, **rating})
     caption = "The paper's Table 9: each word's sense (? is unknown). People rated this pair 1.8."
-    return page.table(pd.DataFrame(lines), caption=caption, tables=["sentence_example"], digits=2)
+    return table(lines, caption, digits=2)
 
 
-def changed_senses(records: Records) -> Shown | None:
+@drawn_from("changes", experiment="main")
+def changed_senses(results: Results, rows: pd.DataFrame) -> Chart:
     """The paper's Figure 4."""
-    rows = records.rows("changes", experiment="main")
-    if not len(rows):
-        return None
-    drawing, axes = page.canvas(height=2.8, width=6)
+    drawing, axes = charts.canvas(height=2.8, width=6)
     for (system, own), shift in zip(rows.groupby("closer", sort=False), (0.03, 0.07), strict=True):
         label = f"{system} is closer ({own.pairs.sum():,.0f} pairs)"
-        axes.bar(own.share_from + shift, own.pairs / own.pairs.sum(), 0.04, color=page.colour(str(system)), label=label)
+        axes.bar(
+            own.share_from + shift, own.pairs / own.pairs.sum(), 0.04, color=charts.colour(str(system)), label=label
+        )
     axes.set(xlabel="share of a pair's known words whose sense changed", ylabel="share of the pairs", xlim=(0, 1))
     axes.legend()
     alt = "Histograms of the share of changed senses, for the pairs where each system came closer to people."
-    return page.figure(drawing, alt=alt, tables=["changes"])
+    return charts.finished(drawing, alt)
 
 
-def change_gap(records: Records) -> Shown | None:
-    direct, standard = find(records, "claims", claim="S6"), find(records, "standardised_gap", experiment="main")
+def change_gap(results: Results) -> Shown | None:
+    direct, standard = results.find("claims", claim="S6"), results.find("standardised_gap", experiment="main")
     if standard is None:
         return None
     return say(
@@ -146,29 +153,51 @@ def change_gap(records: Records) -> Shown | None:
     )
 
 
-def shared_words(records: Records) -> Shown | None:
-    rows = records.rows("shared_words", experiment="main")
-    if not len(rows):
-        return None
-    found = [score(records, "main", "mean", system, "pearson") for system in rows.system]
+@drawn_from("shared_words", "summary", experiment="main")
+def shared_words(results: Results, rows: pd.DataFrame) -> Shown:
+    found = [score(results, "main", "mean", system, "pearson") for system in rows.system]
     frame = {"system": rows.system, "same sense in both": rows.same_sense, "mean Pearson's r": list(map(shown, found))}
     caption = "How often a word that two sentences share has the same sense in both"
-    return page.table(pd.DataFrame(frame), caption=caption, tables=["shared_words", "summary"])
+    return table(pd.DataFrame(frame), caption)
 
 
-def improved_by_set(records: Records) -> Shown | None:
-    experiment = shared.largest(records)
-    names = list(_by_set(records, experiment, "pearson").index)
-    rows = records.rows("summary", experiment=experiment, split="test", metric="pearson")
+def improved_by_set(results: Results) -> Chart | None:
+    experiment = shared.largest(results)
+    names = list(_by_set(results, experiment, "pearson").index)
+    rows = results.rows("summary", experiment=experiment, split="test", metric="pearson")
     if not len(rows) or not {"improved", "tf-idf"} <= set(rows.system):
         return None
-    drawing, axes = page.canvas(height=1.3 + 0.24 * len(names), width=6.5)
+    drawing, axes = charts.canvas(height=1.3 + 0.24 * len(names), width=6.5)
     own = {system: part.set_index("dataset").reindex(names) for system, part in rows.groupby("system")}
-    plots.dots(axes, own["improved"], names, [page.colour("improved")] * len(names))
-    axes.scatter([], [], color=page.colour("improved"), label="improved, with 95% interval")
-    for system, marker in (("tf-idf", "s"), ("relearned-1", "^")):
-        if system in own:
-            axes.scatter(own[system].value, range(len(names)), 20, page.colour(system), marker=marker, label=system)
+    charts.dots(axes, own["improved"], names, [charts.colour("improved")] * len(names))
+    axes.scatter([], [], color=charts.colour("improved"), label="improved, with 95% interval")
+    scores = {
+        system: own[system].value for system in ("tf-idf", "relearned-1", *results.added(experiment)) if system in own
+    }
+    for system in set(results.added()) - scores.keys():
+        scores[system] = _by_set(results, "main", "pearson")[system].reindex(names)
+    for (system, values), marker in zip(scores.items(), cycle("s^Dv")):
+        axes.scatter(values, range(len(names)), 20, charts.colour(system), marker=marker, label=system)
     axes.set_xlabel("Pearson's r")
     drawing.legend(loc="outside lower center", ncols=3)
-    return page.figure(drawing, alt="The improved method beside TF-IDF on each test set.", tables=["summary"])
+    return charts.finished(drawing, "The improved method beside TF-IDF on each test set.", tables=["summary"])
+
+
+def _finding(results: Results) -> str | None:
+    row = results.find("claims", claim="S5")
+    if row is None or pd.isna(row["effect"]):
+        return None
+    return (
+        f"Re-learning {direction(row, 'raises', 'lowers', 'does not clearly change')} the correlation with people's "
+        f"ratings of sentences: {shown(row, value='effect')}, where the paper gains {number(row['paper_effect'])}. "
+        "The paper leaves its training settings open, so ours may differ."
+    )
+
+
+FRONT = Front(
+    "Word senses",
+    ["pearson"],
+    ["tf-idf", "no senses"],
+    _finding,
+    lambda results: shared.worth_of_senses(results, "sentences", "mean", "pearson"),
+)

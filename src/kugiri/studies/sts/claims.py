@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import zscore
 
-from kugiri.evaluation.resampling import Estimate, interval, over_seeds
-from kugiri.studies.embeddings.correlation import weights_for
+from kugiri.evaluation import Claim, Estimate, interval, mean, over_seeds
 from kugiri.studies.published import PAPER
-from kugiri.studies.study import Claim
 
 CLAIMS = {
     "S5": Claim("Re-learning improves sentence similarity.", "The gain in mean Pearson's r over NP-MSSG."),
@@ -39,11 +37,9 @@ def closer(before: np.ndarray, after: np.ndarray, ratings: np.ndarray, *, standa
 
 def change_gap(changed: Sequence[np.ndarray], winners: Sequence[np.ndarray]) -> Estimate:
     """From each seed's shares of changed senses and `closer`, over the pairs of all the sets."""
-    weights = weights_for(len(changed[0]), 1)
-
-    def mean(shares: np.ndarray, members: np.ndarray) -> np.ndarray:
-        with np.errstate(invalid="ignore"):
-            return np.einsum("rp,p->r", weights, shares * members) / np.einsum("rp,p->r", weights, 1.0 * members)
-
-    gaps = [mean(shares, won > 0) - mean(shares, won < 0) for shares, won in zip(changed, winners, strict=True)]
+    with np.errstate(invalid="ignore"):
+        gaps = [
+            mean(shares * (won > 0)) / mean(won > 0) - mean(shares * (won < 0)) / mean(won < 0)
+            for shares, won in zip(changed, winners, strict=True)
+        ]
     return interval(over_seeds(gaps))

@@ -1,200 +1,185 @@
 """Scoring systems on pairs of sentences."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from kugiri._core.words import tokenize
 from kugiri.data import SAMPLE
 from kugiri.data import sentence_pairs as readers
 from kugiri.data.catalogue import catalogue
-from kugiri.data.sentence_pairs import SentencePairs
 from kugiri.errors import KugiriError
-from kugiri.evaluation.resampling import Part
+from kugiri.evaluation import Add, Frames, ItemSet, Key, Part, Row, Score, Tables, Training, Trial, interval, weights
+from kugiri.evaluation.correlation import pearson, spearman
 from kugiri.senses import SenseModel
+from kugiri.senses.baselines import tf_idf
 from kugiri.senses.lexicon import Lexicon
-from kugiri.studies.embeddings.correlation import pearson, spearman, weights_for
-from kugiri.studies.embeddings.experiments import Task, Trial
-from kugiri.studies.embeddings.scores import Key, Row, Rows, Scores
-from kugiri.studies.embeddings.settings import Settings
-from kugiri.studies.embeddings.systems import CONTROLS, predictions
-from kugiri.studies.embeddings.variants import SENTENCE_ABLATIONS
+from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
+from kugiri.studies.embeddings.settings import SENTENCE_ABLATIONS, EmbeddingSettings
+from kugiri.studies.embeddings.systems import CONTROLS, lexicon_of, load_corpus
 from kugiri.studies.sts import claims
-from kugiri.studies.sts.tf_idf import tf_idf
-from kugiri.studies.study import Run
 
-PUBLIC_SETS = ("sts", "sick", "pit")
+HELD_OUT = "cxc_sts"  # the test split of Crisscrossed Captions, which no choice was made on
+SOURCES = {"sts": ("sts", "sick", "pit"), HELD_OUT: (HELD_OUT, "mscoco_captions")}
 TABLE_9 = ("Two men on boat floating on the water", "A wooden yacht on the ocean")
 CHANGE_BINS = np.linspace(0, 1, 11)
 
 
-class Prediction(NamedTuple):
-    """One system on one set."""
-
-    similarities: np.ndarray
-    coverage: float  # the share of the tokens that it knows
-    labels: np.ndarray = np.empty(0)  # of the known tokens
-    pair_of_token: np.ndarray = np.empty(0)
-    shared: tuple[int, int] = (0, 0)  # the words in both sentences of a pair: with one sense in both, and in all
-
-
-def predict(lexicon: Lexicon, sets: Sequence[SentencePairs]) -> list[Prediction]:
-    return [_predict(lexicon, [(tokenize(left), tokenize(right)) for left, right in s.pairs]) for s in sets]
-
-
-def _predict(lexicon: Lexicon, pairs: list[tuple[list[str], list[str]]]) -> Prediction:
-    sentences = [side for pair in pairs for side in pair]
+def answer(lexicon: Lexicon, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
+    """With each pair's known tokens' `labels`, the words that its sentences share, and how many have the same sense."""
+    words = [(tokenize(left), tokenize(right)) for left, right in pairs]
+    sentences = [side for pair in words for side in pair]
     reading = lexicon.read(sentences)
     pair_of_token, side = np.divmod(reading.text.sentence_of_token(), 2)
     keys = pair_of_token * len(lexicon.vocabulary.words) + reading.text.words
     _, left, right = np.intersect1d(keys[side == 0], keys[side == 1], return_indices=True)  # first occurrences
+    sharing = pair_of_token[side == 0][left]
     same = reading.labels[side == 0][left] == reading.labels[side == 1][right]
-    coverage = len(keys) / max(sum(map(len, sentences)), 1)
-    labels, shared = reading.labels.astype(np.int32), (int(same.sum()), len(same))
-    return Prediction(lexicon.compare_sentences(pairs), coverage, labels, pair_of_token.astype(np.int32), shared)
+    columns = {
+        "output": lexicon.compare_sentences(words),
+        "coverage": len(keys) / max(sum(map(len, sentences)), 1),
+        "labels": [part.tobytes() for part in np.split(reading.labels.astype(np.int32), reading.text.starts[2:-1:2])],
+        "shared": np.bincount(sharing, minlength=len(pairs)),
+        "same": np.bincount(sharing, same, minlength=len(pairs)),
+    }
+    return pd.DataFrame(columns)
 
 
-def label_example(lexicon: Lexicon, sentences: tuple[str, str]) -> list[Row]:
-    model = SenseModel(lexicon)
-    similarity = model.sentence_similarity(*sentences)
-    return [
-        {"sentence": number, "place": place, "word": label.word, "sense": label.sense, "similarity": similarity}
-        for number, sentence in enumerate(sentences, 1)
-        for place, label in enumerate(model.label(sentence))
-    ]
+def needs(settings: EmbeddingSettings) -> list[str]:
+    return [name for given in dict.fromkeys((settings.pairs, settings.dev)) for name in SOURCES.get(given, ())]
 
 
-def needs(settings: Settings) -> Sequence[str]:
-    return PUBLIC_SETS if "sts" in (settings.pairs, settings.dev) else ()
+def _read(run: EmbeddingRun) -> list[readers.SentencePairs]:
+    """The test sets come first."""
+    settings, folders = run.settings, [run.data(name) for name in needs(run.settings)]
+    if settings.pairs == settings.dev == HELD_OUT:
+        return [readers.read_cxc_test(*folders)]
+    for name in {settings.pairs, settings.dev} & catalogue().keys() - {"sts"}:
+        raise KugiriError(f"{name} cannot be scored alone. Give sts, for the paper's sixteen sets, or your table.")
+    if settings.pairs == "sts":
+        tests = readers.read_test_sets(*folders)
+    elif settings.pairs == "sample":
+        tests = [readers.read_lee()]
+    else:
+        tests = readers.read_own(run.data(settings.pairs), "test", settings.encoding)
+    if settings.dev == "sts":
+        return [*tests, *readers.read_dev_sets(tests, *folders)]
+    if settings.dev == "sample":
+        return [*tests, *readers.read_own(SAMPLE / "senses" / "sentence_pairs.csv", "dev", "utf-8")]
+    return [*tests, *readers.read_own(run.data(settings.dev), "dev", settings.encoding)]
 
 
-class SentenceTask(Task):
+class SentenceTask(SimilarityTask):
     paper_systems = tuple(claims.COLUMNS)
     ablations = SENTENCE_ABLATIONS
-    predict = predict
-    headline_datasets = ("mean",)
+    answer = answer
 
-    def __init__(self, run: Run[Settings], *, large: bool = False) -> None:
-        self.sets: list[SentencePairs] = self.read_sets(run)  # the test sets come first
-        self.tests = [pairs for pairs in self.sets if pairs.split == "test"]
-        super().__init__(run, large=large)
+    def __init__(self, run: EmbeddingRun) -> None:
+        super().__init__(run)
+        self.sets = [ItemSet(pairs.name, pairs.split, pairs.pairs, pairs.ratings) for pairs in _read(run)]
+        self.tests = [items for items in self.sets if items.split == "test"]
+        self.train = Training(load_corpus(run))
 
-    def read_sets(self, run: Run[Settings]) -> list[SentencePairs]:
-        settings = run.settings
-        for name in {settings.pairs, settings.dev} & catalogue().keys() - {"sts"}:
-            raise KugiriError(f"{name} cannot be scored alone. Give sts, for the paper's sixteen sets, or your table.")
-        folders = [run.data(name) for name in needs(settings)]
-        if settings.pairs == "sts":
-            tests = readers.read_test_sets(*folders)
-        elif settings.pairs == "sample":
-            tests = [readers.read_lee()]
-        else:
-            tests = readers.read_own(run.data(settings.pairs), "test", settings.encoding)
-        if settings.dev == "sts":
-            return [*tests, *readers.read_dev_sets(tests, *folders)]
-        if settings.dev == "sample":
-            return [*tests, *readers.read_own(SAMPLE / "senses" / "sentence_pairs.csv", "dev", "utf-8")]
-        return [*tests, *readers.read_own(run.data(settings.dev), "dev", settings.encoding)]
+    @classmethod
+    def enter(cls, settings: EmbeddingSettings, add: Add) -> None:
+        if "tf-idf" in settings.systems:
+            add("tf-idf", lambda corpus, seed: lambda pairs: tf_idf([side for pair in pairs for side in pair])(pairs))
+        if "tf-idf-corpus" in settings.systems:
+            add("tf-idf-corpus", lambda corpus, seed: tf_idf(corpus))
+        super().enter(settings, add)
 
-    def untrained_outputs(self, systems: Sequence[str]) -> dict[str, list[Prediction]]:
-        found, sets = {}, [pairs.pairs for pairs in self.sets]
-        if "tf-idf" in systems:
-            found["tf-idf"] = [tf_idf([pairs], [side for pair in pairs for side in pair])[0] for pairs in sets]
-        if "tf-idf-corpus" in systems:
-            found["tf-idf-corpus"] = self.run.cache.call(tf_idf, sets, self.corpus)
-        return {system: [Prediction(values, 1.0) for values in outputs] for system, outputs in found.items()}
+    def describe(self, items: ItemSet) -> pd.DataFrame:
+        return pd.DataFrame(items.items, columns=["sentence1", "sentence2"]).assign(score=items.answers)
 
-    def score(self, output: list[Prediction]) -> Iterator[tuple[str, str, str, np.ndarray | float]]:
-        by_split: dict[tuple[str, str], list[np.ndarray]] = {}
-        for stream, (pairs, prediction) in enumerate(zip(self.sets, output, strict=True), 1):
-            if not prediction.coverage and pairs.split == "test":
-                raise KugiriError(
-                    f"No word of {pairs.name} is in the vocabulary. Give a corpus in its language, with spaces "
-                    "between the words of both."
+    def is_headline(self, dataset: str) -> bool:
+        return dataset == "mean"
+
+    def judge(self, items: ItemSet, outputs: pd.DataFrame) -> pd.DataFrame:
+        numbers = outputs[["output"]].assign(coverage=outputs.get("coverage", 1.0))
+        if items.split == "test" and not numbers.coverage.any():
+            raise KugiriError(
+                f"No word of {items.name} is in the vocabulary. Give a corpus in its language, with spaces "
+                "between the words of both."
+            )
+        return numbers
+
+    def score(self, numbers: Frames) -> Iterator[Score]:
+        each = defaultdict(list)
+        for items, frame in numbers.items():
+            data = frame.output.to_numpy(), items.answers, weights(len(frame), stream=self.sets.index(items) + 1)
+            found = {"pearson": pearson(*data), "spearman": spearman(*data)}
+            for metric, replicates in (
+                found | {name: frame[name].to_numpy()[:1] for name in frame.columns[1:]}
+            ).items():
+                each[items.split, metric].append(
+                    score := Score(Key(items.name, items.split, metric), replicates, len(frame))
                 )
-            data = prediction.similarities, pairs.ratings, weights_for(len(pairs.ratings), stream)
-            found = {
-                "pearson": pearson(*data),
-                "spearman": spearman(*data),
-                "coverage": np.array([prediction.coverage]),
-            }
-            for metric, replicates in found.items():
-                by_split.setdefault((pairs.split, metric), []).append(replicates)
-                yield pairs.name, pairs.split, metric, replicates
-        for (split, metric), each in by_split.items():
-            yield "mean", split, metric, np.mean(each, axis=0)
+                yield score
+        for (split, metric), scores in each.items():
+            _, by_set, sizes = zip(*scores, strict=True)
+            yield Score(Key("mean", split, metric), np.mean(by_set, axis=0), sum(sizes))
 
-    def items(self, output: list[Prediction]) -> Iterator[tuple[str, str, np.ndarray]]:
-        for pairs, prediction in zip(self.sets, output, strict=True):
-            yield pairs.name, pairs.split, prediction.similarities
-
-    def judge(self, trial: Trial) -> dict[str, list[Part]]:
-        if not trial.scores.has(self.paper_systems):
+    def claims(self, trial: Trial) -> dict[str, list[Part]]:
+        if not trial.has(*self.paper_systems):
             return {}
-        before, after = (Key("mean", "test", system, "pearson") for system in self.paper_systems)
+        (before, after), key = map(trial.__getitem__, self.paper_systems), Key("mean", "test", "pearson")
         return {
-            "S5": [Part(trial.scores.difference(after, before), claims.PAPER_GAIN, "mean")],
-            "S6": [Part(claims.change_gap(*self._changes(trial, standardised=False)), None, "mean")],
+            "S5": [Part(interval(after.lead(before, key)), claims.PAPER_GAIN, "mean", after.sizes[key])],
+            "S6": [Part(claims.change_gap(*self._changes(trial, standardised=False)), None, "mean", after.sizes[key])],
         }
 
-    def distance_from_paper(self, scores: Scores) -> float:
-        gaps = [
-            scores.pooled(Key(pairs.name, "test", system, metric))[0] - claims.TABLE_8[pairs.name][column][place]
-            for pairs in self.tests
-            if pairs.name in claims.TABLE_8
+    def gaps_from_paper(self, trial: Trial) -> list[float]:
+        return [
+            trial[system].pooled(Key(items.name, "test", metric))[0] - claims.TABLE_8[items.name][column][place]
+            for items in self.tests
+            if items.name in claims.TABLE_8
             for system, column in claims.COLUMNS.items()
             for place, metric in enumerate(("pearson", "spearman"))
         ]
-        return float(np.sqrt(np.mean(np.square(gaps)))) if gaps else np.nan
 
-    def analyse(self, trial: Trial) -> Rows:
-        systems = [system for system in (*CONTROLS, *self.paper_systems, "improved") if trial.scores.has([system])]
-        examples = predictions(self.run, self.corpus, systems, trial.seeds[0], label_example, TABLE_9, **trial.changes)
-        tables = {
-            "shared_words": [self._shared_words(trial, system) for system in systems],
-            "sentence_example": [{"system": s, **row} for s, rows in examples for row in rows if s not in CONTROLS],
-        }
-        if trial.scores.has(self.paper_systems):
-            tables["changes"] = list(self._histograms(trial))
+    def analyse(self, trial: Trial) -> Iterator[Tables]:
+        for system in filter(trial.has, (*CONTROLS, *self.paper_systems, "improved")):
+            frames = pd.concat(outputs[items] for outputs in trial[system].outputs.values() for items in self.tests)
+            yield {
+                "shared_words": [{"system": system, "same_sense": frames.same.sum() / (frames.shared.sum() or np.nan)}]
+            }
+            if system not in CONTROLS:
+                yield {"sentence_example": self._example(system, dict(trial[system].system.settings))}
+        if trial.has(*self.paper_systems):
             gap = claims.change_gap(*self._changes(trial, standardised=True))
-            tables["standardised_gap"] = [gap._asdict()]
-        return tables
+            yield {"changes": self._histograms(trial), "standardised_gap": [gap._asdict()]}
 
-    def _shared_words(self, trial: Trial, system: str) -> Row:
-        counts = [output.shared for seed in trial.seeds for output in trial.outputs[system, seed][: len(self.tests)]]
-        same, shared = np.sum(counts, axis=0)
-        return {"system": system, "same_sense": same / shared if shared else np.nan}
+    def _example(self, system: str, recipe: Row) -> Iterator[Row]:
+        model = SenseModel(lexicon_of(system, recipe, self.train, self.run.settings.seeds[0]))
+        whole = {"system": system, "similarity": model.sentence_similarity(*TABLE_9)}
+        for number, sentence in enumerate(TABLE_9, 1):
+            for place, label in enumerate(model.label(sentence)):
+                yield {**whole, "sentence": number, "place": place, "word": label.word, "sense": label.sense}
 
     def _changes(self, trial: Trial, *, standardised: bool) -> tuple[list[np.ndarray], list[np.ndarray]]:
         """For each seed and test pair: equation 7's share of changed senses, and which system came closer."""
         changed, winners = [], []
-        for seed in trial.seeds:
-            shares, won = [], []
-            outputs = (trial.outputs[system, seed] for system in self.paper_systems)
-            for pairs, old, new in zip(self.tests, *outputs, strict=False):
-                size = len(pairs.ratings)
-                tokens = np.bincount(old.pair_of_token, minlength=size)
-                shares.append(np.bincount(old.pair_of_token, old.labels != new.labels, size) / np.maximum(tokens, 1))
-                won.append(claims.closer(old.similarities, new.similarities, pairs.ratings, standardised=standardised))
-            changed.append(np.concatenate(shares))
+        for before, after in zip(*(trial[system].outputs.values() for system in self.paper_systems), strict=True):
+            shares, won = list[float](), []
+            for items in self.tests:
+                old, new = before[items], after[items]
+                shares += map(_share_changed, old.labels, new.labels)
+                similarities = old.output.to_numpy(), new.output.to_numpy()
+                won.append(claims.closer(*similarities, items.answers, standardised=standardised))
+            changed.append(np.array(shares))
             winners.append(np.concatenate(won))
         return changed, winners
 
     def _histograms(self, trial: Trial) -> Iterator[Row]:
         """Figure 4, as the mean number of pairs over the seeds."""
-        changed, winners = map(np.concatenate, self._changes(trial, standardised=False))
+        changed, winners = self._changes(trial, standardised=False)
         for system, sign in zip(self.paper_systems, (-1, 1), strict=True):
-            counts = np.histogram(changed[winners == sign], CHANGE_BINS)[0] / len(trial.seeds)
-            for start, count in zip(CHANGE_BINS, counts, strict=False):
+            counts = np.histogram(np.concatenate(changed)[np.concatenate(winners) == sign], CHANGE_BINS)[0]
+            for start, count in zip(CHANGE_BINS, counts / len(changed), strict=False):
                 yield {"closer": system, "share_from": start, "pairs": count}
 
 
-class HeldOutTask(SentenceTask):
-    """The test split of Crisscrossed Captions, which no choice was made on."""
-
-    def read_sets(self, run: Run[Settings]) -> list[SentencePairs]:
-        return [readers.read_cxc_test(run.data("cxc_sts"), run.data("mscoco_captions"))]
-
-    def analyse(self, trial: Trial) -> Rows:
-        return {}
+def _share_changed(old: bytes, new: bytes) -> float:
+    return np.count_nonzero(np.frombuffer(old, np.int32) != np.frombuffer(new, np.int32)) / max(len(old) // 4, 1)

@@ -1,35 +1,93 @@
 """The chapter on phrase tags in statistical machine translation."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from kugiri.studies.study import Experiment, Study
-from kugiri.studies.tagged_mt import experiments
+from kugiri.cache import NO_CACHE
+from kugiri.evaluation import Design, Experiment, Run
+from kugiri.studies.tagged_mt import experiments, sheet, systems
+from kugiri.studies.tagged_mt import settings as fixed
 from kugiri.studies.tagged_mt.claims import CLAIMS
-from kugiri.studies.tagged_mt.corpora import check_parser, needs
-from kugiri.studies.tagged_mt.settings import PROFILES, SYSTEMS, Settings
+from kugiri.studies.tagged_mt.corpora import check_parser, kinds, moses_corpus
+from kugiri.studies.tagged_mt.settings import CONTROLS, MAIN, MOSES_PHRASES, UNTAGGED, TaggedSettings
 from kugiri.studies.tagged_mt.sheet import export_sheet
+from kugiri.studies.tagged_mt.systems import entering
+from kugiri.studies.tagged_mt.task import TranslationTask
+from kugiri.translation.settings import ModelSettings
 
 __all__ = ["export_sheet"]
 
+SPLITTING = ("corpora", "tokenized", *(name for name in TaggedSettings.model_fields if name.endswith("_size")))
+
+
+def _experiment(
+    enter: Callable[..., None],
+    *baselines: str,
+    analyse: Any = experiments.reports,
+    corpus: str = "",
+    tunings: int | None = None,
+    reads: tuple[str, ...] = (),
+    choosing: bool = False,
+    **departures: int,
+) -> Experiment[TaggedSettings]:
+    """With `corpus`, it runs on that one alone or, if the run lacks it, on the first."""
+
+    def changes(settings: TaggedSettings) -> dict[str, Any]:
+        corpora = [corpus if corpus in settings.corpora else settings.corpora[0]] if corpus else settings.corpora
+        return {"corpora": corpora, "seeds": settings.seeds[:tunings], **departures}
+
+    def needs(settings: TaggedSettings) -> list[str]:
+        return [fixed.KYOTO] if "long" in kinds(settings) else []
+
+    tasks = partial(experiments.tasks, choosing=choosing)
+    return Experiment(tasks, enter, analyse, baselines, changes, (*SPLITTING, *reads), needs)
+
+
+def _as_moses(settings: TaggedSettings) -> dict[str, Any]:
+    """Hiero's settings. Those of the phrase-based system stand with it in the provenance."""
+    hiero = systems.like_moses(settings, "hiero").model_dump(include=set(ModelSettings.model_fields))
+    return {**hiero, **dict.fromkeys(("train", "dev", "test"), settings.moses_corpus), "alignment": None}
+
+
+def _check(settings: TaggedSettings) -> None:
+    check_parser(settings)
+    if settings.sheet:
+        sheet.read_answers(Run(settings, NO_CACHE))
+
+
+_TAG_SETS = {"NP alone": {"tags": ["NP"]}, "tagged": {"tags": ["NP", "VP"]}}
+_PHRASE_BASED = {name: MAIN[name] | MOSES_PHRASES for name in ("baseline", "tagged")}
+_CONTROLS = {"tagged": {}, **CONTROLS, "baseline": UNTAGGED}
+_ATTRIBUTION = {"baseline": UNTAGGED, "no phrases": fixed.NO_PHRASES, "improved": fixed.IMPROVED}
+_PROPOSALS = {"baseline": UNTAGGED, "tagged": {}, "no charge": CONTROLS["no charge"], **fixed.PROPOSALS}
+_T5 = partial(experiments.lead_of_tags, claim="T5", over="NP alone")
+_T6 = partial(experiments.lead_of_tags, claim="T6", over="baseline")
 EXPERIMENTS = {
-    "main": Experiment(experiments.main, needs),
-    "span": Experiment(experiments.span, partial(needs, wanted="long")),
-    "tag_sets": Experiment(experiments.tag_sets, partial(needs, wanted="simple")),
-    "phrase_based": Experiment(experiments.phrase_based, partial(needs, wanted="simple")),
-    "controls": Experiment(experiments.controls, partial(needs, wanted="long")),
-    "attribution": Experiment(experiments.attribution, needs),
-    "proposals": Experiment(experiments.proposals, partial(needs, wanted="complex")),
-    "moses": Experiment(experiments.moses, lambda settings: [settings.moses_corpus], tied=True),
+    "main": _experiment(entering(MAIN), "baseline", analyse=experiments.main, reads=("sheet", "sheet_encoding")),
+    "span": _experiment(systems.enter_spans, "baseline", analyse=experiments.span, corpus="long", reads=("spans",)),
+    "tag_sets": _experiment(entering(_TAG_SETS, along_with="tagged"), "NP alone", analyse=_T5, corpus="simple"),
+    "phrase_based": _experiment(
+        entering(_PHRASE_BASED), "baseline", analyse=_T6, corpus="simple", max_phrase=7, max_words=7
+    ),
+    # Why the tags do what they do. One tuning each, since these are the largest grammars.
+    "controls": _experiment(entering(_CONTROLS, along_with="tagged"), "baseline", "tagged", corpus="long", tunings=1),
+    # Whether `improved` owes its gain to the phrases: the baseline gets the same preordering.
+    "attribution": _experiment(entering(_ATTRIBUTION, along_with="improved"), "baseline", "no phrases", tunings=1),
+    # The candidates for `improved`, scored on development pairs that they were not tuned on.
+    "proposals": _experiment(
+        entering(_PROPOSALS, along_with="improved"), "baseline", corpus="complex", tunings=1, choosing=True
+    ),
+    "moses": Experiment(
+        lambda run: [TranslationTask(moses_corpus(run))],
+        systems.enter_like_moses,
+        experiments.moses,
+        changes=_as_moses,
+        reads=("moses_corpus", "moses_tuning_pop_limit"),
+        tied=True,
+    ),
 }
 DATA = ("train", "dev", "test", "alignment")
-STUDY = Study(
-    "tagged_mt",
-    Settings,
-    PROFILES,
-    EXPERIMENTS,
-    SYSTEMS,
-    CLAIMS,
-    DATA,
-    other_files=["sheet"],
-    check_installed=check_parser,
+STUDY = Design(
+    "tagged_mt", TaggedSettings, fixed.PROFILES, EXPERIMENTS, fixed.SYSTEMS, CLAIMS, DATA, ["sheet"], list(MAIN), _check
 )

@@ -1,14 +1,9 @@
 """The paper's claims, and the statistics that judge them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from kugiri.evaluation.resampling import over_seeds
+from kugiri.evaluation import Claim
 from kugiri.studies.published import PAPER
-from kugiri.studies.study import Claim
-from kugiri.studies.tagged_mt.scores import share
-from kugiri.studies.tagged_mt.systems import Scored
 
 JUDGED_SPANS = (10, 14)
 MARGIN = 0.2  # of the pairs read: a smaller lead for one system counts as the same quality
@@ -59,8 +54,3 @@ def paper_effect(claim: str, dataset: str) -> float | None:
         ("T6", "simple"): paper["phrase_based"]["tagged"] - paper["phrase_based"]["baseline"],
     }
     return round(float(effects[claim, corpus]), 2) if (claim, corpus) in effects else None
-
-
-def ill_formed_share(tagged: Sequence[Scored]) -> np.ndarray:
-    counts = ([[row[name] for row in test.usage] for name in ("ill_formed_rules", "rules")] for test in tagged)
-    return over_seeds([share(parts, wholes) for parts, wholes in counts])

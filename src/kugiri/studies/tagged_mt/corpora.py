@@ -1,7 +1,8 @@
 """The corpora that the settings name, ready for `Translator`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.text import read_lines
@@ -9,9 +10,9 @@ from kugiri.data.catalogue import catalogue
 from kugiri.data.parallel import SAMPLE_FOLDER, Pair, line_of_pair, parallel_files, read_parallel
 from kugiri.data.parallel_splits import all_keys, draw, keys, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
-from kugiri.studies.study import Run
+from kugiri.evaluation import Run
 from kugiri.studies.tagged_mt.examples import stored_parses
-from kugiri.studies.tagged_mt.settings import KYOTO, SAMPLE, SMALL_PARALLEL, TATOEBA, Settings
+from kugiri.studies.tagged_mt.settings import KYOTO, SAMPLE, SMALL_PARALLEL, TATOEBA, TaggedSettings
 from kugiri.translation import sentences
 from kugiri.translation.alignment import fitted, from_pharaoh
 from kugiri.translation.japanese.parsing import parser_version
@@ -22,18 +23,18 @@ DRAWN = ("dev", "test", "choice", "train")  # from Tatoeba and Kyoto, in an orde
 HELD_OUT = 10  # at most one pair in so many goes to a set that the user did not give
 
 
-@dataclass(frozen=True)
-class Corpus:
+class ParallelCorpus(NamedTuple):
     """Each split is pairs of a parse or spaced Japanese words, and spaced English words."""
 
     name: str
     digest: str  # stands for the splits in the cache's keys, which would be slow to hash at every step
-    train: list[tuple[Japanese, str]] = field(compare=False)
-    dev: list[tuple[Japanese, str]] = field(compare=False)
-    test: list[tuple[Japanese, str]] = field(compare=False)
-    choice: list[tuple[Japanese, str]] = field(compare=False)  # to choose among systems on; `dev` if there is no other
-    alignment: list[str] | None = field(compare=False)
+    train: list[tuple[Japanese, str]]
+    dev: list[tuple[Japanese, str]]
+    test: list[tuple[Japanese, str]]
+    choice: list[tuple[Japanese, str]]  # to choose among systems on; `dev` if there is no other
+    alignment: list[str] | None
     overlap: int  # test pairs that have a sentence in `train` or `dev`
+    tokenized: bool  # whether the test set came split into words
 
 
 @dataclass
@@ -43,26 +44,17 @@ class _Split:
     tokenized: bool
 
 
-def kinds(settings: Settings) -> Sequence[str]:
+def kinds(settings: TaggedSettings) -> Sequence[str]:
     """One for each corpus."""
     return list(dict.fromkeys(settings.corpora)) if TATOEBA in (settings.train, settings.dev, settings.test) else [""]
 
 
-def kind_for(settings: Settings, wanted: str) -> str:
-    """For an experiment on one corpus: the one that it wants, if the run has it."""
-    return wanted if wanted in kinds(settings) else kinds(settings)[0]
-
-
-def needs(settings: Settings, wanted: str | None = None) -> list[str]:
-    return [KYOTO] if "long" in ([kind_for(settings, wanted)] if wanted else kinds(settings)) else []
-
-
-def check_parser(settings: Settings) -> None:
-    if {TATOEBA, KYOTO} & {settings.train, settings.dev, settings.test} and settings.experiments != ["moses"]:
+def check_parser(settings: TaggedSettings) -> None:
+    if {TATOEBA, KYOTO} & {settings.train, settings.dev, settings.test}:
         parser_version()
 
 
-def read_corpus(run: Run[Settings], kind: str, *, parsed: bool, choosing: bool = False) -> Corpus:
+def read_corpus(run: Run[TaggedSettings], kind: str, *, parsed: bool, choosing: bool = False) -> ParallelCorpus:
     settings, splits = run.settings, {}
     for split in SPLITS:
         name = getattr(settings, split) or (settings.train if _has_splits(settings.train) else None)
@@ -78,7 +70,7 @@ def read_corpus(run: Run[Settings], kind: str, *, parsed: bool, choosing: bool =
     return _prepared(run, splits, None if alignment is None else [alignment[i] for i in kept], parsed)
 
 
-def moses_corpus(run: Run[Settings]) -> Corpus:
+def moses_corpus(run: Run[TaggedSettings]) -> ParallelCorpus:
     """Whole and as published, since Moses saw it so."""
     splits = {split: _read(run, run.settings.moses_corpus, split, "") for split in SPLITS}
     return _prepared(run, splits, None, needs_parses=False)
@@ -88,7 +80,7 @@ def _has_splits(name: str) -> bool:
     return name == SAMPLE or name in catalogue()
 
 
-def _read(run: Run[Settings], name: str, split: str, kind: str) -> _Split:
+def _read(run: Run[TaggedSettings], name: str, split: str, kind: str) -> _Split:
     settings = run.settings
     if name == SAMPLE:
         return _Split(name, read_parallel(SAMPLE_FOLDER / f"{split}.tsv"), tokenized=False)
@@ -111,9 +103,9 @@ def _read(run: Run[Settings], name: str, split: str, kind: str) -> _Split:
     return found
 
 
-def _drawn(run: Run[Settings], kind: str, split: str) -> _Split:
+def _drawn(run: Run[TaggedSettings], kind: str, split: str) -> _Split:
     """A small run sets the whole test set aside too, so that it never learns or chooses on a full run's test pairs."""
-    settings, full = run.settings, Settings()
+    settings, full = run.settings, TaggedSettings()
     if kind == "long":
         name, archive = "kyoto-long", run.data(KYOTO) / catalogue()[KYOTO].files[0].name
         test, train = (
@@ -144,7 +136,7 @@ def _japanese(split: _Split) -> list[Japanese]:
     return [stored.get(japanese, japanese) for japanese, _ in split.pairs]
 
 
-def _read_alignment(run: Run[Settings], train: _Split) -> list[str] | None:
+def _read_alignment(run: Run[TaggedSettings], train: _Split) -> list[str] | None:
     if run.settings.alignment is None:
         return None
     lines = fitted(read_lines(run.data(run.settings.alignment), run.settings.encoding), len(train.pairs))
@@ -153,7 +145,7 @@ def _read_alignment(run: Run[Settings], train: _Split) -> list[str] | None:
     return lines
 
 
-def _hold_out(splits: dict[str, _Split], settings: Settings) -> list[int]:
+def _hold_out(splits: dict[str, _Split], settings: TaggedSettings) -> list[int]:
     """Take the splits that were not given out of `train`, and cut the sets to size. Returns the training pairs kept."""
     train, taken = splits["train"], set[tuple[int, str]]()
     pairs, order = train.pairs, iter(shuffled(len(train.pairs)))
@@ -175,7 +167,9 @@ def _hold_out(splits: dict[str, _Split], settings: Settings) -> list[int]:
     return kept
 
 
-def _prepared(run: Run[Settings], splits: dict[str, _Split], alignment: list[str] | None, needs_parses: bool) -> Corpus:
+def _prepared(
+    run: Run[TaggedSettings], splits: dict[str, _Split], alignment: list[str] | None, needs_parses: bool
+) -> ParallelCorpus:
     ready = {}
     for name, split in splits.items():
         what = f"In {split.name}, pair"
@@ -189,4 +183,7 @@ def _prepared(run: Run[Settings], splits: dict[str, _Split], alignment: list[str
     seen = all_keys([*splits["train"].pairs, *splits["dev"].pairs])
     overlap = sum(not seen.isdisjoint(keys(pair)) for pair in splits["test"].pairs)
     digest, choice = fingerprint([*(ready[split] for split in SPLITS), alignment]), ready.get("choice", ready["dev"])
-    return Corpus(splits["test"].name, digest, ready["train"], ready["dev"], ready["test"], choice, alignment, overlap)
+    name, tokenized = splits["test"].name, splits["test"].tokenized
+    return ParallelCorpus(
+        name, digest, ready["train"], ready["dev"], ready["test"], choice, alignment, overlap, tokenized
+    )

@@ -7,10 +7,9 @@ from typing import Any
 
 from kugiri._core.text import read_lines
 from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
-from kugiri.translation import Parse, Step, Translator, tag_phrases
+from kugiri.translation import Parse, tag_phrases
 from kugiri.translation.aligner import align, aligner_version
 from kugiri.translation.alignment import past_tags
-from kugiri.translation.japanese.tagging import has_unmatched_tag
 from kugiri.translation.sentences import english_words
 
 # As the paper tags them. It prints the second and the fifth only in part.
@@ -64,25 +63,3 @@ def alignment_rows() -> list[dict[str, Any]]:
     (tokens,) = tag_phrases(parses[-1:])
     sides = {"japanese": " ".join(tokens), "english": " ".join(english[-1])}
     return [{**sides, "token": i, "word": j} for i, j in past_tags(links, tokens)]
-
-
-def derivation_rows(translator: Translator) -> list[dict[str, Any]]:
-    """A row for each rule that translates the worked example."""
-    (translation,) = translator.n_best([stored_parses()[WORKED_EXAMPLE]], 1)[0]
-    steps = [step for piece in translation.derivation for step in piece.walk()]
-    return [
-        {
-            "japanese": " ".join(translation.source),
-            "english": translation.text,
-            "start": step.start,
-            "end": step.end,
-            "height": _height(step),
-            "target": str(step).partition(" ||| ")[2],
-            "ill_formed": step.learned and has_unmatched_tag(s for s in step.source if isinstance(s, str)),
-        }
-        for step in steps
-    ]
-
-
-def _height(step: Step) -> int:
-    return max((_height(gap) + 1 for gap in step.gaps), default=0)

@@ -1,182 +1,136 @@
-"""The experiments."""
+"""What the experiments record besides the scores: the claims, the tunings, and how the translations were built."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from kugiri.errors import KugiriError
-from kugiri.evaluation.records import Tables
-from kugiri.evaluation.resampling import Part, claim_rows, interval
-from kugiri.studies.study import Run
+import numpy as np
+import pandas as pd
+
+from kugiri.evaluation import Entry, Key, Part, Run, Tables, Trial, claim_rows, interval, labelled, mean, over_seeds
+from kugiri.evaluation.trial import DETECTABLE
 from kugiri.studies.tagged_mt import sheet
-from kugiri.studies.tagged_mt.claims import JUDGED_SPANS, ill_formed_share, paper_effect
-from kugiri.studies.tagged_mt.corpora import kind_for, kinds, moses_corpus, read_corpus
+from kugiri.studies.tagged_mt.claims import JUDGED_SPANS, paper_effect
+from kugiri.studies.tagged_mt.corpora import kinds, read_corpus
 from kugiri.studies.tagged_mt.examples import alignment_rows, tagging_rows
-from kugiri.studies.tagged_mt.settings import (
-    CONTROLS,
-    IMPROVED,
-    MOSES_HIERO,
-    MOSES_PHRASES,
-    NO_PHRASES,
-    PROPOSALS,
-    Settings,
-)
-from kugiri.studies.tagged_mt.tables import Bench, BySeed, lead, summarised
-from kugiri.translation.settings import TranslatorSettings
+from kugiri.studies.tagged_mt.settings import TaggedSettings
+from kugiri.studies.tagged_mt.steps import LATEST
+from kugiri.studies.tagged_mt.systems import Decoding
+from kugiri.studies.tagged_mt.task import TranslationTask
 
-Rows = defaultdict[str, list[dict[str, Any]]]
 RULES_SHOWN = 5
-UNTAGGED: dict[str, Any] = {"tags": []}
-MAIN = {"baseline": UNTAGGED, "tagged": {}, "improved": IMPROVED}
-MOSES_SEARCHES = {"": {"pop_limit": 1000}, "pop_limit=100": {"pop_limit": 100}}
+TaggedRun = Run[TaggedSettings]
+Effects = Mapping[str, Sequence[tuple[Trial, np.ndarray]]]  # each claim's replicates, on each corpus
 
 
-def _chosen(settings: Settings, experiment: str, systems: Sequence[str]) -> list[str]:
-    """Those of an experiment's systems that the run names. None is an error, unless other experiments remain."""
-    chosen = [system for system in systems if system in settings.systems]
-    if not chosen and len(settings.experiments) == 1:
-        raise KugiriError(f"The experiment {experiment} has the systems {', '.join(systems)}. Name one in `systems`.")
-    return chosen
-
-
-def _bench(run: Run[Settings], kind: str, tables: Rows, *, choosing: bool = False) -> Bench:
+def tasks(run: TaggedRun, *, choosing: bool = False) -> list[TranslationTask]:
     parsed = bool({"tagged", "improved"} & set(run.settings.systems))
-    bench = Bench(run, read_corpus(run, kind, parsed=parsed, choosing=choosing), tables)
-    if choosing:
-        bench.split, bench.seeds = "choice", bench.seeds[:1]
-    bench.add_references()
-    return bench
+    corpora = (read_corpus(run, kind, parsed=parsed, choosing=choosing) for kind in kinds(run.settings))
+    return [TranslationTask(corpus, choosing=choosing) for corpus in corpora]
 
 
-def _judge(bench: Bench, claim: str, replicates: Any) -> Part:
-    name = bench.corpus.name
-    bench.add("effects", claim=claim, **summarised(replicates))
-    return Part(interval(replicates), paper_effect(claim, name), name)
+def _ours(trials: Sequence[Trial]) -> Iterator[tuple[Entry, Any, dict[str, str]]]:
+    """Each of our systems, with its corpus and the labels of its rows."""
+    for entry in (entry for trial in trials for entry in trial.entries.values()):
+        if isinstance(entry.system.build, Decoding):
+            corpus = entry.task.train.source
+            yield entry, corpus, {"dataset": corpus.name, "system": entry.system.name}
 
 
-def main(run: Run[Settings]) -> Tables:
-    systems = _chosen(run.settings, "main", list(MAIN))
-    if not systems:
-        return {}
-    answers = sheet.read_answers(run) if run.settings.sheet else None
-    tables: Rows = defaultdict(list, tagging=tagging_rows(), alignment=alignment_rows())
-    parts: defaultdict[str, list[Part]] = defaultdict(list)
-    for kind in kinds(run.settings):
-        bench, found = _bench(run, kind, tables), {}
-        for name in systems:
-            system = bench.system(**MAIN[name])
-            found[name] = bench.score(name, system, {"": {}})[""]
-            for row in system.tuned(bench.seeds[0]).example:
-                bench.add("example", system=name, **row)
-        bench.compare(found)
-        if "tagged" in found:
-            _add_commonest_rules(bench, found["tagged"])
-            parts["T3"].append(_judge(bench, "T3", ill_formed_share(found["tagged"])))
-        if {"baseline", "tagged"} <= found.keys():
-            parts["T1"].append(_judge(bench, "T1", lead(found["baseline"], found["tagged"])))
-    if answers is not None:
-        tables["readings"], parts["T2"] = sheet.judged(answers, tables)
-    for claim, judged in sorted(parts.items()):
-        tables["claims"] += claim_rows(claim, [part._replace(name=part.dataset * (len(judged) > 1)) for part in judged])
-    return tables
+def _outputs(entry: Entry) -> list[pd.DataFrame]:
+    return [frame for outputs in entry.outputs.values() for frame in outputs.values()]
 
 
-def span(run: Run[Settings]) -> Tables:
-    """Table 12, with the weights of `main`. The spans that T4 does not compare take its first tuning alone."""
-    tables: Rows = defaultdict(list)
-    if systems := _chosen(run.settings, "span", ["baseline", "tagged"]):
-        bench = _bench(run, kind_for(run.settings, "long"), tables)
-        searches = {f"span={span}": {"span": span} for span in run.settings.spans}
-        between = [variant for variant, search in searches.items() if search["span"] not in JUDGED_SPANS]
-        found = {name: bench.score(name, bench.system(**MAIN[name]), searches, once=between) for name in systems}
-        for variant in searches:
-            bench.compare({name: tests[variant] for name, tests in found.items()}, variant=variant)
-        if len(found) == 2 and set(JUDGED_SPANS) <= set(run.settings.spans):
-            short, long = (lead(found["baseline"][f"span={n}"], found["tagged"][f"span={n}"]) for n in JUDGED_SPANS)
-            tables["claims"] += claim_rows("T4", [_judge(bench, "T4", short - long)])
-    return tables
+def reports(run: TaggedRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    """What every experiment records of training, tuning and decoding."""
+    reported = set()
+    for entry, corpus, where in _ours(trials):
+        for seed, frame in zip(entry.system.seeds, _outputs(entry), strict=True):
+            usage = {"variant": entry.system.variant, "split": entry.task.sets[0].split, "seed": seed}
+            yield {"usage": [{**where, **usage, **frame.mean(numeric_only=True)}]}
+            if (tuning := (*where.values(), seed)) not in reported:
+                reported.add(tuning)
+                tables = _training(entry.system.build.tuned(corpus, seed), corpus)
+                yield {name: labelled(rows, **where, seed=seed) for name, rows in tables.items()}
+    LATEST.clear()
 
 
-def tag_sets(run: Run[Settings]) -> Tables:
-    """Table 13."""
-    tables: Rows = defaultdict(list)
-    if _chosen(run.settings, "tag_sets", ["tagged"]):
-        bench = _bench(run, kind_for(run.settings, "simple"), tables)
-        alone, both = bench.test("NP alone", tags=["NP"]), bench.test("tagged", tags=["NP", "VP"])
-        bench.compare({"NP alone": alone, "tagged": both}, "NP alone")
-        tables["claims"] += claim_rows("T5", [_judge(bench, "T5", lead(both, alone))])
-    return tables
+def _training(tuned: Mapping[str, Any], corpus: Any) -> Tables:
+    sizes = {"train": tuned["pairs"], "skipped": tuned["skipped"], "dev": len(corpus.dev), "test": len(corpus.test)}
+    model = {"rules": tuned["rules"], "ngrams": sum(tuned["ngrams"]), "perplexity": tuned["perplexity"]}
+    best = {"variant": "tuning set", "split": "dev", "metric": "bleu", "value": max(tuned["dev_bleu"], default=0)}
+    return {
+        "training": [{**sizes, "overlap": corpus.overlap, **model, "notes": " ".join(tuned["notes"])}],
+        "weights": [{"feature": feature, "weight": weight} for feature, weight in tuned["weights"].items()],
+        "tuning": [{"round": number, "bleu": bleu} for number, bleu in enumerate(tuned["dev_bleu"])],
+        "metrics": [best] if tuned["dev_bleu"] else [],
+    }
 
 
-def phrase_based(run: Run[Settings]) -> Tables:
-    """Table 14."""
-    tables: Rows = defaultdict(list)
-    if systems := _chosen(run.settings, "phrase_based", ["baseline", "tagged"]):
-        bench = _bench(run, kind_for(run.settings, "simple"), tables)
-        found = {name: bench.test(name, **MAIN[name], **MOSES_PHRASES) for name in systems}
-        bench.compare(found)
-        if len(found) == 2:
-            tables["claims"] += claim_rows("T6", [_judge(bench, "T6", lead(found["tagged"], found["baseline"]))])
-    return tables
+def _lead(trial: Trial, one: str, other: str) -> np.ndarray:
+    return trial[one].lead(trial[other], Key(trial.task.sets[0].name, "test", "bleu"))
 
 
-def controls(run: Run[Settings]) -> Tables:
-    """Why the tags do what they do. One tuning each, since these are the largest grammars."""
-    tables: Rows = defaultdict(list)
-    if _chosen(run.settings, "controls", ["tagged"]):
-        bench = _bench(run, kind_for(run.settings, "long"), tables)
-        bench.seeds = bench.seeds[:1]
-        found = {name: bench.test(name, **changes) for name, changes in {"tagged": {}, **CONTROLS}.items()}
-        bench.compare({"baseline": bench.test("baseline", **UNTAGGED), **found})
-        bench.compare(found, "tagged")
-    return tables
+def _judged(effects: Effects, by_reader: Sequence[Part] = ()) -> Iterator[Tables]:
+    claims = defaultdict(list, T2=list(by_reader))
+    for claim, by_corpus in effects.items():
+        for trial, replicates in by_corpus:
+            items, effect = trial.task.sets[0], interval(replicates)
+            claims[claim].append(Part(effect, paper_effect(claim, items.name), items.name, len(items.items)))
+            detectable = DETECTABLE * replicates[1:].std()
+            yield {"effects": [{"dataset": items.name, "claim": claim, **effect._asdict(), "detectable": detectable}]}
+    named = {claim: [p._replace(name=p.dataset * (len(parts) > 1)) for p in parts] for claim, parts in claims.items()}
+    yield {"claims": claim_rows(named)}
 
 
-def attribution(run: Run[Settings]) -> Tables:
-    """Whether `improved` owes its gain to the phrases: the baseline gets the same preordering. One tuning each."""
-    tables: Rows = defaultdict(list)
-    for kind in kinds(run.settings) if _chosen(run.settings, "attribution", ["improved"]) else []:
-        bench = _bench(run, kind, tables)
-        bench.seeds = bench.seeds[:1]
-        systems = {"baseline": UNTAGGED, "no phrases": NO_PHRASES, "improved": IMPROVED}
-        found = {name: bench.test(name, **changes) for name, changes in systems.items()}
-        bench.compare(found)
-        bench.compare({name: found[name] for name in ("no phrases", "improved")}, "no phrases")
-    return tables
+def main(run: TaggedRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    yield {"tagging": tagging_rows(), "alignment": alignment_rows()}
+    for entry, corpus, where in _ours(trials):
+        yield {"example": labelled(entry.system.build.tuned(corpus, run.settings.seeds[0])["example"], **where)}
+    tagged = [trial for trial in trials if trial.has("tagged")]
+    yield from ({"rules": _commonest_rules(trial)} for trial in tagged)
+    readings, by_reader = sheet.judged(sheet.read_answers(run), trials) if run.settings.sheet else ([], [])
+    yield {"readings": readings}
+    losses = [(trial, _lead(trial, "baseline", "tagged")) for trial in tagged if trial.has("baseline")]
+    yield from _judged({"T1": losses, "T3": [(trial, _ill_formed_share(trial)) for trial in tagged]}, by_reader)
+    yield from reports(run, trials)
 
 
-def proposals(run: Run[Settings]) -> Tables:
-    """The candidates for `improved`, tuned once and scored on development pairs that they were not tuned on."""
-    tables: Rows = defaultdict(list)
-    if _chosen(run.settings, "proposals", ["improved"]):
-        bench = _bench(run, kind_for(run.settings, "complex"), tables, choosing=True)
-        candidates = {"baseline": UNTAGGED, "tagged": {}, "no charge": CONTROLS["no charge"], **PROPOSALS}
-        bench.compare({name: bench.test(name, **changes) for name, changes in candidates.items()})
-    return tables
+def _ill_formed_share(trial: Trial) -> np.ndarray:
+    frames = _outputs(trial["tagged"])
+    return over_seeds([mean(frame.ill_formed_rules) / np.maximum(mean(frame.rules), 1e-9) for frame in frames])
 
 
-def like_moses(settings: Settings, system: str) -> TranslatorSettings:
-    hiero = {**MOSES_HIERO, "pop_limit": settings.moses_tuning_pop_limit}
-    method = hiero if system == "hiero" else {**MOSES_PHRASES, "aligner": "fast_align"}
-    return TranslatorSettings(**method, tuning_rounds=settings.tuning_rounds)
-
-
-def moses(run: Run[Settings]) -> Tables:
-    """Both decoders with the settings of Moses, tuned and with its default weights."""
-    tables: Rows = defaultdict(list)
-    if systems := _chosen(run.settings, "moses", ["hiero", "phrase-based"]):
-        bench = Bench(run, moses_corpus(run), tables)
-        bench.add_references()
-        for name in systems:
-            system = bench.of(like_moses(run.settings, name))
-            bench.score(name, system, MOSES_SEARCHES if name == "hiero" else {"": {}})
-            bench.add("untuned", system=name, bleu=system.tested(None, pop_limit=100).scores["bleu"][0])
-    return tables
-
-
-def _add_commonest_rules(bench: Bench, tagged: BySeed) -> None:
-    uses = sum((test.tag_rules for test in tagged), Counter[tuple[str, bool]]())
+def _commonest_rules(trial: Trial) -> Iterator[dict[str, Any]]:
+    frames, name = _outputs(trial["tagged"]), trial.task.sets[0].name
+    uses = Counter(rule for frame in frames for rules in frame.tag_rules for rule in rules)
     for ill_formed in (False, True):
         rules = [(rule, count) for (rule, unmatched), count in uses.most_common() if unmatched == ill_formed]
         for rule, count in rules[:RULES_SHOWN]:
-            bench.add("rules", ill_formed=ill_formed, rule=rule, uses=count / len(tagged))
+            yield {"dataset": name, "ill_formed": ill_formed, "rule": rule, "uses": count / len(frames)}
+
+
+def span(run: TaggedRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    """Table 12."""
+    both = {trial.variant: trial for trial in trials if trial.has("baseline", "tagged")}
+    short, long = (both.get(f"span={span}") for span in JUDGED_SPANS)
+    if short and long:
+        yield from _judged({"T4": [(short, _lead(short, "baseline", "tagged") - _lead(long, "baseline", "tagged"))]})
+    yield from reports(run, trials)
+
+
+def lead_of_tags(run: TaggedRun, trials: Sequence[Trial], *, claim: str, over: str) -> Iterator[Tables]:
+    """Tables 13 and 14."""
+    yield from _judged({claim: [(t, _lead(t, "tagged", over)) for t in trials if t.has("tagged", over)]})
+    yield from reports(run, trials)
+
+
+def moses(run: TaggedRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    """Both decoders also run with Moses' default weights."""
+    for entry, corpus, where in _ours([trial for trial in trials if not trial.variant]):
+        system, (items,) = replace(entry.system.build, search={"pop_limit": 100}), entry.task.sets
+        outputs = system.translate(corpus, None, [japanese for japanese, _ in corpus.test])
+        bleu = next(entry.task.score({items: entry.task.judge(items, outputs)})).replicates[0]
+        yield {"untuned": [{**where, "bleu": bleu}]}
+    yield from reports(run, trials)

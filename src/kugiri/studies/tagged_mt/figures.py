@@ -5,61 +5,62 @@ from typing import Any
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from kugiri.evaluation.records import Records
-from kugiri.studies import page, plots
+from kugiri.display import charts
+from kugiri.display.charts import Chart
+from kugiri.display.outputs import (
+    drawn_from,
+    shown,
+)
+from kugiri.evaluation import Results
+from kugiri.studies.tagged_mt.chapter import gains
 from kugiri.studies.tagged_mt.claims import paper_effect
 from kugiri.studies.tagged_mt.examples import GLOSSES
-from kugiri.studies.tagged_mt.layout import gains
 
-TAG_COLOUR = page.colour("tagged")
+TAG_COLOUR = charts.colour("tagged")
 
 
-def alignment(records: Records) -> page.Shown | None:
+@drawn_from("alignment")
+def alignment(results: Results, links: pd.DataFrame) -> Chart:
     """The tagged worked example below its English, with a line for each link."""
-    links = records.rows("alignment")
-    if links.empty:
-        return None
     tokens, words = links.japanese.iloc[0].split(), links.english.iloc[0].split()
-    drawing, axis = page.canvas(height=1.9, width=8.5)
+    drawing, axis = charts.canvas(height=1.9, width=8.5)
     _draw_tokens(axis, tokens)
     step = len(tokens) / len(words)
     for place, word in enumerate(words):
         axis.text((place + 0.5) * step, 2.4, word, ha="center", va="center")
     for token, word in zip(links.token, links.word, strict=True):
-        axis.plot([token + 0.5, (word + 0.5) * step], [0, 2], color=page.BLUE, linewidth=1)
+        axis.plot([token + 0.5, (word + 0.5) * step], [0, 2], color=charts.BLUE, linewidth=1)
     axis.set(xlim=(0, len(tokens)), ylim=(-1.4, 2.8))
     axis.axis("off")
     pairs = ", ".join(f"{tokens[i]} to {words[j]}" for i, j in zip(links.token, links.word, strict=True))
     alt = f"Lines link {pairs}. No line reaches a tag."
-    return page.figure(drawing, alt=alt, tables=["alignment"], fine_print=True)
+    return charts.finished(drawing, alt, fine_print=True)
 
 
 def _draw_tokens(axis: Any, tokens: list[str]) -> None:
     for place, token in enumerate(tokens):
-        style = {"color": TAG_COLOUR, "size": 8} if token.startswith("<") else {"size": 10}
+        style = {"color": TAG_COLOUR, "size": "small"} if token.startswith("<") else {}
         axis.text(place + 0.5, -0.45, token, ha="center", va="center", **style)
-        axis.text(place + 0.5, -1.1, GLOSSES.get(token, ""), ha="center", va="center", size=7, color="#555555")
+        axis.text(place + 0.5, -1.1, GLOSSES.get(token, ""), ha="center", va="center", size="x-small", color="#555555")
 
 
-def derivations(records: Records) -> page.Shown | None:
+@drawn_from("example")
+def derivations(results: Results, steps: pd.DataFrame) -> Chart:
     """The worked example as each system translated it: a bar over the tokens that each rule covers."""
-    steps = records.rows("example")
-    if steps.empty:
-        return None
     systems = list(steps[steps.dataset == steps.dataset.iloc[0]].groupby("system", sort=False))
     heights = [rows.height.max() + 3.2 for _, rows in systems]
-    drawing, axes = page.canvas(
+    drawing, axes = charts.canvas(
         rows=len(systems), height=0.36 * sum(heights), width=8.5, height_ratios=heights, squeeze=False
     )
     for axis, (system, rows) in zip(axes[:, 0], systems, strict=True):
         _draw_derivation(axis, str(system), rows)
     readings = "; ".join(f"{system}: {rows.english.iloc[0]}" for system, rows in systems)
     alt = f"Bars above one Japanese sentence show the rules that translated it. The results are, for {readings}"
-    return page.figure(drawing, alt=alt, tables=["example"], fine_print=True)
+    return charts.finished(drawing, alt, fine_print=True)
 
 
 def _draw_derivation(axis: Any, system: str, steps: pd.DataFrame) -> None:
-    tokens, colour = steps.japanese.iloc[0].split(), page.colour(system)
+    tokens, colour = steps.japanese.iloc[0].split(), charts.colour(system)
     _draw_tokens(axis, tokens)
     for step in steps.to_dict("records"):
         width, level = step["end"] - step["start"], step["height"] + 0.45
@@ -67,46 +68,42 @@ def _draw_derivation(axis: Any, system: str, steps: pd.DataFrame) -> None:
         axis.barh(level, width - 0.08, 0.8, step["start"] + 0.04, **look)
         label = step["target"] or "(none)"
         size = min(9.0, 1000 * width / len(tokens) / len(label))  # narrow bars get smaller type
-        axis.text(step["start"] + width / 2, level, label, ha="center", va="center", size=size, parse_math=False)
-    axis.set_title(f"{system}: {steps.english.iloc[0]}", loc="left", size=10, color=colour, parse_math=False)
+        axis.text(step["start"] + width / 2, level, label, ha="center", va="center", size=size)
+    axis.set_title(f"{system}: {steps.english.iloc[0]}", loc="left", fontsize="medium", color=colour)
     axis.set(xlim=(0, len(tokens)), ylim=(-1.5, steps.height.max() + 1))
     axis.axis("off")
 
 
-def gains_by_corpus(records: Records) -> page.Shown | None:
+def gains_by_corpus(results: Results) -> Chart | None:
     """What the tags and our use of the phrases do to BLEU, beside the paper's figures."""
-    rows = pd.DataFrame(gains(records, "main", ["tagged", "improved"]))
+    rows = pd.DataFrame(gains(results, "main", ["tagged", "improved", *results.added()]))
     if rows.empty:
         return None
     rows = rows.sort_values("system", ascending=False, kind="stable")
     labels = list(rows.system + ", " + rows.dataset)
-    drawing, axis = page.canvas(height=1.1 + 0.32 * len(rows))
-    plots.dots(axis, rows, labels, list(map(page.colour, rows.system)))
+    drawing, axis = charts.canvas(height=1.1 + 0.32 * len(rows))
+    charts.dots(axis, rows, labels, list(map(charts.colour, rows.system)))
     losses = pd.Series([paper_effect("T1", dataset) for dataset in rows.dataset], dtype=float)
-    plots.paper_marks(axis, -losses.where(rows.system.to_numpy() == "tagged"))
-    axis.axvline(0, color=page.GREY, linewidth=1)
+    charts.paper_marks(axis, -losses.where(rows.system.to_numpy() == "tagged"))
+    axis.axvline(0, color=charts.GREY, linewidth=1)
     axis.set(xlabel="BLEU above the baseline, with its 95% interval (×: the paper)")
-    found = "; ".join(
-        f"{label}: {page.shown(row, 2)}" for label, row in zip(labels, rows.to_dict("records"), strict=True)
-    )
-    return page.figure(drawing, alt=f"BLEU above the baseline. {found}.", tables=["gains"])
+    found = "; ".join(f"{label}: {shown(row, 2)}" for label, row in zip(labels, rows.to_dict("records"), strict=True))
+    return charts.finished(drawing, f"BLEU above the baseline. {found}.", tables=["gains"])
 
 
-def tuning(records: Records) -> page.Shown | None:
+@drawn_from("tuning", experiment="main")
+def tuning(results: Results, rounds: pd.DataFrame) -> Chart | None:
     """The development BLEU after each round, with a line for each system and seed."""
-    rounds = records.rows("tuning", experiment="main")
-    if rounds.empty:
-        return None
     panels = list(rounds.groupby("dataset", sort=False))
-    drawing, axes = page.canvas(len(panels), height=2.8, squeeze=False)
+    drawing, axes = charts.canvas(len(panels), height=2.8, squeeze=False)
     for axis, (dataset, rows) in zip(axes[0], panels, strict=True):
         for system, runs in rows.groupby("system", sort=False):
-            for number, (_, run) in enumerate(runs.groupby("seed")):
-                label = None if number else system
-                axis.plot(run["round"], run.bleu, "o-", markersize=3, color=page.colour(str(system)), label=label)
-        axis.set_title(dataset, size=10, parse_math=False)
+            for turn, (_, run) in enumerate(runs.groupby("seed")):
+                label = None if turn else system
+                axis.plot(run["round"], run.bleu, "o-", markersize=3, color=charts.colour(str(system)), label=label)
+        axis.set_title(dataset, fontsize="medium")
         axis.set(xlabel="round of tuning", ylabel="development BLEU")
         axis.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes[0, 0].legend()
     alt = "Development BLEU by round of tuning, from the default weights at round 0, with a panel for each corpus."
-    return page.figure(drawing, alt=alt, tables=["tuning"])
+    return charts.finished(drawing, alt)

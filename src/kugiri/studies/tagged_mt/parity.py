@@ -2,9 +2,16 @@
 
 import pandas as pd
 
-from kugiri.evaluation.records import Records
-from kugiri.studies import page
-from kugiri.studies.page import Shown, shown
+from kugiri.display import absent
+from kugiri.display.outputs import (
+    Shown,
+    count,
+    say,
+    shown,
+    table,
+    target,
+)
+from kugiri.evaluation import Results
 from kugiri.studies.tagged_mt import peer
 from kugiri.studies.tagged_mt.settings import SMALL_PARALLEL
 
@@ -12,16 +19,16 @@ TARGETS = {"hiero": 33.5, "phrase-based": 26.7}
 NOISE = 1.0  # BLEU, between two tunings of Moses on 500 test sentences
 
 
-def beside_moses(records: Records) -> Shown | None:
-    training = records.rows("training", experiment="moses")
+def beside_moses(results: Results) -> Shown | None:
+    training = results.rows("training", experiment="moses")
     if training.empty:
-        return page.absent(records, "moses")
+        return absent(results, "moses")
     rows = []
     for system, own in training.groupby("system", sort=False):
-        for row in records.rows("means", experiment="moses", system=system, metric="bleu").to_dict("records"):
+        for row in results.rows("summary", experiment="moses", system=system, metric="bleu").to_dict("records"):
             search = row["variant"].replace("pop_limit=", " at pop limit ")
             rows.append((f"{system}: test BLEU{search}", shown(row, 2), f"{peer.BLEU[row['system'], row['variant']]}"))
-        untuned = records.rows("untuned", system=system).bleu.iloc[0]
+        untuned = results.rows("untuned", system=system).bleu.iloc[0]
         rows.append((f"{system}: the same with default weights", f"{untuned:.2f}", f"{peer.UNTUNED_BLEU[str(system)]}"))
         rows.append((f"{system}: rules", f"{own.rules.mean():,.0f}", f"{peer.RULES[str(system)]:,}"))
     rows += [
@@ -30,28 +37,28 @@ def beside_moses(records: Records) -> Shown | None:
     ]
     frame, tables = (
         pd.DataFrame(rows, columns=["measure", "kugiri", "Moses and KenLM"]),
-        ["means", "training", "untuned"],
+        ["summary", "training", "untuned"],
     )
     if training.dataset.iloc[0] != SMALL_PARALLEL:
         caption = "With the settings of Moses, on the sample. Moses itself was measured on the real data only."
-        return page.table(frame.iloc[:, :2], caption=caption, tables=tables)
-    return page.table(frame, caption=f"On {SMALL_PARALLEL}, each from its own alignment", tables=tables)
+        return table(frame.iloc[:, :2], caption, tables=tables)
+    return table(frame, caption=f"On {SMALL_PARALLEL}, each from its own alignment", tables=tables)
 
 
-def reading(records: Records) -> Shown | None:
-    rows = records.rows("means", experiment="moses", dataset=SMALL_PARALLEL, metric="bleu", variant="")
+def reading(results: Results) -> Shown | None:
+    rows = results.rows("summary", experiment="moses", dataset=SMALL_PARALLEL, metric="bleu", variant="")
     lines = []
     for row in rows.to_dict("records"):
         gap = row["value"] - peer.BLEU[row["system"], ""]
         lines.append(
             f"Our {row['system']} system is {abs(gap):.2f} BLEU {'above' if gap > 0 else 'below'} that of Moses. "
-            + page.target(row["value"], TARGETS[row["system"]])
+            + target(row["value"], TARGETS[row["system"]])
         )
     if not lines:
         return None
-    settings = records.provenance["moses"]["settings"]
-    return page.say(
+    settings = results.settings("moses")
+    return say(
         " ".join(lines),
-        f"Ours is the mean of {page.count(len(settings['seeds']), 'tuning')}, Hiero's at a pop limit of "
+        f"Ours is the mean of {count(len(settings['seeds']), 'tuning')}, Hiero's at a pop limit of "
         f"{settings['moses_tuning_pop_limit']:,}. Moses was tuned once, so allow its figure {NOISE:g} BLEU of chance.",
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from kugiri._core.text import check_encoding
-from kugiri.studies.study import RunSettings
+from kugiri.evaluation import RunSettings
 from kugiri.translation.settings import ModelSettings
 
 SYSTEMS = ("baseline", "tagged", "improved", "hiero", "phrase-based")
@@ -17,6 +17,7 @@ MOSES_HIERO: dict[str, Any] = {"max_words": 5, "span": 20}
 MOSES_PHRASES: dict[str, Any] = {"decoder": "phrase-based", "max_phrase": 7, "max_words": 7}
 
 # Each is the tagged system with these changes.
+UNTAGGED: dict[str, Any] = {"tags": []}
 CONTROLS: dict[str, dict[str, Any]] = {
     "random places": {"random_tags": True},
     "free of limits": {"free_tags": True},
@@ -33,9 +34,10 @@ PROPOSALS: dict[str, dict[str, Any]] = {
 }
 IMPROVED = PROPOSALS["preordered nested"]
 NO_PHRASES: dict[str, Any] = {"preorder": True, "tags": []}  # all that `improved` has, but the marks
+MAIN = {"baseline": UNTAGGED, "tagged": {}, "improved": IMPROVED}
 
 
-class Settings(RunSettings, ModelSettings):
+class TaggedSettings(RunSettings, ModelSettings):
     train: str = Field(default=TATOEBA, min_length=1)
     dev: str | None = Field(default=None, min_length=1)  # None takes that of `train`'s data set, or holds pairs out
     test: str | None = Field(default=None, min_length=1)

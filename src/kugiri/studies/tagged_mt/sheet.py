@@ -3,7 +3,7 @@
 A row's id is a hash of its texts and decides which system is A, so the sheet needs no key and holds no clue.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,15 @@ import pandas as pd
 from kugiri._core.validation import check_range
 from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import Records
-from kugiri.evaluation.resampling import Estimate, Part, interval, resampling_weights
-from kugiri.studies.sheets import known_rows, row_id, write_sheet
-from kugiri.studies.study import Run
+from kugiri.evaluation import Estimate, Part, Run, Trial, claims, interval, mean
+from kugiri.evaluation.records import joined
+from kugiri.evaluation.running import tables_of
+from kugiri.evaluation.sheets import finished_run, known_rows, row_id, write_sheet
 from kugiri.studies.tagged_mt.claims import MARGIN
-from kugiri.studies.tagged_mt.settings import Settings
+from kugiri.studies.tagged_mt.settings import TaggedSettings
 
 COMPARED = ["baseline", "tagged"]
 SAME = "same"
-FEWEST = 20  # answers for a verdict on a corpus; the paper's authors read as many
 
 
 def export_sheet(run: str | Path, sheet: str | Path, *, pairs: int = 100) -> None:
@@ -31,19 +30,16 @@ def export_sheet(run: str | Path, sheet: str | Path, *, pairs: int = 100) -> Non
     Fill in `better` with A, B or same. `run` is the folder of a finished run.
     """
     check_range("pairs", pairs, 1, 10_000)
-    folder = Path(run).expanduser()
-    records = Records.load(folder / "tagged_mt" if (folder / "tagged_mt").is_dir() else folder)
-    rows = _pairs(*(records.rows(f"items/{name}", experiment="main") for name in ("outputs", "references")))
+    records = finished_run(run, "tagged_mt")
+    rows = _pairs(*(records.rows(f"items/{name}", experiment="main") for name in ("outputs", "inputs")))
     if rows.empty:
         raise KugiriError(f"In {run}, the two systems translate every test sentence alike. Give a larger run.")
-    rows = rows.groupby("dataset").head(pairs).assign(japanese=lambda rows: rows.japanese.str.replace(" ", ""))
-    write_sheet(
-        rows[["id", "japanese", "english", "A", "B"]].rename(columns={"english": "reference"}), ["better"], sheet
-    )
+    rows = rows.groupby("dataset").head(pairs)
+    rows = rows.assign(japanese=rows.ja.str.replace(" ", ""), reference=rows.en)
+    write_sheet(rows[["id", "japanese", "reference", "A", "B"]], ["better"], sheet)
 
 
-def read_answers(run: Run[Settings]) -> pd.DataFrame:
-    """Read before the work starts, so that a slip on the sheet is found at once."""
+def read_answers(run: Run[TaggedSettings]) -> pd.DataFrame:
     path = run.data(str(run.settings.sheet))
     try:
         filled = read_table(path, ["id", "better"], encoding=run.settings.sheet_encoding)
@@ -57,9 +53,10 @@ def read_answers(run: Run[Settings]) -> pd.DataFrame:
     return filled.assign(better=answers, path=str(path))
 
 
-def judged(answers: pd.DataFrame, tables: Mapping[str, Any]) -> tuple[list[dict[str, Any]], list[Part]]:
+def judged(answers: pd.DataFrame, trials: Sequence[Trial]) -> tuple[list[dict[str, Any]], list[Part]]:
     """The reader's counts for each corpus, and T2's part for each that has enough of them."""
-    rows = _pairs(*(pd.DataFrame(tables[f"items/{name}"]) for name in ("outputs", "references"))).set_index("id")
+    tables = joined(tables_of(trials, ()))
+    rows = _pairs(tables["items/outputs"], tables["items/inputs"]).set_index("id")
     given = {name: row["better"] for _, name, row in known_rows(answers, rows.index, answers.path.iloc[0])}
     rows = rows.assign(better=pd.Series(given)).loc[[name for name in rows.index if given.get(name)]]
     counts, parts = [], []
@@ -67,11 +64,11 @@ def judged(answers: pd.DataFrame, tables: Mapping[str, Any]) -> tuple[list[dict[
         votes = np.where(read.better == SAME, 0, np.where((read.better == "a") == read.baseline_first, 1, -1))
         tally = {"baseline_better": sum(votes > 0), "tagged_better": sum(votes < 0), "no_difference": sum(votes == 0)}
         counts.append({"dataset": dataset, **tally})
-        if len(votes) >= FEWEST:
-            net = interval(resampling_weights(len(votes), stream=1) @ votes / len(votes))
+        if len(votes) >= claims.MIN_ITEMS:
+            net = interval(mean(votes))
             nearest = 0.0 if net.low <= 0 <= net.high else min(abs(net.low), abs(net.high))
             effect = Estimate(MARGIN - abs(net.value), MARGIN - max(-net.low, net.high), MARGIN - nearest)
-            parts.append(Part(effect, MARGIN, str(dataset)))
+            parts.append(Part(effect, MARGIN, str(dataset), len(votes)))
     return counts, parts
 
 
@@ -82,10 +79,10 @@ def _pairs(outputs: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:
             "The sheet needs the outputs of baseline and tagged in main, which published records leave out. "
             "Run: kugiri run tagged_mt"
         )
-    first = outputs[outputs.seed == outputs.seed.iloc[0]]
+    first = outputs[(outputs.seed == outputs.seed.iloc[0]) & outputs.system.isin(COMPARED)]
     rows = first.pivot(index=["dataset", "item"], columns="system", values="output")[COMPARED].reset_index()
     rows = rows[rows.baseline != rows.tagged].merge(references, on=["dataset", "item"])
-    texts = zip(rows.dataset, rows.japanese, rows.baseline, rows.tagged, strict=True)
+    texts = zip(rows.dataset, rows.ja, rows.baseline, rows.tagged, strict=True)
     rows["id"] = [row_id("\n".join(row)) for row in texts]
     rows["baseline_first"] = straight = np.array([int(row_id(name)[-1], 16) % 2 == 0 for name in rows.id], bool)
     rows["A"], rows["B"] = (

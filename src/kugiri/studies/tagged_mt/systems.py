@@ -1,115 +1,87 @@
-"""Tuning and testing one system: the steps that the cache keeps.
+"""The systems of each experiment."""
 
-A system's rules are learned once, from one alignment, and each seed is a tuning. The rules are too large to keep, so
-they are learned only when a step that needs them is not in the cache.
-"""
-
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from kugiri.cache import Cache
-from kugiri.studies.tagged_mt.corpora import Corpus
-from kugiri.studies.tagged_mt.examples import derivation_rows
-from kugiri.studies.tagged_mt.scores import score
-from kugiri.translation import Step, Tag, Translation, Translator
-from kugiri.translation.japanese.tagging import has_unmatched_tag
+from kugiri.cache import default_cache
+from kugiri.evaluation import Add, Row, Training
+from kugiri.studies.tagged_mt.claims import JUDGED_SPANS
+from kugiri.studies.tagged_mt.corpora import ParallelCorpus
+from kugiri.studies.tagged_mt.examples import WORKED_EXAMPLE, stored_parses
+from kugiri.studies.tagged_mt.settings import MAIN, MOSES_HIERO, MOSES_PHRASES, TaggedSettings
+from kugiri.studies.tagged_mt.steps import Learner, translate_set, tune_system
+from kugiri.translation.sentences import Japanese
 from kugiri.translation.settings import TranslatorSettings
-from kugiri.translation.training import Pair, Report
-
-SHORT_RULE = 5  # symbols on either side; a longer rule could be a data set's sentence, and is never shown
-
-
-@dataclass
-class Tuned:
-    report: Report
-    weights: dict[str, float]
-    perplexity: float
-    example: list[dict[str, Any]]  # the worked example's derivation
-
-
-@dataclass
-class Scored:
-    outputs: list[str]
-    scores: dict[str, np.ndarray]
-    usage: list[dict[str, int]]  # for each sentence
-    tag_rules: Counter[tuple[str, bool]]  # uses of short rules that hold a tag, by text and whether one is unmatched
 
 
 @dataclass(frozen=True)
-class System:
-    corpus: Corpus
-    method: TranslatorSettings
-    # These cannot change a result, and so stay out of the cache's keys.
-    cache: Cache = field(compare=False)
-    threads: int | None = field(compare=False)
+class Decoding:
+    """A system whose seeds are tunings. `search` is how it departs from the search that it is tuned with."""
 
-    @cached_property
-    def untuned(self) -> Translator:
-        corpus, settings = self.corpus, self.method.model_dump()
-        return Translator.train(
-            corpus.train, alignment=corpus.alignment, tokenized=True, threads=self.threads, cache=self.cache, **settings
+    method: TranslatorSettings
+    threads: int | None = None
+    search: Mapping[str, int] = field(default_factory=dict)
+
+    def __call__(self, train: Training, seed: int) -> Callable[[Sequence[Any]], pd.DataFrame]:
+        weights = self.tuned(train.source, seed)["weights"]
+        return lambda items: self.translate(train.source, weights, [item.parse for item in items])
+
+    def learner(self, corpus: ParallelCorpus) -> Learner:
+        return Learner(
+            corpus.digest, self.method, corpus.train, corpus.dev, corpus.alignment, default_cache(), self.threads
         )
 
-    def tuned(self, seed: int) -> Tuned:
-        return self.cache.call(tune_system, self, seed)
+    def tuned(self, corpus: ParallelCorpus, seed: int) -> Row:
+        references, example = [english for _, english in corpus.test], stored_parses()[WORKED_EXAMPLE]
+        return default_cache().call(tune_system, self.learner(corpus), seed, references, example)
 
-    def tested(self, seed: int | None, split: str = "test", **search: int) -> Scored:
-        """With the weights of one tuning, or with the default ones for no seed."""
-        changes = {name: value for name, value in search.items() if value != getattr(self.method, name)}
-        weights = None if seed is None else self.tuned(seed).weights
-        return self.cache.call(score_system, self, weights, getattr(self.corpus, split), changes)
+    def translate(
+        self, corpus: ParallelCorpus, weights: dict[str, float] | None, sentences: list[Japanese]
+    ) -> pd.DataFrame:
+        return pd.DataFrame(default_cache().call(translate_set, self.learner(corpus), weights, sentences, self.changes))
 
+    @property
+    def changes(self) -> dict[str, int]:
+        return {name: value for name, value in self.search.items() if value != getattr(self.method, name)}
 
-def tune_system(system: System, seed: int) -> Tuned:
-    translator = system.untuned.tuned(system.corpus.dev, seed=seed, threads=system.threads, cache=system.cache)
-    perplexity = translator.perplexity(english for _, english in system.corpus.test)
-    return Tuned(translator.report, translator.weights, perplexity, derivation_rows(translator))
-
-
-def score_system(
-    system: System, weights: dict[str, float] | None, pairs: Sequence[Pair], search: Mapping[str, Any]
-) -> Scored:
-    translator = replace(system.untuned, weights=weights or system.untuned.weights)
-    found = translator.n_best([japanese for japanese, _ in pairs], 1, threads=system.threads, **search)
-    best = [first for (first,) in found]
-    outputs = [translation.text for translation in best]
-    return Scored(outputs, score(outputs, [english for _, english in pairs]), list(map(_usage, best)), _tag_rules(best))
+    def enter(self, add: Add, name: str, **options: Any) -> None:
+        tuned_with = {f"{key} in tuning": getattr(self.method, key) for key in self.changes}
+        add(name, self, settings=self.method.model_dump() | self.changes | tuned_with, **options)
 
 
-def _steps(translation: Translation) -> list[Step]:
-    return [step for piece in translation.derivation for step in piece.walk()]
+def entering(
+    systems: Mapping[str, Mapping[str, Any]], *, along_with: str = ""
+) -> Callable[[TaggedSettings, Add], None]:
+    """Each is the run's tagged system with some changes. The parameter `systems` names it, or else `along_with`."""
+
+    def enter(settings: TaggedSettings, add: Add) -> None:
+        for name, changes in systems.items():
+            if (along_with or name) in settings.systems:
+                Decoding(settings.part(TranslatorSettings).but(**changes), settings.threads).enter(add, name)
+
+    return enter
 
 
-def _tokens(step: Step) -> list[str]:
-    return [symbol for symbol in step.source if isinstance(symbol, str)]
+def enter_spans(settings: TaggedSettings, add: Add) -> None:
+    """With the weights of `main`. The spans that T4 does not compare take its first tuning alone."""
+    for name in filter(settings.systems.__contains__, ("baseline", "tagged")):
+        for span in settings.spans:
+            system = Decoding(settings.part(TranslatorSettings).but(**MAIN[name]), settings.threads, {"span": span})
+            system.enter(add, name, variant=f"span={span}", seeds=settings.seeds[: None if span in JUDGED_SPANS else 1])
 
 
-def _usage(translation: Translation) -> dict[str, int]:
-    steps = _steps(translation)
-    rules = [_tokens(step) for step in steps if step.learned]
-    tokens = [token for step in steps for token in _tokens(step)]
-    return {
-        "tokens": len(tokens),
-        "tags": sum(isinstance(token, Tag) for token in tokens),
-        "rules": len(rules),
-        "rules_with_tags": sum(any(isinstance(token, Tag) for token in rule) for rule in rules),
-        "ill_formed_rules": sum(map(has_unmatched_tag, rules)),
-        "pieces": len(translation.derivation),
-        "unknown_words": round(translation.features["unknown words"]),
-        "dropped_tags": round(translation.features["dropped tags"]),
-    }
+def like_moses(settings: TaggedSettings, system: str) -> TranslatorSettings:
+    hiero = {**MOSES_HIERO, "pop_limit": settings.moses_tuning_pop_limit}
+    method = hiero if system == "hiero" else {**MOSES_PHRASES, "aligner": "fast_align"}
+    return TranslatorSettings(**method, tuning_rounds=settings.tuning_rounds)
 
 
-def _tag_rules(translations: list[Translation]) -> Counter[tuple[str, bool]]:
-    return Counter(
-        (str(step), has_unmatched_tag(_tokens(step)))
-        for translation in translations
-        for step in _steps(translation)
-        if step.learned and max(len(step.source), len(step.target)) <= SHORT_RULE
-        if any(isinstance(symbol, Tag) for symbol in step.source)
-    )
+def enter_like_moses(settings: TaggedSettings, add: Add) -> None:
+    searches = [("hiero", "", 1000), ("hiero", "pop_limit=100", 100), ("phrase-based", "", 100)]
+    for name, variant, pop_limit in searches:
+        if name in settings.systems:
+            system = Decoding(like_moses(settings, name), settings.threads, {"pop_limit": pop_limit})
+            system.enter(add, name, variant=variant)

@@ -1,0 +1,104 @@
+"""The notebooks as text: their parameters, their references, and the two forms that the book gives them.
+
+After editing a notebook's script, a default or a reference, run `python -m kugiri.batch.notebooks` in a clone.
+"""
+
+import ast
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from kugiri._core.sources import BOOK, NOTEBOOKS
+from kugiri.errors import KugiriError
+from kugiri.evaluation.settings import parsed_cell
+from kugiri.studies.registry import BENCHMARKS, STUDIES, design
+
+PARAMETER = re.compile(r"^(\w+) = ([^#\n]*?)(  # .*?)?( \(default .*\))?$", re.MULTILINE)
+CITATION = re.compile(r'\[([^\]]+)\]\(#References "(\w+)"\)')
+REFERENCES = '# %% [markdown] tags=["remove-cell"]\n# ## References\n#\n'
+LONGEST_DEFAULT = 50  # characters: a longer list is all that the comment names
+
+
+def read(path: Path) -> NotebookNode:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (OSError, ValueError) as error:
+        raise KugiriError(f"There is no notebook {path}. `kugiri notebooks DIR` copies all of them out.") from error
+
+
+def _parameters_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
+
+
+def saved_parameters(notebook: NotebookNode) -> dict[str, Any]:
+    """The values in a notebook's parameters cell. One that the cell computes is not known yet, and is left out."""
+    found = {}
+    statements = (node for cell in _parameters_cells(notebook) for node in parsed_cell(cell.source).body)
+    for name, value in ((ast.unparse(it.targets[0]), it.value) for it in statements if isinstance(it, ast.Assign)):
+        try:
+            found[name] = ast.literal_eval(value)
+        except ValueError:
+            if name == "records":
+                raise KugiriError("`kugiri run` must know where `records` lies. Write it as a plain string.") from None
+    return found
+
+
+def set_parameters(notebook: NotebookNode, values: Mapping[str, Any]) -> None:
+    """Write values into the parameters cell, as a reader would."""
+    for cell in _parameters_cells(notebook):
+        cell.source = PARAMETER.sub(
+            lambda line: (
+                f"{line[1]} = {values[line[1]]!r}{line[3] or ''}{line[4] or ''}" if line[1] in values else line[0]
+            ),
+            cell.source,
+        )
+
+
+def as_myst(markdown: str) -> str:
+    """The notebooks' Markdown is plain, so that JupyterLab reads it. The book has citations and links of its own."""
+    cited = CITATION.sub(lambda link: f"{{cite:{'t' if link[1].endswith(')') else 'alp'}}}`{link[2]}`", markdown)
+    return cited.replace("](../book/", "](")
+
+
+def generated(name: str, script: str) -> str:
+    """A notebook's script with each parameter's default in its comment, and with the works that it cites at its end."""
+    profiles = {profile: dict(design(name).configure({"profile": profile})) for profile in ("sample", "quick", "paper")}
+
+    def with_default(line: re.Match[str]) -> str:
+        by_value = defaultdict(list)
+        for profile, settings in profiles.items():
+            text = repr(settings[line[1]])
+            by_value["all" if len(text) > LONGEST_DEFAULT else text].append(profile)
+        usual, *others = by_value if line[1] != "profile" else ["'sample'"]
+        departures = "".join(f"; {' and '.join(by_value[text])} {text}" for text in others)
+        return f"{line[1]} = {line[2]}{line[3]} (default {usual}{departures})"
+
+    head, cell, body = re.split(r'(?s)(?<=tags=\["parameters", "hide-input"\]\n)(.*?)(?=\n# %%)', script, maxsplit=1)
+    body = body.partition("\n" + REFERENCES)[0]
+    works = sorted(map(_reference, {key for _, key in CITATION.findall(head + body)}))
+    return head + PARAMETER.sub(with_default, cell) + body + (f"\n{REFERENCES}{''.join(works)}" if works else "")
+
+
+def _reference(key: str) -> str:
+    from pybtex.database import parse_file
+    from pybtex.richtext import Text
+
+    (entry,) = (bib.entries[key] for bib in map(parse_file, sorted(BOOK.glob("bib/*.bib"))) if key in bib.entries)
+    fields, names = entry.fields, [" ".join(it.prelast_names + it.last_names) for it in entry.persons["author"]]
+    venue = fields.get("booktitle") or fields.get("journal") or fields.get("howpublished", "")
+    text = f"{', '.join(names[:4])}{' et al.' * (len(names) > 4)} ({fields['year']}). {fields['title']}. *{venue}*."
+    return "# - " + Text.from_latex(text).render_as("text").replace(" **.", "") + "\n"
+
+
+if __name__ == "__main__":
+    for study in STUDIES + BENCHMARKS:
+        path = NOTEBOOKS / f"{study}.py"
+        path.write_text(generated(study, path.read_text(encoding="utf-8")), encoding="utf-8")
+        subprocess.run([sys.executable, "-m", "jupytext", "--quiet", "--update", "--to", "ipynb", path], check=True)

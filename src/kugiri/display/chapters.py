@@ -1,0 +1,125 @@
+"""The parts that every chapter has: what kind of run it shows, its verdicts, and where its numbers come from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from kugiri.display.outputs import Shown, count, escape, explorer, number, say, table, with_interval
+from kugiri.evaluation import Claim, Results
+from kugiri.evaluation.claims import MIN_ITEMS
+
+EFFECT_HEADINGS = ("paper's effect", "ours [95% interval]")
+OUTPUTS_SHOWN = 20
+PROFILE_NOTES = {
+    "sample": "**A sample run.** It uses the tiny data that ships with the package, partly model-written and "
+    "model-labelled. Its figures show the machinery and support no conclusion.",
+    "quick": "**A quick run.** It uses the real data, cut down, and by default one seed. Its verdicts are provisional.",
+}
+
+
+class Front(NamedTuple):
+    """What a chapter gives the book's front page. Each function gives a sentence, or None without its records."""
+
+    paper: str
+    metrics: Sequence[str]  # its headline measures
+    baselines: Sequence[str]  # what its improved method is set against
+    finding: Callable[[Results], str | None] = lambda results: None  # on the paper's method
+    our_finding: Callable[[Results], str | None] = lambda results: None
+    caveat: Callable[[Results], str | None] = lambda results: None
+
+
+def absent(results: Results, experiment: str) -> Shown | None:
+    if experiment in results.provenance:
+        return None
+    return say(f"*This run did not include the experiment `{experiment}`. Add it to the parameter `experiments`.*")
+
+
+def on_own_data(results: Results) -> bool:
+    return any(known["own_data"] for known in results.provenance.values())
+
+
+def sample_inputs(results: Results) -> list[str]:
+    """The training and test data that are the sample's."""
+    settings = [known["settings"] for known in results.provenance.values()]
+    return [name for name in ("corpus", "pairs", "train", "test") if any(s.get(name) == "sample" for s in settings)]
+
+
+def banner(results: Results) -> Shown:
+    """What kind of run the page shows. Every chapter opens with it."""
+    profiles = {known["profile"] for known in results.provenance.values()}
+    notes = [note for profile, note in PROFILE_NOTES.items() if profile in profiles]
+    if len(profiles) > 1:
+        kinds = ", ".join(f"`{name}`: {known['profile']}" for name, known in results.provenance.items())
+        notes.append(f"The experiments come from different profiles ({kinds}).")
+    if on_own_data(results):
+        notes = [f"**On your data**, with the settings of the `{min(profiles)}` profile."]
+        if still := ", ".join(f"`{name}`" for name in sample_inputs(results)):
+            notes.append(f"The tiny sample still stands in for {still}, so the figures support no conclusion.")
+    sizes = results.rows("summary", experiment="main", split="test").get("scored", pd.Series())
+    if sizes.max() < MIN_ITEMS:
+        notes.append(f"With {count(int(sizes.max()), 'test item')} it gives no verdict, which takes {MIN_ITEMS}.")
+    if added := ", ".join(map(escape, results.added())):
+        notes.append(f"Added to the study: {added}.")
+    return say(*(f"> {note}" for note in notes))
+
+
+def effect_cells(row: Mapping[Any, Any], digits: int = 3) -> tuple[str, str]:
+    """The paper's effect and ours, from a row of claims. Effects that are counts get fewer digits."""
+    digits = 1 if abs(row["paper_effect"]) >= 10 else digits
+    paper = "" if pd.isna(row["paper_effect"]) else number(row["paper_effect"], digits)
+    return paper, with_interval(row["effect"], row["low"], row["high"], digits)
+
+
+def verdicts(results: Results, claims: Mapping[str, Claim], digits: int = 3) -> Shown:
+    """The table of the claims, their effects and their verdicts."""
+    reasons = {(row["claim"], row["part"]): f": {row['reason']}" for row in results.rows("reasons").to_dict("records")}
+    rows = [
+        {
+            "claim": f"{row['claim']}: {row['part'] or claims[row['claim']].statement}",
+            "verdict": row["verdict"] + reasons.get((row["claim"], row["part"]), ""),
+            **dict(zip(EFFECT_HEADINGS, effect_cells(row, digits), strict=True)),
+        }
+        for row in results.rows("claims", claim=list(claims)).to_dict("records")
+    ]
+    caption = "The claims, on your data" if on_own_data(results) else "The paper's claims"
+    return table(rows, caption, tables=["claims"])
+
+
+def statistics(claims: Mapping[str, Claim]) -> Shown:
+    """What each claim's effect is."""
+    return say("\n".join(f"- **{name}**: {claim.statistic}" for name, claim in claims.items()))
+
+
+def own_outputs(results: Results) -> Shown | None:
+    """What each system gave for the first items of a reader's test set. A public set's text is never shown."""
+    known = results.provenance.get("main", {})
+    own = {*known.get("own_files", ())}
+    outputs = results.rows("items/outputs", experiment="main", split="test")
+    if outputs.empty or not (own & {"pairs", "test"} or ("train" in own and known["settings"]["test"] is None)):
+        return None
+    inputs, panels = results.rows("items/inputs", experiment="main", split="test"), {}
+    for dataset, rows in outputs.drop_duplicates(["dataset", "system", "item"]).groupby("dataset", sort=False):
+        frame = rows.pivot(index="item", columns="system", values="output")[rows.system.unique()].head(OUTPUTS_SHOWN)
+        if len(inputs):
+            given = inputs[inputs.dataset == dataset].drop(columns=["experiment", "dataset", "split"]).set_index("item")
+            frame = pd.concat([given.drop(columns="marked", errors="ignore"), frame], axis=1, join="inner")
+        caption = f"The first {len(frame)} items, with the first seed. items/outputs.csv has them all."
+        panels[str(dataset)] = table(frame.rename_axis(columns=None).reset_index(), caption)
+    return explorer("Each system's outputs on", panels)
+
+
+def provenance(results: Results) -> Shown:
+    """Where the page's numbers come from. Every chapter closes with it."""
+    rows = [
+        {
+            "experiment": name,
+            "profile": known["profile"],
+            "seeds": ", ".join(f"{n:.0f}" for n in results.rows("metrics", experiment=name).seed.dropna().unique()),
+            "data": ", ".join(known["data"]) or "the sample",
+            "commit": (known["commit"] or "none")[:10] + (" with edits" if known["clean"] is False else ""),
+            "machine": "{processor}, {cores} cores, {system}".format(**known["hardware"]),
+        }
+        for name, known in results.provenance.items()
+    ]
+    return table(rows, "Where these records come from", tables=["metrics"])

@@ -1,0 +1,46 @@
+"""A paper's claims, and the rule that turns an effect into a verdict."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from kugiri.evaluation.records import Row
+from kugiri.evaluation.resampling import Estimate
+
+MIN_ITEMS = 30  # a bootstrap over fewer is not to be trusted
+
+
+class Claim(NamedTuple):
+    statement: str  # the paper's claim, in one plain sentence
+    statistic: str  # what the effect is
+    experiment: str = "main"  # which experiment judges it
+
+
+class Part(NamedTuple):
+    """One part of a claim. Its effect is positive when it goes the paper's way. A lone part leaves `name` empty."""
+
+    effect: Estimate
+    paper_effect: float | None
+    dataset: str
+    items: int
+    name: str = ""
+
+    def verdict(self) -> tuple[str, str]:
+        """With the reason, if the claim cannot be judged."""
+        if self.items < MIN_ITEMS:
+            return "inconclusive", f"a verdict needs {MIN_ITEMS} items, and this has {self.items}"
+        if self.effect.low > 0:
+            return "reproduced", ""
+        return "contradicted" if self.effect.high < (self.paper_effect or 0) / 2 else "inconclusive", ""
+
+
+def claim_rows(claims: Mapping[str, Sequence[Part]]) -> Iterator[Row]:
+    """Each claim's own row, with an empty `part`, then one for each of its named parts."""
+    for claim, parts in claims.items():
+        if any(part.name for part in parts):
+            datasets, verdicts = {part.dataset for part in parts}, {part.verdict()[0] for part in parts}
+            whole = {"claim": claim, "part": "", "dataset": datasets.pop() if len(datasets) == 1 else ""}
+            yield {**whole, "verdict": verdicts.pop() if len(verdicts) == 1 else "inconclusive", "reason": ""}
+        for part in parts:
+            (verdict, reason), (effect, low, high) = part.verdict(), part.effect
+            row = {"claim": claim, "part": part.name, "dataset": part.dataset, "verdict": verdict, "reason": reason}
+            yield {**row, "effect": effect, "low": low, "high": high, "paper_effect": part.paper_effect}

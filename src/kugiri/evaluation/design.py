@@ -1,0 +1,202 @@
+"""What a chapter fixes: its settings and profiles, its experiments, and its claims.
+
+def enter(settings: Settings, add: Add) -> None:
+    add("mine", lambda train, seed: Model.train(train, seed=seed).answer)
+
+def judge(run: Run[Settings], trials: Sequence[Trial]) -> Iterator[Tables]:
+    yield {"claims": claim_rows({"X1": parts})}
+
+main = Experiment(lambda run: [MyTask(run)], enter, judge)
+STUDY = Design("name", Settings, PROFILES, {"main": main}, ["mine"], CLAIMS, data_parameters=["train"])
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import pandas as pd
+
+from kugiri._core.fingerprint import fingerprint
+from kugiri._core.sources import PUBLISHED
+from kugiri._core.validation import check_names, validated
+from kugiri.cache import Cache
+from kugiri.data.catalogue import catalogue, locate
+from kugiri.data.parallel import LANGUAGES
+from kugiri.errors import KugiriError
+from kugiri.evaluation.claims import Claim
+from kugiri.evaluation.records import Tables
+from kugiri.evaluation.results import Results
+from kugiri.evaluation.settings import RunSettings, of_notebook, plain
+from kugiri.evaluation.task import Task
+from kugiri.evaluation.trial import Trial
+
+if TYPE_CHECKING:
+    from kugiri.evaluation.study import Study
+
+S = TypeVar("S", bound=RunSettings)
+Add = Callable[..., None]  # `Study.add`, for one experiment
+
+
+@dataclass
+class Run(Generic[S]):
+    """What an experiment is given."""
+
+    settings: S
+    cache: Cache
+    hashes: dict[str, str] = field(default_factory=dict)
+    notes: dict[str, Any] = field(default_factory=dict)  # for the provenance
+
+    def data(self, name_or_path: str | Path) -> Path:
+        """A catalogue name's folder, or a user's file or folder. Its hash goes into the provenance."""
+        if name_or_path in catalogue():
+            name, path = str(name_or_path), locate(str(name_or_path))
+            files = [path / file.name for file in catalogue()[name].files]
+        else:
+            path = Path(name_or_path).expanduser()
+            name, files = path.name, files_at(path)
+        if name not in self.hashes:
+            self.hashes[name] = fingerprint(files)
+        return path
+
+
+@dataclass(frozen=True)
+class Experiment(Generic[S]):
+    """The systems that `enter` adds are scored on each task, and then `analyse` gives the claims and other tables."""
+
+    tasks: Callable[[Run[S]], Iterable[Task]] | None = None
+    enter: Callable[[S, Add], None] = lambda settings, add: None
+    analyse: Callable[[Run[S], Sequence[Trial]], Iterable[Tables]] = lambda run, trials: ()
+    baselines: Sequence[str] = ()  # what the table `gains` compares our systems with
+    changes: Callable[[S], Mapping[str, Any]] = lambda settings: {}  # how it departs from the run's settings
+    reads: Sequence[str] = ()  # the parameters that no experiment has unless it names them here
+    needs: Callable[[S], Sequence[str]] = lambda settings: ()  # data sets that no data parameter names
+    tied: bool = False  # to one corpus, and so skipped when the user gives other data
+    brief: bool = False  # it has many variants, and records the headline scores alone
+
+
+@dataclass(frozen=True)
+class Design(Generic[S]):
+    name: str
+    settings: type[S]
+    profiles: Mapping[str, Mapping[str, Any]]  # each profile's departures from the defaults of `settings`
+    experiments: Mapping[str, Experiment[S]]
+    systems: Sequence[str]  # those that the parameter `systems` chooses among
+    claims: Mapping[str, Claim]
+    data_parameters: Sequence[str] = ()  # each is "sample", a catalogue name, or a path
+    other_files: Sequence[str] = ()  # paths that do not by themselves make a run one on the user's data
+    headline: Sequence[str] = ()  # the systems whose numbers for each item are published
+    check: Callable[[S], object] = lambda settings: None  # fails if a run would lack an optional part
+
+    def open(self, namespace: Mapping[str, Any] | None = None, /, **parameters: Any) -> "Study":
+        from kugiri.evaluation.study import Study
+
+        if namespace is not None:
+            found = of_notebook(namespace, self.settings.model_fields)
+            # A notebook that computes always leaves its records.
+            if found.get("out_dir") is None and found.get("records") is None:
+                found["out_dir"] = self.settings.model_fields["out_dir"].default
+            parameters = found | parameters
+        return Study(self, parameters)
+
+    def run(self, namespace: Mapping[str, Any]) -> Results:
+        return self.open(namespace).run()
+
+    def configure(self, parameters: Mapping[str, Any]) -> S:
+        """The profile's settings with `parameters` laid over them, checked. None leaves a choice to the profile."""
+        check_names(parameters, self.settings.model_fields, "parameter")
+        given = {name: plain(value) for name, value in parameters.items() if value is not None}
+        check_names([profile := given.get("profile", "sample")], list(self.profiles), "profile")
+        settings = validated(self.settings, {"systems": self.systems, **self.profiles[profile], **given})
+        check_names(settings.experiments, self.experiments, "experiment")
+        return settings
+
+    def settings_of(self, experiment: str, settings: S) -> S:
+        return settings.model_copy(update=self.experiments[experiment].changes(settings))
+
+    def skips(self, experiment: str, settings: S) -> bool:
+        return self.experiments[experiment].tied and self._departs(
+            settings, self.configure({"profile": settings.profile})
+        )
+
+    def _departs(self, settings: S, usual: S) -> bool:
+        return any(getattr(settings, name) != getattr(usual, name) for name in self.data_parameters)
+
+    def own_paths(self, settings: S) -> dict[str, Path]:
+        values = {name: getattr(settings, name) for name in [*self.data_parameters, *self.other_files]}
+        return {name: Path(v).expanduser() for name, v in values.items() if v not in (None, "sample", *catalogue())}
+
+    def portable(self, settings: S) -> dict[str, Any]:
+        """The settings that shape a result, with no folder of this machine in them."""
+        values = settings.model_dump(mode="json", exclude={"out_dir", "records", "experiments", "profile"})
+        return values | {name: path.name for name, path in self.own_paths(settings).items()}
+
+    def conditions(self, experiment: str, settings: S) -> dict[str, Any]:
+        """The part of an experiment's provenance that says what it would be run on, and with what settings."""
+        usual, own = self.configure({"profile": settings.profile}), self.settings_of(experiment, settings)
+        others = {name for other in self.experiments.values() for name in other.reads}
+        unread = others - set(self.experiments[experiment].reads)
+        paths = {name: path for name, path in self.own_paths(own).items() if name in self.data_parameters}
+        return {
+            "profile": settings.profile,
+            "own_data": self._departs(own, self.settings_of(experiment, usual)),
+            "own_files": {name: fingerprint(files_at(path)) for name, path in paths.items()},
+            "settings": {name: value for name, value in self.portable(own).items() if name not in unread},
+            "parameters": {name: v for name, v in self.portable(settings).items() if v != getattr(usual, name)},
+        }
+
+    def check_needs(self, settings: S, experiments: Sequence[str]) -> None:
+        """Fail before any work if a file, a data set or an optional part is missing."""
+        for name, path in self.own_paths(settings).items():
+            if not path.exists() and not files_at(path):
+                near = "".join(f'Did you mean "{known}"? ' for known in get_close_matches(str(path), catalogue(), 1))
+                raise KugiriError(
+                    f"There is no file {path}. {near}Give {name} a path, or a name from `kugiri data list`."
+                )
+        if not experiments:
+            raise KugiriError(
+                f"The experiment {settings.experiments[0]} is tied to its own corpus. On your data, run main."
+            )
+        for name in experiments:
+            own = self.settings_of(name, settings)
+            for data in [*(getattr(own, key) for key in self.data_parameters), *self.experiments[name].needs(own)]:
+                if data in catalogue():
+                    locate(data)
+            self.check(own)
+
+    def parameters_of(self, known: Mapping[str, Any]) -> dict[str, Any]:
+        """What gives an experiment again, from its provenance. The first release had them all in `settings`."""
+        return {"profile": known["profile"], **known.get("parameters", known["settings"])}
+
+    def find(self, folder: str | Path) -> Path:
+        """This study's folder, given that or the run's folder above it. "published" stands for the book's."""
+        folder = PUBLISHED if folder == "published" else Path(folder).expanduser()
+        return folder / self.name if (folder / self.name).is_dir() else folder
+
+    def load(self, folder: str | Path, *, items: bool = False) -> Results:
+        results = Results.load(self.find(folder), items=items)
+        if not results.provenance:
+            raise KugiriError(f"The run in {folder} was stopped before it had written its records. Run it again.")
+        if results.study != self.name:
+            raise KugiriError(f"{folder} holds records of {results.study}. Give those of {self.name}.")
+        return results
+
+    def save(self, results: Results, folder: Path) -> None:
+        """Write the records, with a row `untested` for each claim that they do not judge."""
+        judged = results.claims[results.claims.verdict != "untested"]
+        untested = [
+            {"claim": name, "part": "", "experiment": claim.experiment, "dataset": "", "verdict": "untested"}
+            for name, claim in self.claims.items()
+            if name not in set(judged.claim)
+        ]
+        claims = pd.DataFrame([*judged.to_dict("records"), *untested], columns=judged.columns)
+        tables = {**results.tables, "claims": claims.sort_values("claim", kind="stable")}
+        Results(self.name, tables, results.provenance).save(folder)
+
+
+def files_at(path: Path) -> list[Path]:
+    """The files that a user's path stands for: itself, those in a folder, or both a .ja and its .en."""
+    stem = path.with_suffix("") if path.suffix in LANGUAGES and path.is_file() else path
+    nearby = path.iterdir() if path.is_dir() else {path, *(Path(f"{stem}{language}") for language in LANGUAGES)}
+    return sorted(filter(Path.is_file, nearby))

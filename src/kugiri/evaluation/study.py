@@ -1,0 +1,130 @@
+"""A study that is open to a reader's systems."""
+
+import json
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from kugiri._core.validation import check_names
+from kugiri.cache import default_cache
+from kugiri.errors import KugiriError
+from kugiri.evaluation import running
+from kugiri.evaluation.agreement import drawn_from, still_valid
+from kugiri.evaluation.design import Design, Run
+from kugiri.evaluation.results import Results
+from kugiri.evaluation.task import Task
+from kugiri.evaluation.trial import System, Trial
+
+
+class Study:
+    """A chapter's experiments with their parameters and systems. `kugiri.study` makes one."""
+
+    def __init__(self, design: Design[Any], parameters: Mapping[str, Any]) -> None:
+        self.design, self.settings, self.claims = design, design.configure(parameters), design.claims
+        self.given = {name for name, value in parameters.items() if value is not None}
+        self.results: Results | None = None  # of the last run, even if a system failed in it
+        self.systems: dict[str, dict[tuple[str, str], System]] = defaultdict(dict)  # by experiment, variant and name
+        self._ours: set[str] = set()
+        self.stored: Results | None = None
+        if self.settings.records is None:
+            self.experiments = [name for name in self.settings.experiments if not design.skips(name, self.settings)]
+            for name in self.experiments:
+                add = partial(self.add, experiments=name)
+                design.experiments[name].enter(design.settings_of(name, self.settings), add)
+        else:
+            self.stored, self.settings = drawn_from(design, self.settings, self.given)
+            self.experiments = [name for name in self.stored.provenance if name == "main"]
+        self._ours = {*design.systems, *self._names()}
+
+    def __repr__(self) -> str:
+        return f"<Study {self.design.name}, {self.settings.profile} profile: {', '.join(self._names())}>"
+
+    def _names(self) -> list[str]:
+        return list(dict.fromkeys(name for systems in self.systems.values() for _, name in systems))
+
+    def add(
+        self,
+        name: str,
+        system: Callable[[Any, int], Callable[[Any], Any]],
+        *,
+        experiments: str | Sequence[str] = "main",
+        version: Any = None,
+        settings: Mapping[str, Any] | None = None,
+        variant: str = "",
+        seeds: Sequence[int] | None = None,
+        splits: Collection[str] = ("dev", "test"),
+    ) -> None:
+        """Enter a system. `system(train, seed)` returns a function from a list of items to a list of outputs.
+
+        Its outputs are cached only if it has a `version`, which must then change whenever they would. `settings` go
+        into the provenance and the cache's key. Adding a name again replaces its system.
+        """
+        if not isinstance(name, str) or not name.strip() or not callable(system):
+            raise KugiriError('Give a name, and a function of the training data and a seed: add("mine", mine).')
+        if name in self._ours:
+            raise KugiriError(f"{name} is one of the study's own systems. Choose another name.")
+        names = [experiments] if isinstance(experiments, str) else list(experiments)
+        check_names(names, [key for key, it in self.design.experiments.items() if it.tasks], "experiment with items")
+        if absent := [key for key in names if key not in self.experiments]:
+            cure = "Beside stored records, only main does" if self.stored else "Name it in the parameter `experiments`"
+            raise KugiriError(f"{name} is added to {absent[0]}, which would not run. {cure}.")
+        version, settings = json.loads(json.dumps([version, settings or {}], default=repr))
+        for key in names:
+            chosen = list(seeds or self.design.settings_of(key, self.settings).seeds)
+            entered = System(name, system, chosen, variant, version, settings, splits, added=bool(self._ours))
+            self.systems[key][variant, name] = entered
+
+    def check(self) -> None:
+        """Fail now if a run would lack anything, or would harm what its output folder holds."""
+        if self.stored is None or self._names():
+            self.design.check_needs(self.settings, self.experiments)
+            if "out_dir" in self.given:
+                still_valid(self.design, self.settings, self.experiments, self._folder(self.settings.out_dir))
+
+    def tasks(self, experiment: str = "main") -> list[Task]:
+        """An experiment's data, with a task for each training set."""
+        self.design.check_needs(self.settings, [experiment])
+        read = self.design.experiments[experiment].tasks
+        return list(read(Run(self.design.settings_of(experiment, self.settings), default_cache()))) if read else []
+
+    def run(self) -> Results:
+        """Run the experiments, or draw on the stored `records`. Each one's records go to `out_dir` as it ends.
+
+        An added system that fails is left out, and is named in an error once all the rest is written.
+        """
+        if self.stored is not None and not self._names():
+            return self.stored
+        if self.stored is None:
+            check_names(self.settings.systems, dict.fromkeys([*self.design.systems, *self._names()]), "system")
+        self.design.check_needs(self.settings, self.experiments)
+        if not any(self.systems[name] or not self.design.experiments[name].tasks for name in self.experiments):
+            raise KugiriError(f"The experiment {self.experiments[0]} has none of those systems. Name one in `systems`.")
+        failures: running.Failures = {}
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = self._folder(self.settings.out_dir if "out_dir" in self.given else scratch)
+            self.results = self._run_into(folder, failures)
+        if failures:
+            kept = f"The other systems' records are in {folder if 'out_dir' in self.given else '`study.results`'}."
+            causes = [f'The system "{name}" failed: {running.cause(error)}' for name, error in failures.items()]
+            raise KugiriError("\n".join([*causes, kept])) from next(iter(failures.values()))
+        return self.results
+
+    def _folder(self, out: str) -> Path:
+        return Path(out).expanduser() / self.design.name
+
+    def _run_into(self, folder: Path, failures: running.Failures) -> Results:
+        kept = still_valid(self.design, self.settings, self.experiments, folder)
+        compared: dict[str, list[Trial]] = {}
+        compute = running.experiment if self.stored is None else running.beside_stored
+        for name in self.experiments:
+            found = compute(self.design, self.settings, name, list(self.systems[name].values()), failures)
+            self.design.save(kept := kept.updated(found), folder)
+            if name == "main" or found.added(name):
+                compared |= found.trials
+        results = Results.load(folder)  # read back, so that a chapter is drawn from exactly what was written
+        results = results if self.stored is None else self.stored.updated(results.select(self.experiments))
+        results.trials = compared
+        return results

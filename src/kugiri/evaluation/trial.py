@@ -1,0 +1,159 @@
+"""Running systems on a task, scoring them, and comparing them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kugiri.cache import Cache
+from kugiri.evaluation.outputs import as_columns
+from kugiri.evaluation.records import Row, Tables, labelled
+from kugiri.evaluation.resampling import interval, over_seeds
+from kugiri.evaluation.task import Frames, ItemSet, Key, Task, Training
+
+DETECTABLE = 2.8  # standard errors: an effect this large is found four times in five, at the 5% level
+
+
+@dataclass(frozen=True)
+class System:
+    """`build(train, seed)` returns a function from a list of items to a list of outputs."""
+
+    name: str
+    build: Any  # None for one that only stored numbers stand for
+    seeds: Sequence[int]
+    variant: str = ""
+    version: Any = None  # with one, the outputs are cached
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    splits: Collection[str] = ("dev", "test")
+    added: bool = False  # by a reader
+
+    def outputs(self, task: Task, seed: int, store: Cache) -> Frames:
+        """It is trained only if some outputs are not in the cache, and on a copy, which it may do as it likes with."""
+        trained = cache(lambda: self.build(Training(task.train, task.train.dev, task.train.source), seed))
+
+        def answer(items: ItemSet, _: Any = None) -> dict[str, list[Any]]:
+            return as_columns(trained()(items.given()), items, task)
+
+        def kept(items: ItemSet) -> dict[str, list[Any]]:
+            inputs = [self.name, self.version, self.settings, seed, task.digest, items.digest]
+            return store.keep("outputs", inputs, partial(answer, items))
+
+        sets = (items for items in task.sets if items.split in self.splits)
+        return {items: pd.DataFrame((answer if self.version is None else kept)(items)) for items in sets}
+
+
+@dataclass
+class Entry:
+    """One system on one task. Everything is kept by seed."""
+
+    system: System
+    task: Task
+    outputs: dict[int, Frames] = field(default_factory=dict)
+    numbers: dict[int, Frames] = field(default_factory=dict)
+    scores: dict[Key, dict[int, np.ndarray]] = field(default_factory=lambda: defaultdict(dict))
+    sizes: dict[Key, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, system: System, task: Task, store: Cache) -> "Entry":
+        entry = cls(system, task)
+        for seed in system.seeds:
+            outputs = entry.outputs[seed] = system.outputs(task, seed, store)
+            entry.add(seed, {items: task.judge(items, frame) for items, frame in outputs.items()})
+        return entry
+
+    def add(self, seed: int, numbers: Frames) -> None:
+        self.numbers[seed] = numbers
+        for key, replicates, size in self.task.score(numbers):
+            self.scores[key][seed], self.sizes[key] = replicates, size
+
+    def pooled(self, key: Key) -> np.ndarray:
+        return over_seeds(list(self.scores[key].values()))
+
+    def lead(self, other: "Entry", key: Key) -> np.ndarray:
+        return self.pooled(key) - other.pooled(key)
+
+    def gains(self, other: "Entry") -> Iterator[Row]:
+        """This system's scores less another's, paired by item and by seed."""
+        ours, theirs = (self._where_both_answer(other), other._where_both_answer(self))
+        for key in filter(theirs.scores.__contains__, ours.scores):
+            if len(lead := ours.lead(theirs, key)) > 1:
+                names = {"variant": self.system.variant, "system": self.system.name, "baseline": other.system.name}
+                spread = {"detectable": DETECTABLE * lead[1:].std(), "scored": ours.sizes[key]}
+                yield {**names, **key._asdict(), **interval(lead)._asdict(), **spread, **self._alike(other, key)}
+
+    def _where_both_answer(self, other: "Entry") -> "Entry":
+        if not self.task.may_skip:
+            return self
+        skipped: dict[ItemSet, Any] = defaultdict(bool)
+        for numbers in (*self.numbers.values(), *other.numbers.values()):
+            for items, frame in numbers.items():
+                skipped[items] = skipped[items] | frame.isna().any(axis=1)
+        mine = [(items, frame) for numbers in self.numbers.values() for items, frame in numbers.items()]
+        if all(frame.isna().any(axis=1).equals(skipped[items]) for items, frame in mine):
+            return self
+        narrowed = Entry(self.system, self.task)
+        for seed, numbers in self.numbers.items():
+            narrowed.add(seed, {items: frame.mask(skipped[items], axis=0) for items, frame in numbers.items()})
+        return narrowed
+
+    def _alike(self, other: "Entry", key: Key) -> Row:
+        same = [
+            (frame.output == theirs[items].output).mean()
+            for ours, theirs in zip(self.outputs.values(), other.outputs.values(), strict=False)
+            for items, frame in ours.items()
+            if (items.name, items.split) == key[:2] and not self.task.numeric
+        ]
+        return {"identical": np.mean(same)} if same else {}
+
+    def tables(self, *, brief: bool = False) -> Iterator[Tables]:
+        names = {"variant": self.system.variant, "system": self.system.name}
+        for key, by_seed in self.scores.items():
+            if not brief or self.task.is_headline(key.dataset):
+                yield score_rows(by_seed, self.sizes[key], **names, **key._asdict())
+        for seed, outputs in () if brief else self.outputs.items():
+            for items, frame in outputs.items():
+                where = {**names, "dataset": items.name, "split": items.split, "seed": seed, "item": items.places}
+                yield {"items/outputs": labelled(frame[["output"]], **where)}
+                if "output" not in (numbers := self.numbers[seed][items]):
+                    yield {"items/judgements": labelled(numbers, **where)}
+
+
+@dataclass
+class Trial:
+    """The systems of one variant, on one task."""
+
+    task: Task
+    variant: str = ""
+    entries: dict[str, Entry] = field(default_factory=dict)
+
+    def __getitem__(self, system: str) -> Entry:
+        return self.entries[system]
+
+    def has(self, *systems: str) -> bool:
+        return set(systems) <= self.entries.keys()
+
+    def gains(self, baselines: Collection[str]) -> Iterator[Row]:
+        """Our systems over the baselines, on the headline data sets; and a reader's over all others, on every set."""
+        for entry in self.entries.values():
+            for name, other in self.entries.items():
+                if other is not entry and (entry.system.added or name in baselines):
+                    rows = entry.gains(other)
+                    yield from (row for row in rows if entry.system.added or self.task.is_headline(row["dataset"]))
+
+
+def score_rows(by_seed: Mapping[int, np.ndarray], items: int, **labels: str) -> Tables:
+    """`metrics` has a row for each seed, and `summary` their mean, with an interval over items and seeds."""
+    return {
+        "metrics": [{**labels, "seed": seed, **interval(found)._asdict()} for seed, found in by_seed.items()],
+        "summary": [{**labels, **interval(over_seeds(list(by_seed.values())))._asdict(), "scored": items}],
+    }
+
+
+def inputs(task: Task) -> pd.DataFrame:
+    """The table `items/inputs`."""
+    parts = (labelled(task.describe(s), dataset=s.name, split=s.split, item=s.places) for s in task.sets)
+    return pd.concat(parts, ignore_index=True)

@@ -1,0 +1,78 @@
+"""The measure: which outputs are useful and which are restructured, and how far they overlap with other captions."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from typing import Any
+
+import pandas as pd
+from sacrebleu.metrics import BLEU
+
+from kugiri.evaluation import Frames, ItemSet, Key, Run, Score, Task, Training, mean
+from kugiri.evaluation.overlap import Overlap
+from kugiri.paraphrase import Chunked
+from kugiri.studies.paraphrase.changes import RESTRUCTURED, SAME_ORDER, kind_of_change
+from kugiri.studies.paraphrase.corpus import Captions, chunks_of
+from kugiri.studies.paraphrase.judges import Judges
+from kugiri.studies.paraphrase.settings import ParaphraseSettings
+from kugiri.studies.paraphrase.systems import Paraphrasers
+
+HEADLINE = ("restructured", "useful")
+SHARES = (*HEADLINE, "answered", "reordered", "meaning", "fluent")
+IBLEU_ALPHA = 0.9  # Sun and Zhou, 2012
+
+
+def assess(
+    judges: Judges, sentences: Sequence[Chunked], outputs: Sequence[str], shapes: Sequence[str] = ()
+) -> pd.DataFrame:
+    """A row for each input: the `kind` of change, and each of `SHARES` as true or false. An empty output is a miss.
+
+    The kind is read from `shapes` where the outputs have had nouns replaced.
+    """
+    texts = [sentence.text for sentence in sentences]
+    frame = pd.DataFrame({"answered": list(map(bool, outputs)), "meaning": False, "fluent": False})
+    if rows := frame.index[frame.answered].tolist():
+        frame.loc[rows, "meaning"] = judges.keeps_meaning([(texts[at], outputs[at]) for at in rows])
+        frame.loc[rows, "fluent"] = judges.is_fluent(texts, outputs)[rows]
+    frame["kind"] = [
+        kind_of_change(sentence, shape, judges.verbs) if shape else ""
+        for sentence, shape in zip(sentences, shapes or outputs, strict=True)
+    ]
+    frame["reordered"] = frame.answered & (frame.kind != SAME_ORDER)
+    frame["useful"] = frame.reordered & frame.meaning & frame.fluent
+    frame["restructured"] = frame.useful & frame.kind.isin(RESTRUCTURED)
+    return frame
+
+
+class ParaphraseTask(Task):
+    def __init__(self, run: Run[ParaphraseSettings], corpus: Captions, sets: Sequence[ItemSet] = ()) -> None:
+        self.corpus, self.sets = corpus, list(sets or corpus.sets)
+        self.judges = Judges(run.settings, run.cache, corpus.train)
+        train, dev = ([sentence.text for sentence in part] for part in (corpus.train, corpus.dev))
+        self.train = Training(train, dev, source=cache(partial(Paraphrasers, run, corpus)))
+        self.bleu, self.self_bleu = (Overlap(name, BLEU(lowercase=True)) for name in ("bleu", "self_bleu"))
+
+    def describe(self, items: ItemSet) -> pd.DataFrame:
+        return pd.DataFrame([(s.text, s.marked) for s in chunks_of(items.items)], columns=["sentence", "marked"])
+
+    def judge(self, items: ItemSet, outputs: pd.DataFrame) -> pd.DataFrame:
+        """For BLEU, a system that gives nothing has left the input as it was. Some inputs have no references."""
+        texts, shapes = outputs.output.tolist(), list(outputs.get("shape", []))
+        verdicts = assess(self.judges, chunks_of(items.items), texts, shapes).astype(dict.fromkeys(SHARES, int))
+        scored = [text or given.text for text, given in zip(texts, items.answers, strict=True)]
+        counts = [self.self_bleu.counts(scored, [[given.text] for given in items.answers])]
+        if kept := [at for at, given in enumerate(items.answers) if given.references]:
+            references = [items.answers[at].references for at in kept]
+            counts.append(self.bleu.counts([scored[at] for at in kept], references).set_axis(kept))
+        return pd.concat([verdicts[["kind", *SHARES]], *counts], axis=1)
+
+    def score(self, numbers: Frames) -> Iterator[Score]:
+        for items, frame in numbers.items():
+            found: dict[str, Any] = {name: mean(frame[name]) for name in SHARES}
+            found["self_bleu"] = self.self_bleu.replicates(frame)
+            if "bleu_0" in frame and len(kept := frame.dropna(subset="bleu_0")):
+                bleu, own = self.bleu.replicates(kept), self.self_bleu.replicates(kept)
+                found |= {"bleu": bleu, "ibleu": IBLEU_ALPHA * bleu - (1 - IBLEU_ALPHA) * own}
+            yield from (Score(Key(items.name, items.split, name), it, len(frame)) for name, it in found.items())
+
+    def provenance(self) -> dict[str, Any]:
+        return {"models": self.judges.revisions(), "signatures": self.bleu.signature() | self.self_bleu.signature()}

@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scipy import stats
+
+from kugiri.evaluation.correlation import mean_rank, pearson, spearman
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5), st.integers(0, 3)), min_size=4, max_size=20))
+def test_counts_stand_for_the_resample_written_out(rows):
+    x, y, counts = np.array(rows).T
+    long_x, long_y, weights = np.repeat(x, counts), np.repeat(y, counts), counts[None].astype(np.uint8)
+    assume(len(set(long_x)) > 1 and len(set(long_y)) > 1)
+    assert pearson(x, y, weights)[0] == pytest.approx(stats.pearsonr(long_x, long_y)[0], abs=1e-9)
+    assert spearman(x, y, weights)[0] == pytest.approx(stats.spearmanr(long_x, long_y)[0], abs=1e-9)
+
+
+def test_mean_ranks_give_the_mann_whitney_auc():
+    generator = np.random.default_rng(0)
+    x, members, weights = generator.integers(9, size=50), generator.random(50) < 0.4, np.ones((1, 50), np.uint8)
+    auc = stats.mannwhitneyu(x[members], x[~members]).statistic / members.sum() / (~members).sum()
+    assert 0.5 + mean_rank(x, members, weights)[0] - mean_rank(x, ~members, weights)[0] == pytest.approx(auc)
+
+
+def test_a_constant_has_no_correlation():
+    assert np.isnan(pearson(np.full(5, 0.1), np.arange(5), np.ones((1, 5), np.uint8))[0])

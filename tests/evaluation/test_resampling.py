@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from kugiri.evaluation import Estimate, Part, claim_rows, interval, mean, over_seeds, weights
+
+
+def test_the_bootstrap_gives_the_textbook_interval_of_a_mean():
+    values = np.random.default_rng(1).normal(3, 2, 400)
+    reach = 1.96 * values.std() / 20
+    expected = pytest.approx((values.mean(), values.mean() - reach, values.mean() + reach), abs=0.15 * reach)
+    assert interval(mean(values)) == expected
+
+
+def test_a_row_of_weights_is_a_resample_written_out():
+    flags = np.arange(600) % 7 > 0  # more than a byte can count
+    assert mean(flags)[:20] == pytest.approx([np.repeat(flags, counts).mean() for counts in weights(600)[:20]])
+    assert set(weights(600).sum(axis=1)) == {600}
+
+
+def test_seeds_that_disagree_widen_the_interval():
+    assert interval(over_seeds([np.full(1001, value) for value in (1.0, 3.0)])) == (2, 1, 3)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "paper", "expected"),
+    [
+        (0.01, 0.02, 1.0, "reproduced"),
+        (-0.1, 0.49, 1.0, "contradicted"),
+        (0.0, 0.5, 1.0, "inconclusive"),
+        (-0.2, -0.1, None, "contradicted"),
+        (-0.2, 0.0, None, "inconclusive"),
+        (np.nan, np.nan, 1.0, "inconclusive"),
+    ],
+)
+def test_verdicts(low, high, paper, expected):
+    assert Part(Estimate(low, low, high), paper, "x", 30).verdict() == (expected, "")
+    assert Part(Estimate(low, low, high), paper, "x", 29).verdict() == (
+        "inconclusive",
+        "a verdict needs 30 items, and this has 29",
+    )
+
+
+def test_a_claim_takes_a_verdict_only_when_its_parts_agree():
+    up, down = Part(Estimate(2, 1, 3), None, "x", 30, "a"), Part(Estimate(-2, -3, -1), None, "x", 30, "b")
+    assert [row["verdict"] for row in claim_rows({"C": [up, down]})] == ["inconclusive", "reproduced", "contradicted"]
+    assert [(row["part"], row["verdict"]) for row in claim_rows({"C": [up]})] == [
+        ("", "reproduced"),
+        ("a", "reproduced"),
+    ]

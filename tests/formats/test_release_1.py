@@ -1,0 +1,94 @@
+"""What was written against the first release, 70c9214, still works. Never write these fixtures again.
+
+`notebooks/` has its notebooks, `signatures.json` its public functions, and each study's folder records that it made.
+"""
+
+import ast
+import importlib
+import inspect
+import json
+import shutil
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+
+import kugiri
+from kugiri._core.sources import NOTEBOOKS
+from kugiri.studies import paraphrase, tagged_mt
+
+HERE = Path(__file__).parent
+STUDIES = ("senses", "sts", "paraphrase", "tagged_mt")
+
+
+def shown_by(notebook, **parameters):
+    """Run the study's cells in this process, and return what each call on `results` shows, by its source."""
+    namespace, shown = {}, {}
+    for cell in nbformat.read(notebook, 4).cells:
+        tags = set(cell.metadata.get("tags", []))
+        if cell.cell_type == "code" and not tags & {"live", "own-run"}:
+            *statements, last = ast.parse(cell.source).body
+            is_shown = isinstance(last, ast.Expr)
+            exec(compile(ast.Module(statements + [last] * (not is_shown), []), "cell", "exec"), namespace)
+            if is_shown:
+                part = eval(ast.unparse(last), namespace)
+                shown[ast.unparse(last)] = part and part._repr_mimebundle_()[0]
+            namespace |= parameters if "parameters" in tags else {}
+    return shown
+
+
+@pytest.mark.parametrize("name", [*STUDIES, "speed"])
+def test_every_cell_of_a_released_notebook_draws_from_todays_published_records(name):
+    shown = shown_by(HERE / f"notebooks/{name}.ipynb", records="published")
+    assert len(shown) > 15 and [source for source, output in shown.items() if not output] == []
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_released_notebook_computes_what_it_did(name, tmp_path):
+    (known,) = json.loads((HERE / name / "provenance.json").read_bytes())["experiments"].values()
+    if name == "sts":  # its records are of a file that is not kept, so only the notebook is tried
+        known["settings"] = {"systems": "tf-idf"}
+    shown_by(HERE / f"notebooks/{name}.ipynb", **known["settings"], experiments="main", out_dir=str(tmp_path))
+    now, then = (pd.read_csv(folder / name / "metrics.csv") for folder in (tmp_path, HERE))
+    # Trained vectors and networks differ in their last digits from one processor to the next, and then drift apart.
+    both = then[then.system.isin(["untrained", "copy", "shuffle", "front", "baseline"])].merge(now, on=list(now)[:7])
+    assert len(now) and bool(len(both)) == (name != "sts")
+    for column in ("value", "low", "high"):
+        assert both[f"{column}_y"].tolist() == pytest.approx(both[f"{column}_x"].tolist(), abs=1e-4, nan_ok=True)
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_released_records_open_whole_and_draw_in_todays_notebook(name):
+    results = kugiri.study(name).design.load(HERE, items=True)
+    renamed = {"means": "summary", "items/references": "items/inputs"}
+    for path in (HERE / name).rglob("*.csv"):
+        table = path.relative_to(HERE / name).with_suffix("").as_posix()
+        assert results[renamed.get(table, table)].shape == pd.read_csv(path).shape
+    shown = shown_by(NOTEBOOKS / f"{name}.ipynb", records=str(HERE))
+    assert sum(map(bool, shown.values())) > len(shown) / 3
+
+
+@pytest.mark.parametrize(("study", "text"), [(paraphrase, "input"), (tagged_mt, "japanese")])
+def test_a_sheet_comes_from_released_records(study, text, tmp_path):
+    study.export_sheet(HERE, tmp_path / "sheet.csv")
+    assert pd.read_csv(tmp_path / "sheet.csv")[text].str.len().min() > 3
+
+
+def test_a_released_run_takes_another_experiment(tmp_path):
+    shutil.copytree(HERE / "tagged_mt", tmp_path / "tagged_mt")
+    results = kugiri.study("tagged_mt", experiments="tag_sets", tuning_rounds=0, out_dir=tmp_path).run()
+    assert set(results.summary.experiment) == {"main", "tag_sets"}
+
+
+@pytest.mark.parametrize(("path", "then"), json.loads((HERE / "signatures.json").read_bytes()).items())
+def test_a_public_function_takes_what_it_took(path, then):
+    module, _, attributes = path.partition(":")
+    function = importlib.import_module(module)
+    for attribute in attributes.split("."):
+        function = getattr(function, attribute)
+    now = inspect.signature(function).parameters
+    assert [[name, now[name].kind.name] for name in now if name in dict(then)] == then
+    assert all(
+        it.default is not it.empty or "VAR" in it.kind.name for name, it in now.items() if name not in dict(then)
+    )

@@ -1,0 +1,98 @@
+"""The chapters' working code: the cells tagged `live`, and the exercises' folded solutions."""
+
+import ast
+import builtins
+import re
+import symtable
+import sys
+
+import jupytext
+import pytest
+
+from kugiri._core.sources import BOOK, NOTEBOOKS
+
+pytestmark = pytest.mark.parametrize("name", ["senses", "sts", "paraphrase", "tagged_mt"])
+
+SOLUTION = re.compile(r"<details><summary>Solution</summary>\n\n```python\n(.+?)\n```\n\n.+\n\n</details>", re.DOTALL)
+STUDY_NAMES = set("chapter figure figures further kugiri mine parity results shared show study tables trial".split())
+OPTIONAL_PACKAGES = ("spacy", "ginza", "transformers")
+
+
+def cells(name):
+    return jupytext.read(NOTEBOOKS / f"{name}.py").cells
+
+
+def tagged(name, tag):
+    return [cell.source for cell in cells(name) if tag in cell.metadata.get("tags", ())]
+
+
+def solutions(name):
+    return [SOLUTION.fullmatch(cell.source)[1] for cell in cells(name) if "<summary>Solution" in cell.source]
+
+
+def global_names(source):
+    """Those that the code binds, and those that it reads, at the top or from inside a function."""
+    bound, read = set(), set()
+    scopes = [symtable.symtable(source, "cell", "exec")]
+    for scope in scopes:
+        scopes += scope.get_children()
+        for symbol in filter(symtable.Symbol.is_global, scope.get_symbols()):
+            if symbol.is_assigned() or symbol.is_imported():
+                bound.add(symbol.get_name())
+            if symbol.is_referenced():
+                read.add(symbol.get_name())
+    return bound, read
+
+
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+def test_the_live_cells_and_the_solutions_run_without_the_study(name, tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    for package in OPTIONAL_PACKAGES:
+        monkeypatch.setitem(sys.modules, package, None)
+    namespace = {}
+    for number, source in enumerate(tagged(name, "live"), start=1):
+        exec(compile(source, f"{name}, live cell {number}", "exec"), namespace)
+    for number, source in enumerate(solutions(name), start=1):
+        # A copy, since a reader may skip any exercise.
+        exec(compile(source, f"{name}, solution {number}", "exec"), dict(namespace))
+    assert not caplog.records
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_method_is_shown_in_short_live_cells_and_checked(name):
+    live, methods = tagged(name, "live"), tagged(name, "method")
+    assert methods and set(methods) <= set(live)
+    for source in methods:
+        assert 10 <= len(source.splitlines()) <= 25, source
+    assert "assert " in live[live.index(methods[-1]) + 1]
+
+
+def test_each_exercise_has_a_solution_that_ends_in_a_check(name):
+    prompts = [source for source in tagged(name, "live") if not ast.parse(source).body]
+    assert len(solutions(name)) == len(prompts) >= 2
+    for source in solutions(name):
+        assert source.splitlines()[-1].lstrip().startswith("assert "), source
+
+
+def test_the_working_code_leaves_the_names_of_the_study_alone(name):
+    """The study reads its parameters from the notebook's globals, so a cell that bound one would change the run."""
+    (parameters,) = tagged(name, "parameters")
+    reserved = global_names(parameters)[0] | STUDY_NAMES
+    assert "profile" in reserved
+    for source in tagged(name, "live") + solutions(name):
+        bound, read = global_names(source)
+        assert not (bound | read) & reserved
+        assert not bound & set(dir(builtins))
+
+
+def test_the_method_and_the_solutions_import_only_public_names(name):
+    rows = re.findall(r"^\| `(kugiri[.\w]*)` \| (.*) \|$", (BOOK / "manual/library.md").read_text(), re.MULTILINE)
+    public = {f"{module}.{each}" for module, names in rows for each in re.findall(r"`(\w+)`", names)}
+    imported = set()
+    for node in ast.walk(ast.parse("\n".join(tagged(name, "live") + solutions(name)))):
+        if isinstance(node, ast.Import):
+            imported |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            imported |= {f"{node.module}.{alias.name}" for alias in node.names}
+    ours = {each for each in imported if each.startswith("kugiri")}
+    assert ours and ours <= public | {"kugiri.data.SAMPLE"}
