@@ -76,7 +76,7 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
     edited = copy.read_text().replace("comparing sentences", "my own heading")
     copy.write_text(edited.replace("records = None", "records = 'published'"))  # which the command line overrides
     assert "may hold your edits" in command("notebooks", "mine", cwd=tmp_path).stderr
-    assert "would replace your" in command("run", "sts", "--out", "mine", cwd=tmp_path).stderr
+    assert "sts.ipynb was not written by kugiri" in command("run", "sts", "--out", "mine", cwd=tmp_path).stderr
     (tmp_path / "p.yml").write_text("subsample: 1e-5\nspelling: false")
     data = ["-p", "pairs", f"{name}.csv", "-p", "corpus", f"{name}.txt", "-y", "seeds: [3]", "-f", "p.yml"]
     result = command("run", "sts", "--notebooks", "mine", *data, "--out", "out", cwd=tmp_path)

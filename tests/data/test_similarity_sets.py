@@ -7,11 +7,11 @@ from kugiri.studies.sts.tf_idf import tf_idf
 from kugiri._core.words import tokenize
 from kugiri.data import SAMPLE, sentence_pairs
 from kugiri.data.corpora import read_corpus
+from kugiri.data.published import PAPER
 from kugiri.data.word_pairs import rated_words_in_context, read_scws
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
 from kugiri.senses.vocabulary import count_words
-from kugiri.studies.published import PAPER
 
 WORD_PAIRS = SAMPLE / "senses" / "word_pairs.tsv"
 

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kugiri.errors import KugiriError
+from kugiri.evaluation.paraphrases.changes import words_of
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.rewriting.clauses import count_lexicon
 from kugiri.paraphrase.rewriting.units import mended
 from kugiri.studies.paraphrase.calibration import restructurings
-from kugiri.studies.paraphrase.changes import words_of
 
 marked = Chunked.from_marked
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from kugiri.data.published import PAPER
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import Chunked, find_phrases, parsing
 from kugiri.paraphrase.baselines import front, shuffle
 from kugiri.studies.paraphrase.corpus import stored
-from kugiri.studies.published import PAPER
 
 
 @pytest.mark.parametrize("line", ["[A man's hat] lies on [a 3.5 m wall].", "Raining!", "[it] is [it]", ""])

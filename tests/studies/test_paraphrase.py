@@ -9,12 +9,12 @@ from kugiri import display
 from kugiri.data.captions import Input, choose_inputs, normalised, read_coco
 from kugiri.errors import KugiriError
 from kugiri.evaluation import interval
+from kugiri.evaluation.paraphrases.changes import holds_phrases
 from kugiri.evaluation.records import Records
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parser_version
 from kugiri.studies.paraphrase import STUDY, chapter, export_sheet, figures, load_sheet, tables
 from kugiri.studies.paraphrase.calibration import restructurings
-from kugiri.studies.paraphrase.claims import holds_phrases
 from kugiri.studies.paraphrase.corpus import item_set, stored
 from kugiri.studies.paraphrase.examples import OPEN_PROBLEMS
 

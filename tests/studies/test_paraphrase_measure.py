@@ -8,13 +8,12 @@ from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.captions import normalised, read_coco, read_multi30k, read_rated_pairs
 from kugiri.errors import KugiriError
 from kugiri.evaluation import pretrained
+from kugiri.evaluation.paraphrases.changes import SAME_ORDER, kind_of_change
+from kugiri.evaluation.paraphrases.judges import Judges, assess
+from kugiri.evaluation.paraphrases.reversals import reverses_a_role
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parse, parser_version
 from kugiri.studies.paraphrase import STUDY, claims
-from kugiri.studies.paraphrase.changes import SAME_ORDER, kind_of_change
-from kugiri.studies.paraphrase.judges import Judges
-from kugiri.studies.paraphrase.reversals import reverses_a_role
-from kugiri.studies.paraphrase.task import assess
 
 VERBS = {"flying", "holding", "sitting", "having", "standing"}
 KITE = Chunked.from_marked("[A boy] and [a girl] fly [a kite] on [a hill].")

@@ -10,11 +10,7 @@ from kugiri.data.catalogue import catalogue
 from kugiri.display import charts
 from kugiri.display.chapters import effect_cells, sample_inputs
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import (
-    direction,
-    escape,
-    shown,
-)
+from kugiri.display.outputs import direction, escape, shown
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results
 from kugiri.evaluation.records import PROVENANCE

@@ -6,24 +6,14 @@ from typing import Any
 import pandas as pd
 
 from kugiri import display
-from kugiri.display import absent, charts
-from kugiri.display.chapters import EFFECT_HEADINGS, effect_cells
+from kugiri.display import absent
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import (
-    Shown,
-    count,
-    direction,
-    escape,
-    number,
-    say,
-    shown,
-    table,
-)
+from kugiri.display.outputs import Shown, count, direction, escape, number, say, shown, table
 from kugiri.display.scores import METRICS
+from kugiri.display.variants import AS_JUDGED, effects, effects_plot, verdicts_by_variant
 from kugiri.evaluation import Results
 from kugiri.studies.embeddings.settings import FRESH
 
-AS_JUDGED = "as judged"
 statistics, systems_plot = display.statistics, display.score_plot  # as the first release named them
 
 
@@ -60,20 +50,6 @@ def _corpus(name: str) -> str:
     return "the Lee news corpus" if name == "sample" else escape(name)
 
 
-def effects(results: Results, experiment: str, variant: str = "", *, caption: str) -> Shown | None:
-    if (rows := results.rows("effects", experiment=experiment, variant=variant)).empty:
-        return None
-    frame = [
-        {
-            "claim": f"{row['claim']} {row['part']}".strip(),
-            **dict(zip(EFFECT_HEADINGS, effect_cells(row), strict=True)),
-            "would be": row["verdict"],
-        }
-        for row in rows[rows.effect.notna()].to_dict("records")
-    ]
-    return table(frame, caption, tables=["effects"])
-
-
 def _variants(results: Results) -> pd.DataFrame:
     rows = results.rows("effects", experiment="sensitivity")
     if not len(rows):
@@ -83,34 +59,12 @@ def _variants(results: Results) -> pd.DataFrame:
 
 
 def sensitivity_plot(results: Results, claims: Sequence[str]) -> Chart | None:
-    if (rows := _variants(results)).empty:
-        return None
-    variants, in_parts = list(rows.variant.unique()), rows.claim.isin(rows.claim[rows.part != ""])
-    if not (panels := list(rows[rows.claim.isin(claims) & (rows.part != "").eq(in_parts)].groupby(["claim", "part"]))):
-        return None
-    drawing, axes = charts.canvas(len(panels), height=1.4 + 0.21 * len(variants), sharey=True, squeeze=False, width=8)
-    for panel, ((claim, part), own) in zip(axes[0], panels, strict=True):
-        own = own.set_index("variant").reindex(variants)
-        labels = [name.replace("threshold", "λ") or AS_JUDGED for name in variants]
-        charts.dots(panel, own, labels, [charts.VERDICT_COLOURS[verdict] for verdict in own.verdict], "effect")
-        charts.paper_marks(panel, own.paper_effect)
-        panel.axvline(0, color=charts.GREY, linewidth=0.8)
-        panel.set_title(f"{claim}\n{part}", fontsize="small")
-        panel.set_xlabel("effect")
-    charts.verdict_legend(drawing)
-    alt = f"The effects of {', '.join(claims)} at each of {len(variants)} settings, coloured by verdict."
-    return charts.finished(drawing, alt, tables=["effects"])
+    rows = _variants(results)
+    return effects_plot(rows.replace({"variant": {"threshold": "λ"}}, regex=True), claims) if len(rows) else None
 
 
 def sensitivity_summary(results: Results) -> Shown | None:
-    rows = _variants(results)
-    if not len(rows):
-        return absent(results, "sensitivity")
-    lines, whole = [], rows[rows.part == ""]
-    for claim, own in whole.groupby("claim"):
-        counts = ", ".join(f"{verdict} at {n}" for verdict, n in own.verdict.value_counts().items())
-        lines.append(f"- **{claim}** is {counts}.")
-    return say(f"Over the {whole.variant.nunique()} settings:", "\n".join(lines))
+    return verdicts_by_variant(rows) if len(rows := _variants(results)) else absent(results, "sensitivity")
 
 
 def nearest_variant(results: Results) -> str | None:

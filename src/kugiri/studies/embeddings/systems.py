@@ -2,11 +2,10 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from kugiri._core.fingerprint import fingerprint, module_digests
@@ -17,9 +16,9 @@ from kugiri.errors import KugiriError
 from kugiri.evaluation import Add, Run
 from kugiri.senses import SenseModel
 from kugiri.senses.baselines import skip_gram_vectors
+from kugiri.senses.blind import Blind
 from kugiri.senses.lanes import pad
-from kugiri.senses.lexicon import Lexicon, Words
-from kugiri.senses.reading import Reading
+from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings.settings import Changes, EmbeddingSettings
 
 CORPORA = ("lm1b_heldout", "enwiki_articles")
@@ -83,21 +82,3 @@ def enter(add: Add, answer: Answer, name: str, recipe: Changes, **options: Any) 
 
     version = fingerprint([module_digests(__name__), answer])[:16]
     add(name, system, settings=recipe, version=version, **options)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Blind(Lexicon):
-    """NP-MSSG's vectors, chosen with no regard to context: at random with a seed, or else the commonest."""
-
-    seed: int | None = None
-
-    def read(self, sentences: Sequence[Words]) -> Reading:
-        reading, offsets = super().read(sentences), self.embedding.offsets
-        firsts, senses = offsets[reading.text.words], np.diff(offsets)[reading.text.words]
-        places = np.arange(self.settings.max_senses)
-        if self.seed is None:
-            counts = self.sense_counts.take(firsts[:, None] + places, mode="clip")
-            choices = np.where(places < senses[:, None], counts, -1).argmax(axis=1)
-        else:
-            choices = np.random.default_rng(self.seed).integers(senses)
-        return replace(reading, labels=firsts + choices, log_weights=np.where(places == choices[:, None], 0, -np.inf))

@@ -1,5 +1,6 @@
 """The chapter on paraphrase by reordering noun chunks."""
 
+from dataclasses import replace
 from functools import partial
 
 from kugiri.evaluation import Design, Experiment
@@ -30,36 +31,18 @@ def _check(chosen: ParaphraseSettings) -> None:
         find_device(chosen.device)
 
 
-EXPERIMENTS: dict[str, Experiment[ParaphraseSettings]] = {
-    "main": Experiment(
-        experiments.on_captions,
-        enter,
-        experiments.main,
-        SYSTEMS[:-1],
-        needs=_thesaurus,
-        reads=["judged_inputs", "judged_phrases"],
-    ),
-    "judges": Experiment(
-        analyse=calibrate,
-        needs=lambda chosen: [settings.RATINGS, COCO] if chosen.rated_pairs else [],
-        reads=["calibration_size", "rated_pairs"],
-    ),
-    "ablations": Experiment(
-        experiments.on_fewer_captions,
-        partial(enter, ablations=True),
-        experiments.ablations,
-        needs=_thesaurus,
-        reads=["ablation_size"],
-    ),
-    "transfer": Experiment(
-        experiments.on_other_captions,
-        enter,
-        experiments.kinds_of_change,
-        SYSTEMS[:-1],
-        needs=lambda _: [settings.MULTI30K],
-        reads=["transfer_size"],
-        tied=True,
-    ),
+def _rated(chosen: ParaphraseSettings) -> list[str]:
+    return [settings.RATINGS, COCO] if chosen.rated_pairs else []
+
+
+_SCORED = Experiment(experiments.on_captions, enter, experiments.main, SYSTEMS[:-1], needs=_thesaurus)
+_TRANSFER = replace(_SCORED, tasks=experiments.on_other_captions, analyse=experiments.kinds_of_change, tied=True)
+_ABLATIONS = Experiment(experiments.on_fewer_captions, partial(enter, ablations=True), experiments.ablations)
+EXPERIMENTS = {
+    "main": replace(_SCORED, reads=["judged_inputs", "judged_phrases"]),
+    "judges": Experiment(analyse=calibrate, needs=_rated, reads=["calibration_size", "rated_pairs"]),
+    "ablations": replace(_ABLATIONS, needs=_thesaurus, reads=["ablation_size"]),
+    "transfer": replace(_TRANSFER, needs=lambda _: [settings.MULTI30K], reads=["transfer_size"]),
 }
 DATA = ("train", "dev", "test")
 STUDY = Design("paraphrase", ParaphraseSettings, PROFILES, EXPERIMENTS, SYSTEMS, CLAIMS, DATA, (), SYSTEMS, _check)

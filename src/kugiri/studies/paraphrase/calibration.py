@@ -10,11 +10,11 @@ from kugiri.data import SAMPLE
 from kugiri.data.captions import read_rated_pairs
 from kugiri.evaluation import Row, Run, Tables, Trial, interval, mean, weights
 from kugiri.evaluation.correlation import spearman
+from kugiri.evaluation.paraphrases.changes import RESTRUCTURED, kind_of_change
+from kugiri.evaluation.paraphrases.judges import Judges
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.baselines import shuffle
-from kugiri.studies.paraphrase.changes import RESTRUCTURED, kind_of_change
 from kugiri.studies.paraphrase.corpus import drawn, load_corpus
-from kugiri.studies.paraphrase.judges import Judges
 from kugiri.studies.paraphrase.settings import COCO, RATINGS, ParaphraseSettings
 
 GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN = "good", "shuffle", "swapped", "swapped, own"
@@ -28,7 +28,7 @@ def calibrate(run: Run[ParaphraseSettings], _: Sequence[Trial]) -> list[Tables]:
     corpus = load_corpus(run)
     judges = Judges(run.settings, run.cache, corpus.train)
     calibration, thresholds = [], []
-    for name, cases in case_sets(corpus.dev, judges).items():
+    for name, cases in case_sets(corpus.dev, judges, run.settings.calibration_size).items():
         inputs, outputs = [sentence.text for sentence, _ in cases], [output for _, output in cases]
         pairs = list(zip(inputs, outputs, strict=True))
         entailment, roles = judges.entailment(pairs), judges.keeps_roles(pairs)
@@ -57,8 +57,8 @@ def restructurings() -> Cases:
     return [(Chunked.from_marked(marked), paraphrase) for marked, paraphrase in rows]
 
 
-def case_sets(dev: Sequence[Chunked], judges: Judges) -> dict[str, Cases]:
-    size, random = judges.settings.calibration_size, np.random.default_rng(0)
+def case_sets(dev: Sequence[Chunked], judges: Judges, size: int) -> dict[str, Cases]:
+    random = np.random.default_rng(0)
     captions = [dev[at] for at in drawn(len(dev), size)]
     good = restructurings()
     sets = {

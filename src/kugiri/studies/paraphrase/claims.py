@@ -1,6 +1,5 @@
 """The paper's claims, and the statistics that judge them from every candidate of some test inputs."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,9 +7,9 @@ import pandas as pd
 
 from kugiri._core.progress import progress
 from kugiri.evaluation import Claim, Part, interval, mean, over_seeds
+from kugiri.evaluation.paraphrases.changes import MOVED, SAME_ORDER, VOICE, holds_phrases, kind_of_change
+from kugiri.evaluation.paraphrases.judges import Judges
 from kugiri.paraphrase import Chunked, Paraphrases
-from kugiri.studies.paraphrase.changes import MOVED, SAME_ORDER, VOICE, kind_of_change
-from kugiri.studies.paraphrase.judges import Judges
 
 CLAIMS = {
     "P1": Claim(
@@ -62,19 +61,6 @@ def _judge(judges: Judges, sentences: Sequence[Chunked], answers: Sequence[Parap
     needed = frame.leads | (frame.meaning & frame.kind.isin([MOVED, VOICE]))
     frame["fluent"] = judges.is_fluent(texts, frame.output.where(needed, "").tolist())
     return frame.drop(columns="order")
-
-
-def holds_phrases(text: str, phrases: Sequence[str], order: Sequence[int]) -> bool:
-    """Whether `text` has each phrase once, in `order`. It reads the finished text, and shares no code with the search.
-
-    A phrase may also stand inside a longer one, as "a dog" does in "a dog house".
-    """
-    if sorted(order) != list(range(len(phrases))):
-        return False
-    patterns = [rf"(?<!\w){re.escape(phrase.lower())}(?!\w)" for phrase in phrases]
-    in_order = re.search(".*?".join(patterns[at] for at in order), text.lower())
-    whole_list = "\n".join(phrases).lower()
-    return bool(in_order) and all(len(re.findall(p, text.lower())) == len(re.findall(p, whole_list)) for p in patterns)
 
 
 def statistics(candidates: pd.DataFrame) -> dict[str, np.ndarray]:

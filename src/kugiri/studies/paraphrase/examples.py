@@ -6,13 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from kugiri.data.published import PAPER
 from kugiri.evaluation import Row, interval, mean
+from kugiri.evaluation.paraphrases.judges import Judges, assess
 from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
 from kugiri.studies.paraphrase.corpus import Captions, drawn, stored
-from kugiri.studies.paraphrase.judges import Judges
 from kugiri.studies.paraphrase.systems import Paraphrasers
-from kugiri.studies.paraphrase.task import assess
-from kugiri.studies.published import PAPER
 
 SHOWN = 12  # model-written sentences, drawn at random
 ORDERS_SHOWN = 6
@@ -27,7 +26,7 @@ OPEN_PROBLEMS = (
 
 
 def tables(systems: Paraphrasers, judges: Judges) -> dict[str, Iterable[Row]]:
-    model, names = systems.model, judges.settings.systems
+    model, names = systems.model, systems.run.settings.systems
     table1, pool = stored("table1")[0], [sentence for scene in stored("test") for sentence in scene]
     own = [pool[at] for at in drawn(len(pool), SHOWN)]
     found: dict[str, Iterable[Row]] = {

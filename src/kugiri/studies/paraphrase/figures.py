@@ -6,10 +6,7 @@ from matplotlib.ticker import MaxNLocator
 from kugiri import display
 from kugiri.display import charts
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import (
-    Shown,
-    drawn_from,
-)
+from kugiri.display.outputs import Shown, drawn_from
 from kugiri.evaluation import Results
 from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED
 from kugiri.studies.paraphrase.experiments import MOST_PHRASES

@@ -5,16 +5,15 @@ from typing import Any
 from pydantic import Field
 
 from kugiri.evaluation import RunSettings
+from kugiri.evaluation.paraphrases.judges import BIGRAMS, SHARED_WORDS, JudgeSettings
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
 
 BASELINES = ("copy", "shuffle", "front")
 SYSTEMS = (*BASELINES, "paper", "improved")
 COCO, MULTI30K, RATINGS = "mscoco_captions", "multi30k_task2_en", "cxc_sts"
-# The sample's judges, which need no download.
-SHARED_WORDS, BIGRAMS = "shared-words", "bigrams"
 
 
-class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings):
+class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, JudgeSettings):
     train: str = Field(default=COCO, min_length=1)
     dev: str | None = Field(default=None, min_length=1)  # None holds images out of `train`
     test: str = Field(default=COCO, min_length=1)
@@ -30,12 +29,6 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings):
     calibration_size: int = Field(default=300, ge=1)  # development captions that the judges are tried on
     rated_pairs: int = Field(default=60, ge=0)  # for each band of people's ratings
     min_roles: float = Field(default=1.0, ge=0, le=1)
-    meaning_judge: str = Field(default="cross-encoder/nli-deberta-v3-xsmall", min_length=1)
-    fluency_judge: str = Field(default="distilbert/distilgpt2", min_length=1)
-    role_judge: bool = True
-    min_entailment: float = Field(default=0.95, ge=0, le=1)
-    fluency_margin: float = 0.5
-    device: str = "cpu"
     threads: int = Field(default=1, ge=1, le=256)
 
 

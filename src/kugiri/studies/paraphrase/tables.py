@@ -6,18 +6,13 @@ from typing import Any
 import pandas as pd
 
 from kugiri import display
+from kugiri.data.published import PAPER
 from kugiri.display import outputs
-from kugiri.display.outputs import (
-    Shown,
-    drawn_from,
-    shown,
-    table,
-)
+from kugiri.display.outputs import Shown, drawn_from, shown, table
 from kugiri.evaluation import Results
+from kugiri.evaluation.paraphrases.changes import KINDS, SAME_ORDER
 from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
-from kugiri.studies.paraphrase.changes import KINDS, SAME_ORDER
 from kugiri.studies.paraphrase.task import SHARES
-from kugiri.studies.published import PAPER
 
 SETS = {
     GOOD: "good restructurings",

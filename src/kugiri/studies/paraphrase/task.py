@@ -9,38 +9,14 @@ from sacrebleu.metrics import BLEU
 
 from kugiri.evaluation import Frames, ItemSet, Key, Run, Score, Task, Training, mean
 from kugiri.evaluation.overlap import Overlap
-from kugiri.paraphrase import Chunked
-from kugiri.studies.paraphrase.changes import RESTRUCTURED, SAME_ORDER, kind_of_change
+from kugiri.evaluation.paraphrases.judges import Judges, assess
 from kugiri.studies.paraphrase.corpus import Captions, chunks_of
-from kugiri.studies.paraphrase.judges import Judges
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
 from kugiri.studies.paraphrase.systems import Paraphrasers
 
 HEADLINE = ("restructured", "useful")
 SHARES = (*HEADLINE, "answered", "reordered", "meaning", "fluent")
 IBLEU_ALPHA = 0.9  # Sun and Zhou, 2012
-
-
-def assess(
-    judges: Judges, sentences: Sequence[Chunked], outputs: Sequence[str], shapes: Sequence[str] = ()
-) -> pd.DataFrame:
-    """A row for each input: the `kind` of change, and each of `SHARES` as true or false. An empty output is a miss.
-
-    The kind is read from `shapes` where the outputs have had nouns replaced.
-    """
-    texts = [sentence.text for sentence in sentences]
-    frame = pd.DataFrame({"answered": list(map(bool, outputs)), "meaning": False, "fluent": False})
-    if rows := frame.index[frame.answered].tolist():
-        frame.loc[rows, "meaning"] = judges.keeps_meaning([(texts[at], outputs[at]) for at in rows])
-        frame.loc[rows, "fluent"] = judges.is_fluent(texts, outputs)[rows]
-    frame["kind"] = [
-        kind_of_change(sentence, shape, judges.verbs) if shape else ""
-        for sentence, shape in zip(sentences, shapes or outputs, strict=True)
-    ]
-    frame["reordered"] = frame.answered & (frame.kind != SAME_ORDER)
-    frame["useful"] = frame.reordered & frame.meaning & frame.fluent
-    frame["restructured"] = frame.useful & frame.kind.isin(RESTRUCTURED)
-    return frame
 
 
 class ParaphraseTask(Task):

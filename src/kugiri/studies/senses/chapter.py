@@ -3,23 +3,13 @@
 import pandas as pd
 
 from kugiri import display
+from kugiri.data.published import PAPER
 from kugiri.display.chapters import Front
-from kugiri.display.outputs import (
-    Shown,
-    direction,
-    drawn_from,
-    explorer,
-    number,
-    say,
-    shown,
-    table,
-    target,
-)
+from kugiri.display.outputs import Shown, direction, drawn_from, explorer, number, say, shown, table, target
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results, Row
 from kugiri.studies.embeddings import chapter as shared
 from kugiri.studies.embeddings.chapter import gain, score
-from kugiri.studies.published import PAPER
 from kugiri.studies.senses.claims import STAGES, TABLE_3
 
 COLLAPSED_FROM = 0.9  # the median cosine of two words

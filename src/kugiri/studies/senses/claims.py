@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kugiri.data.published import PAPER
 from kugiri.evaluation import Claim, Key, Part, Trial, interval, mean, over_seeds, weights
 from kugiri.evaluation.correlation import mean_rank
 from kugiri.studies.embeddings.systems import RELEARNED
-from kugiri.studies.published import PAPER
 from kugiri.studies.senses.dynamics import Dynamics
 
 CLAIMS = {

@@ -6,10 +6,7 @@ from matplotlib.colors import ListedColormap
 
 from kugiri.display import absent, charts
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import (
-    Shown,
-    drawn_from,
-)
+from kugiri.display.outputs import Shown, drawn_from
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results
 from kugiri.studies.embeddings import chapter as shared

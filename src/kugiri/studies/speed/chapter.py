@@ -3,14 +3,7 @@
 import pandas as pd
 
 from kugiri.display import absent
-from kugiri.display.outputs import (
-    Shown,
-    drawn_from,
-    number,
-    say,
-    table,
-    target,
-)
+from kugiri.display.outputs import Shown, drawn_from, number, say, table, target
 from kugiri.evaluation import Results
 
 HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_mb": "peak MB", "bleu": "BLEU"}

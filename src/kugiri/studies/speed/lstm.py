@@ -1,13 +1,13 @@
 """The benchmarks of the paraphraser, with the captions and the model of its study at the same profile."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from kugiri.cache import Checkpoint
 from kugiri.evaluation import Run, Tables
 from kugiri.evaluation.timing import in_turns, measure, metric_rows
 from kugiri.paraphrase import Chunked, Paraphraser
-from kugiri.paraphrase.generator.actions import END, PLACE, SEPARATOR, Example
+from kugiri.paraphrase.generator.actions import Example
 from kugiri.paraphrase.generator.vocabulary import Actions
 from kugiri.paraphrase.settings import SearchSettings
 from kugiri.studies.paraphrase import STUDY
@@ -15,11 +15,6 @@ from kugiri.studies.paraphrase.corpus import drawn, load_corpus
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
 from kugiri.studies.paraphrase.systems import Paraphrasers
 from kugiri.studies.speed.settings import SpeedSettings
-
-if TYPE_CHECKING:
-    from torch import Tensor
-
-    from kugiri.paraphrase.generator.network import Network
 
 BATCHES = 5
 CAPTIONS = 100
@@ -34,41 +29,12 @@ def needs(settings: SpeedSettings) -> list[str]:
     return [_settings(settings).train]
 
 
-def plain_losses(network: "Network", examples: Sequence[Example]) -> "Tensor":
-    """`Network.losses` as one would first write it: `nn.LSTM` over every list, packed, and over the padded batch."""
-    import torch
-    from torch.nn.utils.rnn import pack_sequence, pad_sequence
-
-    def last_states(reader: torch.nn.LSTM, sequences: list["Tensor"]) -> "Tensor":
-        packed = pack_sequence(sequences, enforce_sorted=False)
-        return reader(packed._replace(data=network.embedding(packed.data)))[1][0][0]
-
-    def padded(sequences: Sequence[Sequence[int]], fill: int = 0) -> "Tensor":
-        return pad_sequence([torch.tensor(sequence) for sequence in sequences], padding_value=fill)
-
-    lists: list[Tensor] = []
-    rows = []
-    for phrases, _, placed, _ in examples:
-        rows.append([len(lists) + 1 + k if k < len(phrases) else 0 for k in placed])
-        for k in range(len(phrases)):
-            lists.append(torch.tensor([word for phrase in phrases[k:] for word in (SEPARATOR, *phrase)][1:]))
-    backward = [words.flip(0) for words in lists]
-    table = last_states(network.read_forward, lists) + last_states(network.read_backward, backward)
-    row = padded(rows)
-    encoded = torch.nn.functional.pad(table, (0, 0, 1, 0))[row]  # row 0 is the empty list
-    hidden, _ = network.decoder(torch.cat([network.embedding(padded([e.last_words for e in examples])), encoded], 2))
-    logits = network.output(network.dropout(hidden)).scatter(
-        2, torch.where(row == 0, PLACE, END)[..., None], -torch.inf
-    )
-    actions = padded([example.actions for example in examples], fill=-100)
-    return torch.nn.functional.cross_entropy(logits.flatten(0, 1), actions.flatten(), reduction="none")
-
-
 def training(
     examples: list[Example], vocabulary: Actions, settings: ParaphraseSettings, plain: bool
 ) -> Callable[[], float]:
     """One pass, with the optimiser, the batches and the seed the same for both. Dropout is off, so the losses agree."""
     from kugiri.paraphrase.generator.network import Network
+    from kugiri.paraphrase.generator.plain import plain_losses
     from kugiri.paraphrase.generator.training import Schedule, Shape, train_generator
 
     shape = Shape(len(vocabulary.words), vocabulary.actions, settings.dimensions, settings.layers, dropout=0.0)

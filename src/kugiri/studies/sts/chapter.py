@@ -6,26 +6,15 @@ import numpy as np
 import pandas as pd
 
 from kugiri import display
+from kugiri.data.published import PAPER
 from kugiri.display import charts
 from kugiri.display.chapters import Front
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import (
-    Shown,
-    count,
-    direction,
-    drawn_from,
-    explorer,
-    number,
-    say,
-    shown,
-    table,
-    target,
-)
+from kugiri.display.outputs import Shown, count, direction, drawn_from, explorer, number, say, shown, table, target
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results
 from kugiri.studies.embeddings import chapter as shared
 from kugiri.studies.embeddings.chapter import gain, score
-from kugiri.studies.published import PAPER
 from kugiri.studies.sts.claims import COLUMNS, TABLE_8
 
 TARGET = 0.65  # mean Pearson's r in `large`

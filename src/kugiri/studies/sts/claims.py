@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import zscore
 
+from kugiri.data.published import PAPER
 from kugiri.evaluation import Claim, Estimate, interval, mean, over_seeds
-from kugiri.studies.published import PAPER
 
 CLAIMS = {
     "S5": Claim("Re-learning improves sentence similarity.", "The gain in mean Pearson's r over NP-MSSG."),

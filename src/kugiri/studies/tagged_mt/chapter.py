@@ -8,23 +8,12 @@ from typing import Any
 import pandas as pd
 
 from kugiri import display
+from kugiri.data.published import PAPER
 from kugiri.display.chapters import Front
-from kugiri.display.outputs import (
-    Shown,
-    direction,
-    drawn_from,
-    escape,
-    explorer,
-    listed,
-    number,
-    say,
-    shown,
-    table,
-)
+from kugiri.display.outputs import Shown, direction, drawn_from, escape, explorer, listed, number, say, shown, table
 from kugiri.display.scores import comparison
 from kugiri.evaluation import Results
 from kugiri.evaluation.claims import MIN_ITEMS
-from kugiri.studies.published import PAPER
 from kugiri.studies.tagged_mt.claims import CLAIMS, JUDGED_SPANS, paper_effect
 from kugiri.studies.tagged_mt.examples import PAPER_MEANINGS
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from kugiri.data.published import PAPER
 from kugiri.evaluation import Claim
-from kugiri.studies.published import PAPER
 
 JUDGED_SPANS = (10, 14)
 MARGIN = 0.2  # of the pairs read: a smaller lead for one system counts as the same quality

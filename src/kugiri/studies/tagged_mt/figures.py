@@ -7,10 +7,7 @@ from matplotlib.ticker import MaxNLocator
 
 from kugiri.display import charts
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import (
-    drawn_from,
-    shown,
-)
+from kugiri.display.outputs import drawn_from, shown
 from kugiri.evaluation import Results
 from kugiri.studies.tagged_mt.chapter import gains
 from kugiri.studies.tagged_mt.claims import paper_effect

@@ -5,14 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from kugiri.display.outputs import (
-    Shown,
-    direction,
-    escape,
-    listed,
-    say,
-    shown,
-)
+from kugiri.display.outputs import Shown, direction, escape, listed, say, shown
 from kugiri.display.scores import comparison
 from kugiri.evaluation import Results
 from kugiri.studies.tagged_mt.chapter import gains, usage_table

@@ -3,14 +3,7 @@
 import pandas as pd
 
 from kugiri.display import absent
-from kugiri.display.outputs import (
-    Shown,
-    count,
-    say,
-    shown,
-    table,
-    target,
-)
+from kugiri.display.outputs import Shown, count, say, shown, table, target
 from kugiri.evaluation import Results
 from kugiri.studies.tagged_mt import peer
 from kugiri.studies.tagged_mt.settings import SMALL_PARALLEL
@@ -35,10 +28,8 @@ def beside_moses(results: Results) -> Shown | None:
         ("n-grams in the language model", f"{training.ngrams.mean():,.0f}", f"{peer.NGRAMS:,}"),
         ("its test perplexity", f"{training.perplexity.mean():.4f}", f"{peer.PERPLEXITY:.4f}"),
     ]
-    frame, tables = (
-        pd.DataFrame(rows, columns=["measure", "kugiri", "Moses and KenLM"]),
-        ["summary", "training", "untuned"],
-    )
+    frame = pd.DataFrame(rows, columns=["measure", "kugiri", "Moses and KenLM"])
+    tables = ["summary", "training", "untuned"]
     if training.dataset.iloc[0] != SMALL_PARALLEL:
         caption = "With the settings of Moses, on the sample. Moses itself was measured on the real data only."
         return table(frame.iloc[:, :2], caption, tables=tables)

@@ -1,4 +1,4 @@
-"""The judges of meaning and of fluency. No system calls them."""
+"""The judges of meaning and of fluency."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
@@ -9,22 +9,34 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
+from pydantic import BaseModel, Field
 
 from kugiri.cache import Cache
 from kugiri.evaluation import pretrained
+from kugiri.evaluation.paraphrases.changes import RESTRUCTURED, SAME_ORDER, kind_of_change, known_verbs, words_of
+from kugiri.evaluation.paraphrases.reversals import reverses_a_role
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.parsing import parse, parser_version
-from kugiri.studies.paraphrase.changes import known_verbs, words_of
-from kugiri.studies.paraphrase.reversals import reverses_a_role
-from kugiri.studies.paraphrase.settings import BIGRAMS, SHARED_WORDS, ParaphraseSettings
 
 Pair = tuple[str, str]  # an input and an output
 Item = TypeVar("Item", bound=Hashable)
+# The sample's judges, which need no download.
+SHARED_WORDS, BIGRAMS = "shared-words", "bigrams"
+
+
+class JudgeSettings(BaseModel):
+    meaning_judge: str = Field(default="cross-encoder/nli-deberta-v3-xsmall", min_length=1)
+    fluency_judge: str = Field(default="distilbert/distilgpt2", min_length=1)
+    role_judge: bool = True
+    min_entailment: float = Field(default=0.95, ge=0, le=1)
+    fluency_margin: float = 0.5
+    device: str = "cpu"
 
 
 @dataclass
 class Judges:
-    settings: ParaphraseSettings
+    settings: JudgeSettings
     cache: Cache
     training: Sequence[Chunked]  # gives the verbs, and the sample's bigrams
 
@@ -86,6 +98,28 @@ class Judges:
     @cached_property
     def _bigrams(self) -> "_Bigrams":
         return _Bigrams([sentence.text for sentence in self.training])
+
+
+def assess(
+    judges: Judges, sentences: Sequence[Chunked], outputs: Sequence[str], shapes: Sequence[str] = ()
+) -> pd.DataFrame:
+    """A row for each input: the `kind` of change, and which tests it passes. An empty output is a miss.
+
+    The kind is read from `shapes` where the outputs have had nouns replaced.
+    """
+    texts = [sentence.text for sentence in sentences]
+    frame = pd.DataFrame({"answered": list(map(bool, outputs)), "meaning": False, "fluent": False})
+    if rows := frame.index[frame.answered].tolist():
+        frame.loc[rows, "meaning"] = judges.keeps_meaning([(texts[at], outputs[at]) for at in rows])
+        frame.loc[rows, "fluent"] = judges.is_fluent(texts, outputs)[rows]
+    frame["kind"] = [
+        kind_of_change(sentence, shape, judges.verbs) if shape else ""
+        for sentence, shape in zip(sentences, shapes or outputs, strict=True)
+    ]
+    frame["reordered"] = frame.answered & (frame.kind != SAME_ORDER)
+    frame["useful"] = frame.reordered & frame.meaning & frame.fluent
+    frame["restructured"] = frame.useful & frame.kind.isin(RESTRUCTURED)
+    return frame
 
 
 def alike(text: str) -> str:

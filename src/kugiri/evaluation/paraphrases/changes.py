@@ -54,6 +54,19 @@ def kind_of_change(sentence: Chunked, output: str, verbs: Container[str]) -> str
     return MOVED if _moves_a_prepositional_phrase(phrases, before, after) else OTHER
 
 
+def holds_phrases(text: str, phrases: Sequence[str], order: Sequence[int]) -> bool:
+    """Whether `text` has each phrase once, in `order`. It reads the finished text, and shares no code with the search.
+
+    A phrase may also stand inside a longer one, as "a dog" does in "a dog house".
+    """
+    if sorted(order) != list(range(len(phrases))):
+        return False
+    patterns = [rf"(?<!\w){re.escape(phrase.lower())}(?!\w)" for phrase in phrases]
+    in_order = re.search(".*?".join(patterns[at] for at in order), text.lower())
+    whole_list = "\n".join(phrases).lower()
+    return bool(in_order) and all(len(re.findall(p, text.lower())) == len(re.findall(p, whole_list)) for p in patterns)
+
+
 def _is_new_order(before: Words, after: Words) -> bool:
     """Whether the heads that both have cannot all be paired without crossing. One that is added or lost is ignored."""
     longest = [0] * (len(after) + 1)
