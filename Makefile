@@ -1,5 +1,12 @@
-CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
-PYTHON ?= python3
+FOUND_CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) 2>/dev/null)))
+CONDA ?= $(FOUND_CONDA)
+# GitHub's runners export CONDA as the name of a folder.
+ifneq ($(shell test -d "$(CONDA)" && echo folder),)
+CONDA := $(FOUND_CONDA)
+endif
+PYTHON ?= python3 python3.12 python3.13 python3.11
+FITS := import ensurepip, sys; assert (3, 11) <= sys.version_info < (3, 14); print(sys.executable)
+FOUND_PYTHON = $(shell for python in $(PYTHON); do $$python -c '$(FITS)' 2>/dev/null && break; done)
 BIN := $(CURDIR)/.env/bin
 EXTRAS := english,japanese,judges,lab,dev
 READY := .env/.ready
@@ -24,11 +31,17 @@ lint: $(READY)
 	"$(BIN)/mypy"
 
 # `make env CONDA=` uses venv and pip even where there is a conda.
-$(READY): environment.yml constraints.txt pyproject.toml
+.env/bin/python:
 ifeq ($(CONDA),)
-	test -x .env/bin/python || $(PYTHON) -m venv .env
+	@if test -n "$(FOUND_PYTHON)"; then "$(FOUND_PYTHON)" -m venv .env; \
+	else command -v uv >/dev/null && uv venv --seed --python 3.12 .env || \
+	{ echo "kugiri needs Python 3.11 to 3.13 with venv. Install one, or uv or micromamba, and run make again." >&2; false; }; fi
+else ifeq ($(shell uname -sm),Linux x86_64)
+	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/.env" --override-channels --channel conda-forge --file locks/conda-linux-64.txt
 else
-	test -x .env/bin/python || "$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/.env" --file environment.yml
+	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/.env" --file environment.yml
 endif
+
+$(READY): constraints.txt locks/pip.txt pyproject.toml | .env/bin/python
 	"$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@

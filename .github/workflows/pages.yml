@@ -15,6 +15,9 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
       - run: make env && .env/bin/kugiri book --out out/book
       - uses: actions/upload-pages-artifact@v3
         with:

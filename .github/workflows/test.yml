@@ -11,5 +11,8 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
       - run: sudo apt-get update && sudo apt-get install -y fonts-noto-cjk
       - run: bash .ci/run
