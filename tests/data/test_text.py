@@ -85,3 +85,18 @@ def test_a_bad_table_names_the_file_the_line_and_the_cure(tmp_path, content, mes
     (tmp_path / "pairs.csv").write_bytes(content)
     with pytest.raises(KugiriError, match=f"pairs.csv.*{message}"):
         read(tmp_path / "pairs.csv")
+
+
+@pytest.mark.parametrize("content", [b"a\rb\nc\n", b"a\rb\r\nc\r\n", b"a b\rc\r", b"a b\r\r\nc\r\r\n", b"a b\r\nc"])
+def test_a_carriage_return_inside_a_line_is_a_space(tmp_path, content):
+    (tmp_path / "t").write_bytes(content)
+    assert read_lines(tmp_path / "t") == ["a b", "c"]
+
+
+@pytest.mark.parametrize("saved_as", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("read_as", ["utf-8", "utf-16", "cp1252"])
+def test_utf_16_without_its_mark_names_the_encoding(tmp_path, saved_as, read_as):
+    (tmp_path / "t").write_bytes("a man\n".encode(saved_as))
+    with pytest.raises(KugiriError, match=f"`encoding`.*{saved_as}"):
+        read_lines(tmp_path / "t", read_as)
+    assert read_lines(tmp_path / "t", saved_as) == ["a man"]

@@ -1,7 +1,8 @@
-"""Writing a file whole or not at all, and hashing one."""
+"""A user's path, writing a file whole or not at all, and hashing one."""
 
 import errno
 import hashlib
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,13 @@ from pathlib import Path
 from kugiri.errors import KugiriError
 
 PARTIAL = ".partial"
+
+
+def as_path(path: object) -> Path:
+    """With ~ for the home folder."""
+    if not isinstance(path, str | os.PathLike):
+        raise KugiriError(f"{path!r:.60} is not a path. Give a string or a Path.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own fails on a name such as ~draft.txt
 
 
 @contextmanager
@@ -24,10 +32,13 @@ def explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: str | Path) -> Iterator[Path]:
     """Give a temporary path, which takes the place of `path` if the block succeeds."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
+    path = as_path(path)
     with explained(path):
+        if path.is_dir():
+            raise KugiriError(f"{path} is a folder. Give the name of a file.")
+        draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft

@@ -1,38 +1,60 @@
 """From a file to text."""
 
 import codecs
+import re
 import unicodedata
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from kugiri._core.files import as_path
 from kugiri.errors import KugiriError
 
 MAX_FILE_BYTES = 2**31
 
 
-def read_text(path: str | Path, encoding: str = "utf-8") -> str:
-    """The file's text, with line feeds, composed accents and no byte-order mark. An empty file is an error."""
-    path = Path(path)
+def composed(text: str) -> str:
+    """Text as every reader and model sees it: が is one character however it was saved, with no byte-order mark."""
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+
+
+def readable(path: str | Path) -> Path:
+    path = as_path(path)
     if not path.is_file():
         raise KugiriError(f"There is no file {path}. Check the path.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise KugiriError(f"{path} is larger than {MAX_FILE_BYTES // 2**30} GB, the limit for a file. Use part of it.")
+    return path
+
+
+def read_text(path: str | Path, encoding: str = "utf-8") -> str:
+    """The file's text, composed, with line feeds. An empty file is an error."""
+    path = readable(path)
     try:
-        text = path.read_text(encoding).removeprefix("\ufeff")
-    except UnicodeError as error:
+        with path.open(encoding=encoding, newline="") as file:
+            text = file.read()
+        if "\0" in text:  # UTF-16 without its mark can pass for UTF-8
+            raise UnicodeError
+    except (UnicodeError, LookupError) as error:
         line = f", line {error.object[: error.start].count(10) + 1}," if isinstance(error, UnicodeDecodeError) else ""
         raise KugiriError(
             f"{path}{line} is not {encoding} text. Set the parameter `encoding`: cp932 for Shift-JIS as Windows "
-            "writes it, utf-16 for Excel's Unicode Text, or cp1252 for Western European text. "
-            "A workbook must first be saved as CSV, and an archive unpacked."
+            "writes it, utf-16 for Excel's Unicode Text (utf-16-le or utf-16-be without a byte-order mark), or cp1252 "
+            "for Western European text. A workbook must first be saved as CSV, and an archive unpacked."
         ) from error
     except OSError as error:
         raise KugiriError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
+    text = composed(with_line_feeds(text))
     if not text.strip():
         raise KugiriError(f"{path} is empty. Give a file with text in it.")
-    return unicodedata.normalize("NFC", text)
+    return text
+
+
+def with_line_feeds(text: str) -> str:
+    """A carriage return on its own ends a line only where most lines end so. Elsewhere it is a space."""
+    text = re.sub(r"\r\r?\n", "\n", text)
+    return text.replace("\r", "\n" if text.count("\r") > text.count("\n") else " ")
 
 
 def check_encoding(name: str) -> str:

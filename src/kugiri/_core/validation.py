@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from kugiri.errors import KugiriError
 
 Model = TypeVar("Model", bound=BaseModel)
+Item = TypeVar("Item")
 
 
 def check_names(names: Iterable[str], known: Iterable[str], what: str) -> None:
@@ -17,7 +18,8 @@ def check_names(names: Iterable[str], known: Iterable[str], what: str) -> None:
     known = list(known)
     for name in names:
         if name not in known:
-            nearest = difflib.get_close_matches(str(name).lower(), known, n=1)
+            typed = str(name).lower()
+            nearest = difflib.get_close_matches(typed, known, n=1) or [k for k in known if typed[2:] and typed in k]
             cure = f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(known)}."
             raise KugiriError(f'There is no {what} "{name}". {cure}')
 
@@ -25,6 +27,15 @@ def check_names(names: Iterable[str], known: Iterable[str], what: str) -> None:
 def check_range(name: str, value: object, low: int, high: int) -> None:
     if not (isinstance(value, Integral) and low <= int(value) <= high):
         raise KugiriError(f"{name} cannot be {value!r}. Give a whole number from {low} to {high}.")
+
+
+def as_list(sentences: Iterable[Item]) -> list[Item]:
+    if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
+        raise KugiriError(
+            f"Give a list of sentences, not one string or a path ({sentences!r:.40}). "
+            "For a single one, write [sentence]; for a file with one to a line, pass its lines."
+        )
+    return list(sentences)
 
 
 def part_of(settings: BaseModel, model: type[Model], **changes: Any) -> Model:

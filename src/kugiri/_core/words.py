@@ -1,10 +1,10 @@
 """From text to the words that the sense models and their test sets are made of."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from kugiri._core.text import composed
 from kugiri.errors import KugiriError
 
 Sentence = str | Sequence[str]
@@ -12,12 +12,17 @@ WORD = re.compile(r"[^\W_]+")
 
 
 def tokenize(sentence: Sentence) -> list[str]:
-    """The runs of letters and digits in a text, in lower case. A list of words is taken as it is."""
+    """The runs of letters and digits in a text, in lower case. A list of words keeps its case and its cuts."""
     if isinstance(sentence, str):
-        return WORD.findall(unicodedata.normalize("NFC", sentence.lower()))
+        return WORD.findall(composed(sentence.lower()))
     if not isinstance(sentence, Collection) or not all(isinstance(word, str) for word in sentence):
         raise KugiriError(f"{str(sentence)[:40]} is not a sentence. Give each as a string, or as a list of strings.")
-    return list(sentence)
+    return list(map(composed, sentence))
+
+
+def numbered(words: Sequence[str], start: int = 0) -> dict[str, int]:
+    """Each word's number. A word that a saved model holds uncomposed is found too."""
+    return {form(word): number for form in (composed, str) for number, word in enumerate(words, start)}
 
 
 class Mention(NamedTuple):
