@@ -1,9 +1,12 @@
 import errno
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import time
+import zlib
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,17 +14,25 @@ import numpy as np
 import pytest
 
 from kugiri._core import fingerprint as hashing
+from kugiri._core.costs import billed
 from kugiri._core.fingerprint import fingerprint
 from kugiri.cache import Cache
 from kugiri.errors import KugiriError
+from kugiri.senses import Label
+from kugiri.translation import Parse, Tag
+from kugiri.translation.settings import TranslatorSettings
 
 CALLS = []
+FACTOR = 2
 
 
 def double(values):
     CALLS.append(1)
     time.sleep(0.05)
     return values * 2
+
+
+double.version = 1
 
 
 @pytest.fixture
@@ -81,6 +92,7 @@ def test_a_killed_process_resumes_from_its_checkpoint(tmp_path):
         "        print(n, flush=True)\n"
         "        checkpoint.save(n + 1)\n"
         "        if n == 1: os.kill(os.getpid(), signal.SIGKILL)\n"
+        "count.version = 1\n"
         "Cache(sys.argv[1]).resumable(count)\n"
     )
     runs = [subprocess.run([sys.executable, script, tmp_path], capture_output=True, text=True) for _ in range(3)]
@@ -104,7 +116,80 @@ def test_a_full_disk_is_named_and_leaves_nothing(cache, monkeypatch):
 
 def test_clearing_removes_entries_and_no_one_elses_files(cache):
     cache.call(double, "x" * 1000)
-    (notes := Path(cache.folder) / "steps/double/notes.txt").write_text("mine")
-    assert 2000 < cache.sizes()["double"] < 2100
+    (entry,) = Path(cache.folder).rglob("*.pickle")
+    entry.with_name(f".{entry.name}.0123abcd.partial").write_text("x" * 1000)
+    mine = [entry.with_name(name) for name in ("notes.txt", f"{entry.name}.bak", f".{entry.name}.swp")]
+    for file in mine:
+        file.write_text("mine" * 100)
+    assert 3000 < cache.sizes()["double"] < 3200
     cache.clear()
-    assert (cache.sizes(), notes.read_text()) == ({}, "mine")
+    assert (cache.sizes(), sorted(entry.parent.iterdir())) == ({}, sorted([*mine, entry.with_suffix(".lock")]))
+
+
+def test_the_folder_may_start_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    Cache("~/c").call(double, 1)
+    assert [path.parts[0] for path in Path().rglob("*.pickle")] == ["home"]
+
+
+def scaled(value):
+    return value * FACTOR
+
+
+def test_a_changed_global_or_closure_is_never_served_stale(cache, monkeypatch):
+    def scaler(factor):
+        return lambda value: value * factor
+
+    assert [cache.call(scaler(factor), 5) for factor in (2, 3)] == [10, 15]
+    assert cache.call(scaled, 5) == 10
+    monkeypatch.setitem(globals(), "FACTOR", 3)
+    assert cache.call(scaled, 5) == cache.keep("passed", [scaled, 5], lambda _: scaled(5)) == 15
+    assert cache.sizes() == {}
+
+
+def test_a_new_version_is_computed_again(cache, monkeypatch):
+    for version in (1, 1, 2):
+        monkeypatch.setattr(double, "version", version)
+        cache.call(double, 1)
+    assert len(CALLS) == 2
+
+
+def test_a_cached_step_is_billed_at_its_first_cost(cache, monkeypatch):
+    clock = np.zeros(2)
+    monkeypatch.setattr("kugiri._core.costs._clocks", clock.copy)
+
+    def spend(*seconds):
+        clock[:] += seconds
+
+    def inner():
+        return cache.keep("inner", 1, lambda _: spend(10, 20))
+
+    for _ in ("computed", "found"):
+        with billed() as bill:
+            cache.keep("outer", 2, lambda _: [inner(), spend(1, 2)])
+            inner()
+        assert bill.total() == [11, 22]
+    assert clock.tolist() == [11, 22]
+
+
+def test_plain_data_and_our_own_records_are_kept(cache):
+    records = [Label("a", 1, [0.5]), Parse(("a",), ("X",), (0,), (-1,)), TranslatorSettings(), Tag.OPEN_NP]
+    value = {"records": records, (1, b"2"): [{None}, Counter("aab"), np.float32(1)], "array": np.eye(4)[::2]}
+    cache.keep("all", 1, lambda _: value)
+    assert repr(cache.keep("all", 1, lambda _: pytest.fail("not kept"))) == repr(value)
+
+
+def test_any_other_value_is_returned_and_not_kept(cache, caplog):
+    assert cache.keep("path", 1, lambda _: Path("a")) == Path("a")
+    assert cache.sizes() == {} and "path is not cached: it holds a" in caplog.text
+
+
+@pytest.mark.parametrize("code", ["os mkdir", "kugiri.cache os.mkdir", "kugiri._core.sources Path", "kugiri.gone Type"])
+def test_an_entry_that_names_code_is_rebuilt_and_not_run(cache, tmp_path, code):
+    cache.call(double, 1)
+    (entry,) = Path(cache.folder).rglob("*.pickle")
+    call = "c{}\n{}\n(V{}\ntR".format(*code.split(), tmp_path / "made").encode()
+    payload = pickle.PROTO + b"\4" + call + pickle.EMPTY_DICT + pickle.TUPLE2 + pickle.STOP
+    entry.write_bytes(zlib.crc32(payload).to_bytes(4) + payload)
+    assert cache.call(double, 1) == 2 and not (tmp_path / "made").exists()

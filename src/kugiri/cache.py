@@ -3,12 +3,12 @@
 A step is a module-level function of kugiri's. Its key is the content of its arguments and its code (see `fingerprint`),
 so a step must read nothing but its arguments. Any other function is computed every time, unless it has an attribute
 `version`. An entry is written whole or not at all, a damaged one is rebuilt, and of several processes that want the
-same step one computes it while the others wait. Entries are pickles: they are not for sharing with people you do not
-trust, which is what a model's `save` is for.
+same step one computes it while the others wait. An entry is a pickle of data alone: see `pickles` for what it may hold.
 
     model = default_cache().call(train, sentences, settings, seed=1)
 """
 
+import logging
 import os
 import pickle
 import re
@@ -21,8 +21,9 @@ from typing import Any, ParamSpec, TypeVar
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from kugiri._core import pickles
 from kugiri._core.costs import billed
-from kugiri._core.files import PARTIAL, explained, replacing
+from kugiri._core.files import PARTIAL, as_path, explained, replacing
 from kugiri._core.fingerprint import Unversioned, fingerprint
 from kugiri.errors import KugiriError
 
@@ -31,6 +32,9 @@ __all__ = ["Cache", "default_cache"]
 P = ParamSpec("P")
 T = TypeVar("T")
 _ABSENT: Any = object()
+_OURS = re.compile(
+    rf"[0-9a-f]{{32}}\.(pickle|checkpoint)|\.[0-9a-f]{{32}}\.(pickle|checkpoint)\.[0-9a-f]{{8}}\{PARTIAL}"
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,10 @@ class Cache:
     """A folder of finished steps. With no folder, every step is computed. As a step's argument it leaves no trace."""
 
     folder: str | Path | None = field(compare=False)
+
+    def __post_init__(self) -> None:
+        if self.folder is not None:
+            object.__setattr__(self, "folder", as_path(self.folder))
 
     def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """`function(*args, **kwargs)`, computed at most once."""
@@ -102,7 +110,8 @@ def _computed_once(entry: Path, compute: Callable[[Checkpoint], T]) -> tuple[T, 
     try:
         if (found := _read(entry)) is _ABSENT:
             for leftover in entry.parent.glob(f".{entry.stem}*{PARTIAL}"):  # from a killed run
-                leftover.unlink()
+                if _OURS.fullmatch(leftover.name):
+                    leftover.unlink()
             with billed() as work:
                 value = compute(Checkpoint(state))
             _write(entry, found := (value, work.steps | {entry.stem: work.own.tolist()}))
@@ -123,7 +132,7 @@ def check_cache(cache: object) -> None:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("KUGIRI_CACHE") or user_cache_path("kugiri")).expanduser().absolute()
+    return as_path(os.environ.get("KUGIRI_CACHE") or user_cache_path("kugiri")).absolute()
 
 
 def default_cache() -> Cache:
@@ -132,11 +141,15 @@ def default_cache() -> Cache:
 
 
 def _entries(folder: Path) -> list[Path]:
-    return [file for file in folder.iterdir() if re.match(r"\.?[0-9a-f]{32}\.(pickle|checkpoint)", file.name)]
+    return [file for file in folder.iterdir() if _OURS.fullmatch(file.name)]
 
 
 def _write(path: Path, value: Any) -> None:
-    payload = pickle.dumps(value, protocol=5)
+    try:
+        payload = pickles.dumps(value)
+    except (pickle.PicklingError, TypeError) as error:
+        logging.getLogger("kugiri").warning(f"The step {path.parent.name} is not cached: {error}.")
+        return
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(zlib.crc32(payload).to_bytes(4))
         file.write(payload)
@@ -144,9 +157,8 @@ def _write(path: Path, value: Any) -> None:
 
 def _read(path: Path) -> Any:
     try:
-        content = memoryview(path.read_bytes())
-    except OSError:
+        with path.open("rb") as file:
+            checksum, payload = int.from_bytes(file.read(4)), file.read()
+        return pickles.loads(payload) if zlib.crc32(payload) == checksum else _ABSENT
+    except Exception:  # there is no entry, or it is one that we did not write, which can fail in any way
         return _ABSENT
-    if len(content) <= 4 or zlib.crc32(content[4:]) != int.from_bytes(content[:4]):
-        return _ABSENT
-    return pickle.loads(content[4:])

@@ -55,16 +55,16 @@ def tune(
     checkpoint: Checkpoint,
 ) -> Tuning:
     """Tune the first `free` weights. Those that decoded best are kept, so a round that goes wrong does no harm."""
-    size, collapsed = len(weights), False
+    size, collapsed, random = len(weights), False, np.random.default_rng(seed)
     start: tuple[Any, ...] = (
         weights,
         [np.empty((0, size + COUNTS)) for _ in references],
         [],
         [],
         np.inf,
-        np.random.default_rng(seed),
+        random.bit_generator.state,
     )
-    weights, seen, tried, scores, longest, random = checkpoint.load() or start
+    weights, seen, tried, scores, longest, random.bit_generator.state = checkpoint.load() or start
     for round_number in progress(range(len(tried), rounds + 1), label="Tuning", unit=" rounds"):
         before = sum(map(len, seen))
         for limit in [longest] * HALVINGS + [np.inf]:
@@ -84,7 +84,7 @@ def tune(
         collapsed = not np.isfinite(weights).all() or np.abs(weights[:free]).max() < 1e-6
         if collapsed:
             break
-        checkpoint.save((weights, seen, tried, scores, longest, random))
+        checkpoint.save((weights, seen, tried, scores, longest, random.bit_generator.state))
     kept = int(np.argmax(scores))
     return Tuning(tried[kept], scores, kept, collapsed)
 

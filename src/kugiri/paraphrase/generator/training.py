@@ -60,7 +60,7 @@ def train_generator(
         history = saved["history"]
         if history:
             network.restore(saved["last"])
-            optimiser.load_state_dict(saved["optimiser"])
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": _each(torch.tensor, saved["optimiser"])})
 
         for epoch in range(len(history), schedule.epochs):
             random = np.random.default_rng([seed, epoch])
@@ -72,8 +72,13 @@ def train_generator(
             if dev_loss is None or dev_loss < saved.get("best_loss", np.inf) or not history:
                 saved |= {"best": saved["last"], "best_loss": dev_loss}
             history.append((train_loss, dev_loss))
-            checkpoint.save(saved | {"optimiser": optimiser.state_dict()})
+            checkpoint.save(saved | {"optimiser": _each(lambda t: t.cpu().numpy(), optimiser.state_dict()["state"])})
     return Trained(saved["best"], history)
+
+
+def _each(convert: Callable[[Any], Any], state: dict[int, dict[str, Any]]) -> dict[int, dict[str, Any]]:
+    """Adam's state as tensors, or as the arrays that a checkpoint can hold."""
+    return {number: {name: convert(value) for name, value in values.items()} for number, values in state.items()}
 
 
 def _start_from_frequencies(network: Network, examples: Sequence[Example]) -> None:
