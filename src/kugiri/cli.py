@@ -156,9 +156,14 @@ def fetch(names: tuple[str, ...]) -> None:
     from kugiri.data import fetch as downloads
     from kugiri.data.catalogue import choose
 
+    faults: list[str] = []
     for data_set in sorted(choose(names), key=lambda data_set: data_set.by_hand):
         click.echo(f"{data_set.name}: {data_set.title}\n  Credit: {data_set.credit}\n  Licence: {data_set.licence}")
-        click.echo(f"  {downloads.fetch(data_set)} of {len(data_set.files)} files downloaded to {data_set.folder}")
+        fetched, failed = downloads.fetch(data_set)
+        click.echo(f"  {fetched} of {len(data_set.files)} files downloaded to {data_set.folder}")
+        faults += failed
+    if faults:
+        raise KugiriError("\n".join(["Some files did not come. Those that arrived whole are kept.", *faults]))
 
 
 @data.command()

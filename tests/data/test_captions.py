@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 
 import pytest
@@ -43,8 +44,8 @@ def test_the_official_archive_is_read_unpacked(tmp_path):
         ("", "is empty"),
         ("{\n oops", "line 2, is not JSON"),
         ('{"images": []}', "not COCO JSON"),
-        ('[{"image_id": 1, "caption": null}]', "not COCO JSON"),
-        ('["A cat."]', "not COCO JSON"),
+        ('{"annotations": null}', "not COCO JSON"),
+        ('["A cat."]', "entry 1, is .* In COCO JSON it should read"),
         ('{"annotations": []}', "no caption"),
     ],
 )
@@ -105,3 +106,34 @@ def test_coco_leaves_its_training_captions_apart_from_val2017(real_data):
     assert (len(test), len({caption.image for caption in test})) == (25_014, 5_000)
     assert 127_000 < len(split.train) + len(split.dev) < 129_000
     assert not {normalised(c.text) for c in split.train} & {normalised(c.text) for c in test}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id\tSentence\r\n1\tA man flies a kite.\r\n2\t"Sentence, word, and ""sign""."\r\n',
+        'Captions\t\n\t\nsentence\tnote\nA man flies a kite.\t\nSentence, word, and "sign".\t\n',
+        'sentence\nA man flies a kite.\nSentence, word, and "sign".\n',
+        'id,sentence\n1,A man flies a kite.\n2,"Sentence, word, and ""sign""."\n',
+        'A man\tflies a kite.\nSentence, word, and "sign".\t\n',
+    ],
+)
+def test_a_text_file_may_be_a_table(tmp_path, text):
+    (tmp_path / "captions.txt").write_bytes(text.encode())
+    texts = [caption.text for caption in read_captions(tmp_path / "captions.txt")]
+    assert texts == ["A man flies a kite.", 'Sentence, word, and "sign".']
+
+
+def test_columns_without_the_header_are_not_taken_for_captions(tmp_path):
+    (tmp_path / "captions.txt").write_text("id\tcaption\n1\tA man flies a kite.\n")
+    with pytest.raises(KugiriError, match='no column "sentence"'):
+        read_captions(tmp_path / "captions.txt")
+
+
+@pytest.mark.parametrize(
+    "entry", ['{"image_id": 7, "caption": null}', '{"image_id": 7, "caption": 7}', '{"id": 7}', "7"]
+)
+def test_a_bad_coco_entry_is_named(tmp_path, entry):
+    (tmp_path / "coco.json").write_text(f'{{"annotations": [{{"image_id": 1, "caption": "A cat."}}, {entry}]}}')
+    with pytest.raises(KugiriError, match=f"entry 2, is {re.escape(entry)}"):
+        read_captions(tmp_path / "coco.json")

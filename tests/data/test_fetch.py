@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from kugiri.cli import main
 from kugiri.data import catalogue
 from kugiri.data.catalogue import DataSet, File
+from kugiri.errors import KugiriError
 
 CONTENT = b"some data\n" * 1000
 
@@ -37,6 +38,9 @@ def data(tmp_path, monkeypatch):
             name: DataSet(name, "A title", "Its makers", "CC0", [File("part/file", f"{url}/{name}", digest)])
             for name in ("good", "broken", "changed", "gone")
         }
+        sets["gone_in_part"] = DataSet(
+            "gone_in_part", "", "", "", [File(name, f"{url}/{name}", digest) for name in ("gone", "changed", "good")]
+        )
         monkeypatch.setattr(catalogue, "catalogue", lambda: sets)
         monkeypatch.setenv("KUGIRI_DATA", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -57,11 +61,26 @@ def test_a_download_is_checked_kept_and_mended(data, tmp_path):
     assert data("fetch", "good").exit_code == data("verify", "good").exit_code == 0
 
 
-@pytest.mark.parametrize(("name", "message"), [("broken", "failed"), ("gone", "failed"), ("changed", "hash")])
+@pytest.mark.parametrize(("name", "message"), [("broken", "failed"), ("gone", "404 Not Found"), ("changed", "hash")])
 def test_a_bad_download_leaves_no_file(data, tmp_path, name, message):
     result = data("fetch", name)
     assert result.exit_code == 1 and message in result.output
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_a_failure_stops_no_other_file_or_set(data, tmp_path):
+    result = data("fetch")
+    assert result.exit_code == 1 and result.output.count("/gone answered 404") == 2
+    kept = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file())
+    assert kept == ["gone_in_part/good", "good/part/file"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("swcs", "scws"), ("Tatoeba", "tatoeba_jpn"), ("coco", "mscoco_captions")]
+)
+def test_a_misspelt_name_suggests_the_right_one(typed, meant):
+    with pytest.raises(KugiriError, match=f'Did you mean "{meant}"'):
+        catalogue.choose([typed])
 
 
 def test_an_archive_is_checked_by_its_members(tmp_path):
@@ -73,6 +92,6 @@ def test_an_archive_is_checked_by_its_members(tmp_path):
         return tmp_path / "a.zip"
 
     members = [("set/a", "one"), ("set/b", "two")]
-    file = File("a.zip", "", None, ["set/*"], catalogue.members_sha256(pack(members, zipfile.ZIP_STORED), ["set/*"]))
+    file = File("a.zip", "", None, ["set/*"], catalogue.members_sha256([pack(members, zipfile.ZIP_STORED)], ["set/*"]))
     assert catalogue.intact(file, pack([*members[::-1], ("readme", "x")], zipfile.ZIP_DEFLATED))
     assert not catalogue.intact(file, pack([members[0], ("set/b", "too")], zipfile.ZIP_STORED))

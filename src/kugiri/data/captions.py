@@ -12,14 +12,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kugiri._core.text import read_lines, read_text
-from kugiri.data.tables import read_table
+from kugiri._core.text import composed, read_lines, read_text
+from kugiri.data.tables import HEADER_WITHIN_LINES, read_table
 from kugiri.errors import KugiriError
 
 COCO_TEST = "captions_val2017.json"
+COCO_ENTRY = '{"image_id": 1, "caption": "…"}'
 COCO_ARCHIVE = "annotations_trainval2017.zip"
 COCO_WITH_IDS = ("val2014_subset_a.json", "val2014_subset_b.json")
 MULTI30K_TEST = "test_2016.?.en.gz"
+HEADER = re.compile(r'(?:^ *|[\t,;])"?sentence"? *(?:$|\t|[,;](?! ))', re.IGNORECASE)  # prose has a space after a comma
 
 
 class Caption(NamedTuple):
@@ -53,11 +55,18 @@ def read_captions(path: Path, encoding: str = "utf-8") -> list[Caption]:
     if path.is_dir() or path.suffix.lower() == ".jsonl":
         what = "a folder" if path.is_dir() else "JSON Lines"
         raise KugiriError(f"{path} is {what}. Give a sentence to a line, a table with a column sentence, or COCO JSON.")
-    if path.suffix.lower() in (".csv", ".tsv"):
-        return _tidied((text, None) for text in read_table(path, ["sentence"], encoding=encoding).sentence)
     if path.suffix.lower() == ".json":
         return _from_json(read_text(path, encoding), path)
-    return _tidied((line, None) for line in read_lines(path, encoding))
+    if path.suffix.lower() in (".csv", ".tsv") or _is_table(lines := read_lines(path, encoding)):
+        return _tidied((text, None) for text in read_table(path, ["sentence"], encoding=encoding).sentence)
+    return _tidied((line, None) for line in lines)
+
+
+def _is_table(lines: list[str]) -> bool:
+    """Excel gives a table between tabs the suffix .txt."""
+    filled = [line.strip() for line in lines if line.strip()]
+    has_columns = 2 * sum("\t" in line for line in filled) > len(filled)
+    return has_columns or any(map(HEADER.search, lines[:HEADER_WITHIN_LINES]))
 
 
 def read_coco(folder: Path, *, test: bool) -> list[Caption]:
@@ -103,14 +112,20 @@ def read_rated_pairs(folder: Path, coco: Path) -> list[RatedPair]:
 def _from_json(text: str, path: Path) -> list[Caption]:
     try:
         content = json.loads(text)
-        entries = content["annotations"] if isinstance(content, dict) else content
-        captions = _tidied(pair for entry in entries for pair in _captions_of(entry))
     except json.JSONDecodeError as error:
         raise KugiriError(f"{path}, line {error.lineno}, is not JSON ({error.msg}). Mend it there.") from error
-    except (KeyError, TypeError, AttributeError, IndexError) as error:
-        raise KugiriError(
-            f'{path} is not COCO JSON. It should read {{"annotations": [{{"image_id": 1, "caption": "…"}}, …]}}.'
-        ) from error
+    entries = content.get("annotations") if isinstance(content, dict) else content
+    if not isinstance(entries, list):
+        raise KugiriError(f'{path} is not COCO JSON. It should read {{"annotations": [{COCO_ENTRY}, …]}}.')
+    captions = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            captions += _tidied(_captions_of(entry))
+        except (LookupError, TypeError, AttributeError) as error:
+            raise KugiriError(
+                f"{path}, entry {number:,}, is {json.dumps(entry, ensure_ascii=False):.200}. "
+                f"In COCO JSON it should read {COCO_ENTRY}. Mend it or remove it."
+            ) from error
     if not captions:
         raise KugiriError(f"{path} holds no caption. Give a file with some.")
     return captions
@@ -120,13 +135,14 @@ def _captions_of(entry: dict[str, Any]) -> list[tuple[str, Any]]:
     if "caption" in entry:
         return [(entry["caption"], entry["image_id"])]
     image = entry["id"] if "id" in entry else re.findall(r"\d+", Path(entry["image_name"]).stem)[-1]
-    return [(caption, image) for caption in entry["captions"]]
+    texts = entry["captions"]
+    return [(caption, image) for caption in ([texts] if isinstance(texts, str) else texts)]
 
 
 def _tidied(pairs: Iterable[tuple[str, Any]]) -> list[Caption]:
     """One space between words, and one spelling for an image's number, which some files pad with zeros."""
     return [
-        Caption(" ".join(text.split()), None if image is None else str(image).lstrip("0"))
+        Caption(" ".join(composed(text).split()), None if image is None else str(image).lstrip("0"))
         for text, image in pairs
         if text.strip()
     ]

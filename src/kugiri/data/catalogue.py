@@ -4,16 +4,15 @@ import functools
 import hashlib
 import json
 import os
-import tarfile
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from kugiri._core.files import sha256
+from kugiri._core.files import as_path, sha256
 from kugiri._core.validation import check_names
+from kugiri.data import archives
 from kugiri.errors import KugiriError
 
 
@@ -42,17 +41,29 @@ class DataSet:
     def folder(self) -> Path:
         return data_folder() / self.name
 
+    def paths(self) -> list[Path]:
+        """The files on disk that stand for the set."""
+        return [path for file in self.files for path in self._found(file)]
+
     def missing(self) -> list[File]:
-        return [file for file in self.files if not (self.folder / file.name).is_file()]
+        return [file for file in self.files if not self._found(file)]
 
     def damaged(self) -> list[File]:
         """The files that are there, and differ from the catalogue's."""
-        missing = self.missing()
-        return [file for file in self.files if file not in missing and not intact(file, self.folder / file.name)]
+        return [file for file in self.files if (paths := self._found(file)) and not intact(file, *paths)]
+
+    def _found(self, file: File) -> list[Path]:
+        """An archive that the user packs may have any name and kind, or lie unpacked."""
+        if (self.folder / file.name).is_file():
+            return [self.folder / file.name]
+        if not (self.by_hand and file.members):
+            return []
+        packed = [path for path in sorted(self.folder.glob("[!.]*")) if path.name.endswith(archives.SUFFIXES)]
+        return packed[:1] or sorted(path for path in self.folder.rglob("*") if archives.matches(path, file.members))
 
 
 def data_folder() -> Path:
-    return Path(os.environ.get("KUGIRI_DATA") or user_data_path("kugiri")).expanduser().absolute()
+    return as_path(os.environ.get("KUGIRI_DATA") or user_data_path("kugiri")).absolute()
 
 
 @functools.cache
@@ -72,7 +83,7 @@ def choose(names: Sequence[str]) -> list[DataSet]:
 
 def locate(name: str) -> Path:
     """The folder of a data set, all of whose files are there."""
-    data_set = catalogue()[name]
+    (data_set,) = choose([name])
     if missing := data_set.missing():
         raise KugiriError(
             f"The data set {name} is missing: there is no {data_set.folder / missing[0].name}. "
@@ -81,26 +92,16 @@ def locate(name: str) -> Path:
     return data_set.folder
 
 
-def intact(file: File, path: Path) -> bool:
+def intact(file: File, *paths: Path) -> bool:
     if file.members is None:
-        return sha256(path) == file.sha256
+        return sha256(paths[0]) == file.sha256
     try:
-        return members_sha256(path, file.members) == file.members_sha256
-    except (zipfile.BadZipFile, tarfile.TarError, OSError, EOFError):
+        return members_sha256(paths, file.members) == file.members_sha256
+    except KugiriError:
         return False
 
 
-def members_sha256(path: Path, patterns: list[str]) -> str:
+def members_sha256(paths: Sequence[Path], patterns: list[str]) -> str:
     """The hash of the sorted hashes of an archive's members that match one of the patterns."""
-
-    def wanted(member: str) -> bool:
-        return not member.endswith("/") and any(Path(member).match(pattern) for pattern in patterns)
-
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as zipped:
-            digests = [hashlib.sha256(zipped.read(name)).digest() for name in zipped.namelist() if wanted(name)]
-    else:
-        with tarfile.open(path) as tarred:
-            streams = (tarred.extractfile(member) for member in tarred if wanted(member.name))
-            digests = [hashlib.sha256(stream.read()).digest() for stream in streams if stream]
+    digests = [hashlib.sha256(content).digest() for _, content in archives.members(paths, patterns)]
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()

@@ -1,13 +1,16 @@
 """Japanese and English sentence pairs: a user's files, Tatoeba, the Kyoto articles, and the sample."""
 
 import re
-import tarfile
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
+from kugiri._core.files import as_path
 from kugiri._core.text import read_lines
 from kugiri.data import SAMPLE
+from kugiri.data.archives import members
+from kugiri.data.catalogue import catalogue
 from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
 
@@ -19,7 +22,7 @@ READING = re.compile(r"\([ぁ-ゖー・、, ]+\)")  # hiragana in brackets
 
 def parallel_files(name: str | Path) -> list[Path]:
     """The one table, or the two files, that a name stands for. Either of two files stands for both."""
-    path = Path(name).expanduser()
+    path = as_path(name)
     if path.is_file() and path.suffix not in LANGUAGES:
         return [path]
     stem = path.with_suffix("") if path.suffix in LANGUAGES and path.is_file() else path
@@ -60,13 +63,16 @@ def read_tatoeba(path: Path) -> list[Pair]:
     return [(unicodedata.normalize("NFKC", row[1]), row[2]) for row in rows if row[2] != "-"]
 
 
-def read_kyoto(archive: Path) -> list[list[Pair]]:
+def read_kyoto(paths: Path | Sequence[Path]) -> list[list[Pair]]:
     """Each article's pairs, in the order of the files' names, without the readings that the English omits."""
-    articles = {}
-    with tarfile.open(archive) as members:
-        for member in members:
-            if member.name.endswith(".xml") and (file := members.extractfile(member)):
-                articles[member.name] = list(map(_kyoto_pair, ElementTree.parse(file).iter("sen")))
+    articles, patterns = {}, catalogue()["kyoto_wiki"].files[0].members or []
+    for name, content in members([paths] if isinstance(paths, Path) else paths, patterns):
+        try:
+            articles[name] = list(map(_kyoto_pair, ElementTree.fromstring(content).iter("sen")))
+        except ElementTree.ParseError as error:
+            raise KugiriError(f"The Kyoto article {name} is damaged ({error}). Copy the corpus again.") from None
+    if not articles:
+        raise KugiriError(f"The Kyoto corpus has no file like {patterns[0]}. Run: kugiri data fetch kyoto_wiki")
     return [articles[name] for name in sorted(articles)]
 
 

@@ -54,9 +54,9 @@ def split_tatoeba(path: Path, kind: str, sizes: Sequence[int], version: str) -> 
     return sets
 
 
-def split_kyoto(archive: Path, sizes: Sequence[int]) -> list[list[Pair]]:
+def split_kyoto(paths: Path | Sequence[Path], sizes: Sequence[int]) -> list[list[Pair]]:
     """Sets of long pairs that share no article. The last is for training, and takes its articles whole."""
-    articles = read_kyoto(archive)
+    articles = read_kyoto(paths)
     unused = (articles[i] for i in shuffled(len(articles)))
     sets: list[list[Pair]] = []
     for size in sizes:

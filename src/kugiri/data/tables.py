@@ -72,7 +72,12 @@ def _find_header(path: str | Path, lines: list[str], columns: Sequence[str]) -> 
         for number, line in enumerate(lines[:HEADER_WITHIN_LINES], 1)
         for separator in SEPARATORS
     ]
-    best = max(candidates, key=lambda candidate: (len(set(columns) & set(candidate[2])), len(candidate[2]) > 1))
+
+    def merit(number: int, separator: str, cells: list[str]) -> tuple[int, bool]:
+        # A space after the separator is prose: the row "Sentence, word and sign" is no better header than "sentence".
+        return len(set(columns) & set(cells)), len(cells) > 1 and f"{separator} " not in lines[number - 1]
+
+    best = max(candidates, key=lambda candidate: merit(*candidate))
     header = best[2]
     if missing := [column for column in columns if column not in header]:
         raise KugiriError(
