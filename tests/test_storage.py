@@ -3,8 +3,13 @@ import contextlib
 import numpy as np
 import pytest
 
-from kugiri import storage
+from kugiri._core import storage
 from kugiri.errors import KugiriError
+
+
+def load(path, kind):
+    with storage.loading(path, kind) as saved:
+        return saved.meta, saved.arrays
 
 
 @pytest.fixture
@@ -14,7 +19,7 @@ def saved(tmp_path):
 
 
 def test_what_is_saved_is_loaded(saved):
-    meta, arrays = storage.load_model(saved, "Thing")
+    meta, arrays = load(saved, "Thing")
     assert (meta, arrays["values"].tolist()) == ({"words": ["区切り"]}, list(range(500)))
 
 
@@ -24,7 +29,7 @@ def test_what_is_saved_is_loaded(saved):
 def test_a_damaged_file_is_refused(saved, damage):
     saved.write_bytes(damage(saved.read_bytes()))
     with pytest.raises(KugiriError, match="damaged, or is not a saved Thing"):
-        storage.load_model(saved, "Thing")
+        load(saved, "Thing")
 
 
 def test_no_flipped_bit_in_the_archives_directory_loses_an_array_or_crashes(saved):
@@ -32,12 +37,26 @@ def test_no_flipped_bit_in_the_archives_directory_loses_an_array_or_crashes(save
     for place in range(whole.index(b"PK\x01\x02"), len(whole)):
         saved.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         with contextlib.suppress(KugiriError):
-            assert storage.load_model(saved, "Thing")[1]["values"].tolist() == list(range(500))
+            assert load(saved, "Thing")[1]["values"].tolist() == list(range(500))
 
 
 def test_another_kind_or_a_newer_version_is_named(saved, monkeypatch):
     with pytest.raises(KugiriError, match="holds a Thing, not a Other"):
-        storage.load_model(saved, "Other")
+        load(saved, "Other")
     monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
     with pytest.raises(KugiriError, match=r"format version 1.*Upgrade"):
-        storage.load_model(saved, "Thing")
+        load(saved, "Thing")
+
+
+@pytest.mark.parametrize(
+    ("path", "message"), [(".", "is a folder"), ("", "is a folder"), ("~", "is a folder"), (None, "not a path")]
+)
+def test_what_cannot_be_a_file_is_refused(path, message):
+    with pytest.raises(KugiriError, match=message):
+        storage.save_model(path, "Thing", {}, {})
+
+
+def test_a_tilde_that_names_no_home_is_part_of_the_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    storage.save_model("~draft.npz", "Thing", {}, {})
+    assert load(tmp_path / "~draft.npz", "Thing") == ({}, {})

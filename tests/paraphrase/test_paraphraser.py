@@ -162,3 +162,54 @@ def test_a_seed_fixes_the_model_and_leaves_the_callers_random_state_alone(captio
 def test_bad_training_input_names_the_cause(sentences, options, message):
     with pytest.raises(KugiriError, match=message):
         Paraphraser.train(sentences, **options)
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("[I]'m feeding", "[I] am feeding"),
+        ("[They]’re feeding", "[They] are feeding"),
+        ("[We]'ve fed", "[We] have fed"),
+        ("[He]'s fed", "[He] has fed"),
+        ("[She]'ll feed", "[She] will feed"),
+    ],
+)
+def test_a_contraction_is_rewritten_as_its_full_form(model, english, short, full):
+    given, spelt = (marked(f"{opening} [the goat] in [the yard].") for opening in (short, full))
+    for form in (lambda sentence: sentence, lambda sentence: sentence.text):
+        answer = model.paraphrase(form(given), n=9)
+        assert answer.candidates == model.paraphrase(form(spelt), n=9).candidates != ()
+        assert answer.sentence == given.text
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("She'd feed the goat in the yard.", '"had" or "would"'),
+        ("Girls dont feed the goat in the yard.", 'It has "not"'),
+        ("## A girl feeds a *small goat*.", 'would cut or move "##"'),
+        ("A girl feeds a [goat](goats.html) in the yard.", "would cut or move"),
+    ],
+)
+def test_what_a_rewrite_would_garble_is_refused(model, english, text, reason):
+    answer = model.paraphrase(text, min_roles=0)
+    assert answer.best is None and reason in answer.reason
+
+
+@pytest.mark.parametrize("stretch", ["`goat`", "_small goat_", "<b>goat</b>", "'small goat'", "‘small goat’"])
+def test_marks_stay_around_their_words(model, english, stretch):
+    found = model.paraphrase(f"A girl feeds a {stretch} in the yard.", n=20).candidates
+    assert found and all(stretch in candidate.text for candidate in found)
+
+
+def test_an_accent_is_one_letter_however_it_is_written(model, english):
+    assert marked("[A girl] sees [a cafe\u0301].") == marked("[A girl] sees [a caf\u00e9].")
+    assert model.paraphrase("A girl paints a cafe\u0301.") == model.paraphrase("A girl paints a caf\u00e9.")
+
+
+@pytest.mark.parametrize("value", [float("nan"), None, 3, Path("captions.txt"), b"A cat.", [float("nan")]])
+def test_what_is_not_text_is_refused_at_every_door(model, value):
+    doors = model.paraphrase, model.candidates, Paraphraser.train, lambda dev: Paraphraser.train([KITE], dev=dev)
+    for door in (*doors, lambda first: model.similarity(first, [KITE]), marked):
+        with pytest.raises(KugiriError, match=r"must be text|list of sentences"):
+            door(value)

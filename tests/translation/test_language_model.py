@@ -116,8 +116,8 @@ def test_a_pruned_arpa_model_backs_off_as_written(words, log10):
     [
         (PRUNED[:-1], "cut short"),
         ([*PRUNED[:12], "-0.2 a", *PRUNED[12:]], "line 13, is not a 2-gram"),
-        ([*PRUNED[:12], "-0.2 a q", *PRUNED[12:]], '"q", which is not among its unigrams'),
-        ([line for line in PRUNED if "</s>" not in line], "lacks the unigram"),
+        ([line.replace("<s> a -0.3", "a q") for line in PRUNED], '"q", which is not among its unigrams'),
+        ([line.replace("</s>", "c") for line in PRUNED], "lacks the unigram"),
     ],
 )
 def test_a_bad_arpa_file_is_refused(lines, message):

@@ -1,3 +1,4 @@
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -210,3 +211,25 @@ def test_every_line_gives_one_line():
 def test_bad_input_names_the_cause(attempt, message):
     with pytest.raises(KugiriError, match=message):
         attempt()
+
+
+def test_swapped_sides_are_remarked_on():
+    swapped = [pair[::-1] for pair in PAIRS]
+    assert "training pairs look swapped" in small(swapped, ["0-0 1-2"] * 2).report.notes[0]
+    assert "development pairs look swapped" in " ".join(small(dev=swapped, tuning_rounds=0).report.notes)
+    assert "swapped" not in " ".join(small(dev=PAIRS, tuning_rounds=0).report.notes)
+
+
+def test_a_parse_is_the_same_however_it_was_saved():
+    parse = Parse(tuple(decomposed("犬 が 寝る").split()), ("NOUN", "ADP", "VERB"), (0, 2), (1, -1))
+    assert small().translate([parse]) == ["dogs sleep"]
+    assert [token for token in tag_phrases([parse])[0] if "<" not in token] == ["犬", "が", "寝る"]
+
+
+def test_without_thot_it_still_learns_the_sample_and_says_how(sample, monkeypatch):
+    monkeypatch.setitem(sys.modules, "thot", None)
+    translator = Translator.train(sample["train"])
+    japanese, english = zip(*sample["test"], strict=True)
+    references = [" ".join(words) for words in english_words(english, False, "")]
+    assert sacrebleu.corpus_bleu(translator.translate(japanese), [references], force=True).score > 30
+    assert "IBM Model 2" in translator.report.notes[0]

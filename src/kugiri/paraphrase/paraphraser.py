@@ -1,15 +1,18 @@
 """The front door: train a paraphraser on raw sentences, keep it, and use it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, overload
+
+import numpy as np
+from pydantic import Field
 
 from kugiri._core.progress import progress
-from kugiri._core.storage import load_model, save_model
-from kugiri._core.validation import check_range, part_of, validated
+from kugiri._core.storage import loading, require, save_model
+from kugiri._core.validation import as_list, check_range, part_of, validated
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import english
@@ -20,6 +23,7 @@ from kugiri.paraphrase.generator.vocabulary import Actions
 from kugiri.paraphrase.phrases import Sentence, find_phrases, text_of, too_long
 from kugiri.paraphrase.rewriting.clauses import count_lexicon
 from kugiri.paraphrase.rewriting.lexicon import Usage
+from kugiri.paraphrase.rewriting.spelling import UNCLEAR, broken_mark, spelt_out
 from kugiri.paraphrase.rewriting.thesaurus import Thesaurus, checked, wordnet_synonyms
 from kugiri.paraphrase.rewriting.units import mended
 from kugiri.paraphrase.sent2vec import Sent2Vec, train_sent2vec
@@ -116,13 +120,18 @@ class Paraphraser:
     @classmethod
     def load(cls, path: str | Path, *, device: str = "cpu", threads: int = 1) -> "Paraphraser":
         _check_machine(device, threads)
-        meta, arrays = load_model(path, "Paraphraser")
-        ranker = Sent2Vec(meta["ranker_features"], arrays.pop("ranker"))
-        vocabulary = Actions(meta["words"], meta["actions"])
-        history = [Epoch(*epoch) for epoch in meta["history"]]
-        settings = ParaphraserSettings(**meta["settings"])
-        models = Models(vocabulary, settings.dimensions, settings.layers, arrays, ranker)
-        return cls(settings, history, models, Usage(meta["lexicon"]), device, threads)
+        with loading(path, "Paraphraser") as saved:
+            settings, words = saved.settings(ParaphraserSettings), saved.words("words", marks=len(SPECIALS))
+            actions, features = saved.value("actions", int), saved.value("ranker_features", list[str])
+            require(tuple(words[: len(SPECIALS)]) == SPECIALS and len(SPECIALS) < actions <= len(words), "words")
+            ranker = Sent2Vec(features, saved.array("ranker", np.float32, (len(features), settings.ranker_dimensions)))
+            saved.array("embedding.weight", np.float32, (len(words), settings.dimensions))
+            names = [name for name in saved.arrays if name != "ranker"]
+            weights = {name: saved.array(name, np.float32, np.shape(saved.arrays[name])) for name in names}
+            models = Models(Actions(words, actions), settings.dimensions, settings.layers, weights, ranker)
+            models.network("cpu")  # PyTorch checks the names and the other shapes
+            counts = saved.value("lexicon", dict[str, Annotated[int, Field(ge=0, le=2**53)]])
+            return cls(settings, saved.value("history", list[Epoch]), models, Usage(counts), device, threads)
 
     @overload
     def paraphrase(self, sentences: Sentence, n: int = ..., **options: Any) -> Paraphrases: ...
@@ -144,14 +153,14 @@ class Paraphraser:
         """
         from kugiri.paraphrase.generator.network import cpu_threads
 
-        if isinstance(sentences, Sentence):
+        if isinstance(sentences, Sentence) or not isinstance(sentences, Iterable):
             return self.paraphrase([sentences], n, thesaurus=thesaurus, **options)[0]
         synonyms = checked(thesaurus)
         chosen = validated(RewriteSettings, {"n": n, **options})
-        given = list(sentences)
+        given = as_list(sentences)
         fitting = progress(find_phrases(s for s in given if not too_long(s)), label="rewriting", unit="sentence")
         with cpu_threads(self.threads):
-            answers = iter([self._rewritten(sentence, chosen, synonyms) for sentence in fitting])
+            answers = iter([replace(self._rewritten(s, chosen, synonyms), sentence=s.text) for s in fitting])
         refusal = f"It is over {MAX_CHARACTERS} characters long. Give one sentence at a time."
         return [Paraphrases(text_of(s), (), (), refusal) if too_long(s) else next(answers) for s in given]
 
@@ -188,13 +197,19 @@ class Paraphraser:
         return Rewriter(models.network(self.device), models.vocabulary, models.ranker, self._lexicon)
 
     def _rewritten(self, sentence: Chunked, settings: RewriteSettings, thesaurus: Thesaurus) -> Paraphrases:
-        sentence = mended(sentence, self._lexicon)
+        sentence = mended(spelt_out(sentence), self._lexicon)
         if len(sentence.spans) > MAX_PHRASES:
             return _answer(sentence, [], "")
         pairs = pairwise(("", *sentence.words))  # after an article it is part of a name: "a no parking sign"
         if scoped := next((word for last, word in pairs if word in english.SCOPED and last not in ("a", "the")), None):
             return _answer(sentence, [], f'It has "{scoped}", whose reach a new order could change.')
-        found = self._rewriter.rewrite(sentence, settings.max_orders, thesaurus)
+        if set(UNCLEAR) & set(sentence.words):
+            return _answer(sentence, [], 'It has "\'d", which may be "had" or "would". Write it out.')
+        offers = self._rewriter.rewrite(sentence, settings.max_orders, thesaurus)
+        found = [offer for offer in offers if not broken_mark(sentence.text, offer.text)]
+        if offers and not found:
+            mark = broken_mark(sentence.text, offers[0].text)
+            return _answer(sentence, [], f'A rewrite would cut or move "{mark}". Remove the marks.')
         good = {c.text: c for c in reversed(found) if (c.roles or 0) >= settings.min_roles}
         reason = "No rule fits the way its noun phrases are joined."
         if found:

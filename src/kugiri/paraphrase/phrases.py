@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from kugiri._core.text import composed
+from kugiri._core.validation import as_list
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.paraphrase.parsing import EnglishParse, parse, parser_version
@@ -13,16 +15,14 @@ Sentence = str | Chunked
 
 def find_phrases(sentences: Iterable[Sentence], cache: Cache = NO_CACHE) -> list[Chunked]:
     """Mark each sentence's noun phrases with spaCy. Sentences that are already marked pass through without it."""
-    if isinstance(sentences, Sentence):
-        raise KugiriError("Give a list of sentences, not one string. For a text with one to a line, use splitlines().")
     check_cache(cache)
-    given = list(sentences)
+    given = as_list(sentences)
     for at, sentence in enumerate(given, 1):
         if too_long(sentence):
             raise KugiriError(
                 f'Sentence {at} ("{text_of(sentence)[:40]}…") is over {MAX_CHARACTERS} characters long. Split it.'
             )
-    raw = [sentence for sentence in given if isinstance(sentence, str)]
+    raw = [composed(sentence) for sentence in given if isinstance(sentence, str)]
     parsed = map(_chunked, cache.call(parse, raw, parser_version()) if raw else ())
     return [next(parsed) if isinstance(sentence, str) else sentence for sentence in given]
 

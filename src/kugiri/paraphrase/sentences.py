@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from kugiri._core.text import composed
 from kugiri.errors import KugiriError
 
 Span = tuple[int, int]
 Piece = str | Span  # a word of its own, or a stretch of the input copied as it stands
 
-_MARKED_TOKEN = re.compile(r"(\[?)(\d+(?:[.,:]\d+)+|\w+|['’]s\b|[^\s\[\]])(\]?)(\s*)")
+_MARKED_TOKEN = re.compile(
+    r"(\[?)(\d+(?:[.,:]\d+)+|\w+(?=n['’]t\b)|n['’]t\b|\w+|['’](?i:s|m|re|ve|ll|d)\b|[^\s\[\]])(\]?)(\s*)"
+)
 _NO_SPACE_BEFORE = re.compile(r"[,.;:!?)\]/%-]+|['’](?:s|re|m|ve|ll|d)|n['’]t", re.IGNORECASE)
 _NO_SPACE_AFTER = {"(", "[", "/", "-", "$"}
 
@@ -42,7 +45,9 @@ class Chunked:
     @classmethod
     def from_marked(cls, line: str) -> "Chunked":
         """Read a sentence whose noun phrases stand in square brackets. No parser is needed."""
-        matches = list(_MARKED_TOKEN.finditer(line.strip()))
+        if not isinstance(line, str):
+            raise KugiriError(f"A sentence must be text, and one is {line!r:.40}.")
+        matches = list(_MARKED_TOKEN.finditer(composed(line).strip()))
         starts = [at for at, match in enumerate(matches) if match[1]]
         stops = [at + 1 for at, match in enumerate(matches) if match[3]]
         balanced = len(starts) == len(stops) == line.count("[") == line.count("]")

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from kugiri._core.progress import progress
-from kugiri._core.storage import load_model, save_model
-from kugiri._core.validation import check_names, check_range, part_of, validated
+from kugiri._core.text import composed
+from kugiri._core.validation import as_list, check_names, check_range, part_of, validated
 from kugiri._core.words import Mention, Sentence, tokenize
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.senses import induction, relearning
 from kugiri.senses.labelling import Gaussians
 from kugiri.senses.lexicon import Lexicon
+from kugiri.senses.saving import load_lexicon, save_lexicon
 from kugiri.senses.settings import IMPROVED_TRAINING, NpMssgSettings, SenseModelSettings
 from kugiri.senses.training import Embedding, train_np_mssg
-from kugiri.senses.vocabulary import Text, Vocabulary, count_words
+from kugiri.senses.vocabulary import Text, count_words
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -57,7 +58,7 @@ class SenseModel:
         return f"<SenseModel: {self.lexicon.settings.method}, {words:,} words, {senses:,} senses>"
 
     def __contains__(self, word: str) -> bool:
-        return self._spelling(word) in self.lexicon.vocabulary.index
+        return isinstance(word, str) and self._spelling(word) in self.lexicon.vocabulary.index
 
     @classmethod
     def train(
@@ -74,14 +75,12 @@ class SenseModel:
         `on_iteration(model, choices)` is called after NP-MSSG and after each iteration, with the model so far and the
         sense of each of the corpus's tokens that is in the vocabulary. On one thread, a seed fixes the result.
         """
-        if isinstance(sentences, str | Path):
-            raise KugiriError("Give `train` sentences, such as a list or an open file, and not one string or a path.")
         chosen = validated(
             SenseModelSettings, {**(IMPROVED_TRAINING if settings.get("method") == "improved" else {}), **settings}
         )
         check_range("seed", seed, 0, 2**32 - 1)
         check_cache(cache)
-        vocabulary, text = cache.call(count_words, list(sentences), chosen.min_count)
+        vocabulary, text = cache.call(count_words, as_list(sentences), chosen.min_count)
         given = text, vocabulary.counts, chosen, seed, cache
         stages = _improve(*given) if chosen.method == "improved" else _relearn(*given, every=bool(on_iteration))
         for so_far, embedding, gaussians, choices in stages:
@@ -113,6 +112,7 @@ class SenseModel:
             raise KugiriError(
                 f'"{word}" is not in the vocabulary. Test with `word in model`, or train with a lower min_count.'
             )
+        check_range("neighbours", neighbours, 0, 2**31)
         own, vectors = lexicon.vocabulary.index[self._spelling(word)], lexicon.embedding.sense_vectors
         lengths, result = np.sqrt(np.einsum("sd,sd->s", vectors, vectors)), []
         for number, row in enumerate(range(offsets[own], offsets[own + 1])):
@@ -171,24 +171,14 @@ class SenseModel:
 
     def save(self, path: str | Path) -> None:
         """Write one file of arrays and JSON."""
-        lexicon = self.lexicon
-        arrays = {"word_counts": lexicon.vocabulary.counts, "sense_counts": lexicon.sense_counts}
-        arrays |= lexicon.embedding._asdict() | (lexicon.gaussians._asdict() if lexicon.gaussians else {})
-        meta = {"settings": lexicon.settings.model_dump(), "words": lexicon.vocabulary.words}
-        save_model(path, "SenseModel", meta, arrays)
+        save_lexicon(path, self.lexicon)
 
     @classmethod
     def load(cls, path: str | Path) -> "SenseModel":
-        meta, arrays = load_model(path, "SenseModel")
-        embedding = Embedding(*(arrays[name] for name in Embedding._fields))
-        gaussians = Gaussians(*(arrays[name] for name in Gaussians._fields)) if "mean" in arrays else None
-        vocabulary = Vocabulary(meta["words"], arrays["word_counts"])
-        return cls(
-            Lexicon(SenseModelSettings(**meta["settings"]), vocabulary, embedding, arrays["sense_counts"], gaussians)
-        )
+        return cls(load_lexicon(path))
 
     def _spelling(self, word: str) -> str:
-        return word if word in self.lexicon.vocabulary.index else word.lower()
+        return composed(word if composed(word) in self.lexicon.vocabulary.index else word.lower())
 
 
 def _relearn(
@@ -219,8 +209,8 @@ def _improve(text: Text, counts: np.ndarray, settings: SenseModelSettings, seed:
 
 
 def _find(word: str, sentence: Sentence, occurrence: int) -> Mention:
-    words = tokenize(sentence)
-    places = [place for place, other in enumerate(words) if other.lower() == word.lower()]
+    words, wanted = tokenize(sentence), tokenize([word])[0].lower()
+    places = [place for place, other in enumerate(words) if composed(other.lower()) == composed(wanted)]
     if not 0 <= occurrence < len(places):
         raise KugiriError(
             f'"{word}" occurs {len(places)} times in its sentence, so it has no occurrence {occurrence}. '

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri._core.words import Sentence, tokenize
+from kugiri._core.words import Sentence, numbered, tokenize
 from kugiri.errors import KugiriError
 
 
@@ -30,7 +30,7 @@ class Vocabulary:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
+        return numbered(self.words)
 
     def encode(self, sentences: Iterable[Sequence[str]]) -> Text:
         """Unknown words are dropped, so a window reaches past them."""

@@ -1,10 +1,11 @@
 """Word alignment in both directions, joined by grow-diag-final-and.
 
 The models are Thot's eflomal (Östling and Tiedemann 2016) and fast_align (Dyer, Chahuneau and Smith 2013).
+Where Thot has no wheel, NLTK's IBM Model 2 stands in for both.
 """
 
 from collections.abc import Sequence
-from importlib import metadata
+from importlib import metadata, util
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -19,14 +20,18 @@ NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 
 
 
 def aligner_version() -> str:
-    return metadata.version("sil-thot")
+    package = "sil-thot" if util.find_spec("thot") else "nltk"
+    return f"{package} {metadata.version(package)}"
 
 
 def align(source: Sentences, target: Sentences, aligner: str, seed: int, version: str) -> list[Links]:
-    """Align sentences, none of them empty. `version` is there for the cache to see."""
+    """Align sentences, none of them empty. `version` comes from `aligner_version`."""
     source, target = _as_numerals(source), _as_numerals(target)
-    forward = _one_way(source, target, aligner, seed, "Aligning Japanese to English")
-    backward = _one_way(target, source, aligner, seed, "Aligning English to Japanese")
+    if version.startswith("nltk"):
+        forward, backward = _ibm_2(source, target), _ibm_2(target, source)
+    else:
+        forward = _one_way(source, target, aligner, seed, "Aligning Japanese to English")
+        backward = _one_way(target, source, aligner, seed, "Aligning English to Japanese")
     return [grow_diag_final_and(one, [(i, j) for j, i in other]) for one, other in zip(forward, backward, strict=True)]
 
 
@@ -53,6 +58,14 @@ def _one_way(source: Sentences, target: Sentences, aligner: str, seed: int, labe
         model.end_training()
     matrices = (model.get_training_alignment(n)[1].to_numpy() for n in range(len(source)))
     return [[(int(i), int(j)) for i, j in zip(*matrix.nonzero(), strict=True)] for matrix in matrices]
+
+
+def _ibm_2(source: Sentences, target: Sentences) -> list[Links]:
+    from nltk.translate import AlignedSent, IBMModel2
+
+    pairs = [AlignedSent(list(words), list(given)) for given, words in zip(source, target, strict=True)]
+    IBMModel2(pairs, EM_ITERATIONS)
+    return [[(i, j) for j, i in pair.alignment if i is not None] for pair in pairs]
 
 
 def grow_diag_final_and(forward: Links, backward: Links) -> Links:

@@ -1,11 +1,12 @@
 """From what a user passes in to tokens."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from typing import TypeVar
+from dataclasses import replace
 
 from kugiri._core.progress import progress
+from kugiri._core.text import composed
+from kugiri._core.validation import as_list
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.translation.japanese import parsing
@@ -14,7 +15,6 @@ from kugiri.translation.japanese.tagging import Source, phrases, scattered, with
 from kugiri.translation.settings import MAX_CHARACTERS, MAX_WORDS, TranslatorSettings
 
 Japanese = str | Parse
-Sentence = TypeVar("Sentence")
 PARSES_PER_STEP = 1024  # what an interruption can lose
 _NOTHING = Parse((), (), (), ())
 PARTS_OF_SPEECH = set("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
@@ -38,12 +38,6 @@ def tag_phrases(
     return [list(source.tokens) for source in found]
 
 
-def as_list(sentences: Iterable[Sentence]) -> list[Sentence]:
-    if isinstance(sentences, str | Parse) or not isinstance(sentences, Iterable):
-        raise KugiriError("Give a list of sentences. For a single one, write [sentence].")
-    return list(sentences)
-
-
 def sources(
     sentences: Sequence[Japanese], settings: TranslatorSettings, tokenized: bool, cache: Cache, what: str
 ) -> list[Source]:
@@ -64,13 +58,14 @@ def japanese_words(sentences: Sequence[Japanese], tokenized: bool, what: str) ->
     split = str.split if tokenized else parsing.split_words
     _check_texts([sentence if not isinstance(sentence, Parse) else "" for sentence in sentences], what)
     _check_parses(sentences, what)
-    return _check_lengths([list(s.words) if isinstance(s, Parse) else split(_composed(s)) for s in sentences], what)
+    words = [list(s.words) if isinstance(s, Parse) else split(s) for s in map(_composed, sentences)]
+    return _check_lengths(words, what)
 
 
 def english_words(sentences: Sequence[str], tokenized: bool, what: str) -> list[list[str]]:
     """Raw text is put in lower case, and split at spaces, punctuation and clitics: "i don 't know ."."""
     _check_texts(sentences, what)
-    texts = map(_composed, sentences)
+    texts = map(composed, sentences)
     words = [s.split() if tokenized else ENGLISH_WORD.findall(s.lower().replace("’", "'")) for s in texts]
     return _check_lengths(words, what)
 
@@ -79,7 +74,7 @@ def parsed(sentences: Sequence[Japanese], tokenized: bool, cache: Cache, what: s
     # What is too long is refused before the slow part. A short text cannot be, so it need not be split for that.
     suspects = [_NOTHING if isinstance(s, str) and len(s) <= MAX_WORDS else s for s in sentences]
     japanese_words(suspects, tokenized, what)
-    sentences = [_composed(sentence) if isinstance(sentence, str) else sentence for sentence in sentences]
+    sentences = list(map(_composed, sentences))
     texts = list(dict.fromkeys(sentence for sentence in sentences if isinstance(sentence, str)))
     parses: dict[str, Parse] = {}
     with progress(label="Parsing Japanese", total=len(texts), unit=" sentences") as bar:
@@ -90,9 +85,10 @@ def parsed(sentences: Sequence[Japanese], tokenized: bool, cache: Cache, what: s
     return [parses[sentence] if isinstance(sentence, str) else sentence for sentence in sentences]
 
 
-def _composed(text: str) -> str:
-    """As the file readers give it: が is one character however it was saved, and a byte-order mark is no word."""
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+def _composed(sentence: Japanese) -> Japanese:
+    if isinstance(sentence, str):
+        return composed(sentence)
+    return replace(sentence, words=tuple(map(composed, sentence.words)))
 
 
 class BadSentence(KugiriError):

@@ -1,6 +1,7 @@
 """The steps of training that have something to report: tokens, links, the language model, tuning."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from kugiri._core.files import as_path
 from kugiri._core.text import read_lines
 from kugiri.cache import Cache, Checkpoint
 from kugiri.errors import KugiriError
@@ -15,7 +17,7 @@ from kugiri.translation.aligner import Links, align, aligner_version
 from kugiri.translation.alignment import diagonal, fitted, from_pharaoh
 from kugiri.translation.japanese.tagging import Source, Tag
 from kugiri.translation.language_model import kneser_ney
-from kugiri.translation.language_model.arpa import from_arpa
+from kugiri.translation.language_model.arpa import from_arpa, read_arpa
 from kugiri.translation.language_model.ngrams import NGrams
 from kugiri.translation.search.decoder import Decoder
 from kugiri.translation.search.features import UNKNOWN_WORDS, default_weights
@@ -27,6 +29,7 @@ from kugiri.translation.vocabulary import Rows, Symbols
 Pair = tuple[Japanese, str]
 Sentences = list[list[str]]
 UNLISTED_SHARE = 0.05  # of running words; a language model of other text in the same spelling lacks fewer
+JAPANESE_LETTER = re.compile("[ぁ-ヿ一-鿿]")
 log = logging.getLogger("kugiri")
 
 
@@ -45,6 +48,14 @@ class Report:
     def note(self, message: str) -> None:
         self.notes.append(message)
         log.warning(message)
+
+    def check_sides(self, source: Iterable[Sequence[str]], target: Iterable[Sequence[str]], kind: str) -> None:
+        first, second = (sum(bool(JAPANESE_LETTER.search("".join(s))) for s in side) for side in (source, target))
+        if first < second:
+            self.note(
+                f"The sides of the {kind} pairs look swapped: the English is in Japanese script, and the Japanese is "
+                "not. Give each pair as (Japanese, English), or exchange the names of the columns ja and en."
+            )
 
     def before_tuning(self) -> "Report":
         """Every note on tuning, and no other, speaks of the development pairs or their BLEU."""
@@ -79,7 +90,7 @@ def estimate_ngrams(sentences: Rows, order: int, report: Report) -> NGrams:
 def read_ngrams(
     path: str | Path, english: Symbols, sentences: Rows, tagged: bool, report: Report
 ) -> tuple[NGrams, Symbols]:
-    ngrams, english = from_arpa(read_lines(path), str(path), english, tagged)
+    ngrams, english = from_arpa(read_arpa(path), str(path), english, tagged)
     missing = 1 - np.isin(sentences.values, ngrams.word[ngrams.lengths() == 1]).mean()
     if missing > UNLISTED_SHARE:
         report.note(
@@ -105,12 +116,15 @@ def word_links(
         found = cache.call(
             align, [words[i] for i in usable], [target[i] for i in usable], aligner, seed, aligner_version()
         )
+        if aligner_version().startswith("nltk"):
+            report.note(f"Aligned with NLTK's IBM Model 2, which is slower and worse: {aligner} needs sil-thot.")
         if not any(found):
             report.note("The corpus is too small for the aligner to find any link. Linked the words in their order.")
             found = [diagonal(len(words[i]), len(target[i])) for i in usable]
         by_pair = dict(zip(usable, found, strict=True))
         return [by_pair.get(i, []) for i in range(len(source))]
-    lines = fitted(read_lines(given) if isinstance(given, str | Path) else list(given), len(source))
+    is_file = isinstance(given, str | Path) or not isinstance(given, Iterable)
+    lines = fitted(read_lines(as_path(given)) if is_file else list(given), len(source))  # type: ignore[arg-type]
     return [from_pharaoh(line, i + 1, len(words[i]), len(target[i])) for i, line in enumerate(lines)]
 
 
@@ -127,6 +141,7 @@ def tuned_weights(
     usable = [i for i in range(len(source)) if source[i].tokens and target[i]]
     if skipped := len(source) - len(usable):
         report.note(f"Skipped {skipped:,} of {len(source):,} development pairs, which have an empty side.")
+    report.check_sides((sentence.tokens for sentence in source), target, "development")
     if not usable or not settings.tuning_rounds:
         return default_weights(settings)
     pairs = [(source[i], target[i]) for i in usable]

@@ -5,27 +5,29 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from kugiri._core.files import replacing
 from kugiri._core.kernels import Array
 from kugiri._core.progress import progress
-from kugiri._core.storage import load_model, save_model
-from kugiri._core.validation import check_names, check_range
+from kugiri._core.storage import loading, require, save_model
+from kugiri._core.validation import as_list, check_names, check_range
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.translation.alignment import past_tags, to_pharaoh, with_english_tags
-from kugiri.translation.japanese.preordering import in_english_order, learn_order, moved, new_places
+from kugiri.translation.japanese.preordering import WEIGHTS, in_english_order, learn_order, moved, new_places
 from kugiri.translation.language_model.arpa import arpa_lines
-from kugiri.translation.language_model.ngrams import LanguageModel, NGrams, score_sentence
-from kugiri.translation.rules.grammar import Grammar, learn_grammar, rule_lines
+from kugiri.translation.language_model.ngrams import LanguageModel, score_sentence
+from kugiri.translation.rules.grammar import learn_grammar, rule_lines
 from kugiri.translation.rules.phrases import aligned_corpus
+from kugiri.translation.saving import decoder_arrays, load_decoder, load_rows, named
 from kugiri.translation.search.decoder import Decoder, Translation
 from kugiri.translation.search.features import default_weights
-from kugiri.translation.sentences import Japanese, as_list, english_words, sources
-from kugiri.translation.settings import SEARCH_SETTINGS, TranslatorSettings
+from kugiri.translation.sentences import Japanese, english_words, sources
+from kugiri.translation.settings import MAX_WORDS, SEARCH_SETTINGS, TranslatorSettings
 from kugiri.translation.training import (
     Pair,
     Report,
@@ -40,7 +42,6 @@ from kugiri.translation.vocabulary import UNKNOWN, Rows, Symbols
 
 NO_ORDER = np.empty(0, np.float32)
 LONG_WORD = 5  # characters
-RULE_ARRAYS = ("first_rule", "scores", "counts", "orientations")
 
 
 @dataclass(eq=False, repr=False)
@@ -92,6 +93,7 @@ class Translator:
         report = Report(pairs=len(usable), skipped=len(source) - len(usable))
         if report.skipped:
             report.note(f"Skipped {report.skipped:,} of {len(source):,} training pairs, which have an empty side.")
+        report.check_sides(source, target, "training")
 
         japanese = Symbols(token for i in usable for token in source[i])
         english = Symbols(word for i in usable for word in target[i])
@@ -219,7 +221,7 @@ class Translator:
         _write(path, arpa_lines(self._decoder.model.ngrams, self._decoder.english))
 
     def save(self, path: str | Path) -> None:
-        decoder, grammar = self._decoder, self._decoder.grammar
+        decoder = self._decoder
         meta = {
             "settings": self.settings.model_dump(),
             "tokenized": self.tokenized,
@@ -227,30 +229,22 @@ class Translator:
             "report": asdict(self.report),
             "japanese": decoder.japanese.words,
             "english": decoder.english.words,
+            "sizes": [len(decoder.japanese.words), len(decoder.english.words)],
         }
-        arrays = {name: getattr(grammar, name) for name in RULE_ARRAYS} | {"order": self._order}
-        parts: dict[str, Rows | NGrams] = {
-            "sources": grammar.sources,
-            "targets": grammar.targets,
-            "alignment": self._alignment,
-            "ngrams": decoder.model.ngrams,
-        }
-        for name, part in parts.items():
-            arrays |= {f"{name}_{field}": array for field, array in part._asdict().items()}
+        arrays = decoder_arrays(decoder) | named("alignment", self._alignment) | {"order": self._order}
         save_model(path, "Translator", meta, arrays)
 
     @classmethod
     def load(cls, path: str | Path) -> "Translator":
-        meta, arrays = load_model(path, "Translator")
-        sides, targets, alignment = (
-            Rows(arrays[f"{name}_values"], arrays[f"{name}_starts"]) for name in ("sources", "targets", "alignment")
-        )
-        japanese, english = Symbols(meta["japanese"]), Symbols(meta["english"])
-        grammar = Grammar(sources=sides, targets=targets, **{name: arrays[name] for name in RULE_ARRAYS})
-        model = LanguageModel.of(NGrams(*(arrays[f"ngrams_{field}"] for field in NGrams._fields)), len(english))
-        decoder = Decoder(japanese, english, grammar, model)
-        settings, report = TranslatorSettings(**meta["settings"]), Report(**meta["report"])
-        return cls(settings, meta["tokenized"], meta["weights"], report, decoder, alignment, arrays["order"])
+        with loading(path, "Translator") as saved:
+            settings, report = saved.settings(TranslatorSettings), saved.value("report", Report)
+            weights = saved.value("weights", dict[str, Annotated[float, Field(ge=-1e100, le=1e100)]])
+            require(weights.keys() == default_weights(settings).keys(), "weights")
+            alignment = load_rows(saved, "alignment", None, range(2 * MAX_WORDS**2 + 1), range(MAX_WORDS))
+            require(not (alignment.starts % 2).any(), "alignment_starts")
+            order = saved.array("order", np.float32, (WEIGHTS if settings.preorder else 0,))
+            decoder = load_decoder(saved, settings)
+            return cls(settings, saved.value("tokenized", bool), weights, report, decoder, alignment, order)
 
 
 def _unsplit(tokens: Sequence[str], japanese: Symbols) -> bool:
@@ -258,5 +252,5 @@ def _unsplit(tokens: Sequence[str], japanese: Symbols) -> bool:
 
 
 def _write(path: str | Path, lines: Iterable[str]) -> None:
-    with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)

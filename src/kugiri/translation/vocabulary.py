@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kugiri._core.kernels import Array, inlined
+from kugiri._core.words import numbered
 from kugiri.translation.japanese.tagging import Tag
 
 FIRST_GAP, SECOND_GAP = -1, -2  # in a rule; numbered in the order of the source side
@@ -62,7 +63,7 @@ class Symbols:
     def __init__(self, words: Iterable[str]) -> None:
         self.words = list(dict.fromkeys(word for word in words if not isinstance(word, Tag)))
         self.tokens = [*MARKS, *self.words]
-        self._numbers = {word: number for number, word in enumerate(self.words, start=len(MARKS))}
+        self._numbers = numbered(self.words, start=len(MARKS))
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -77,7 +77,7 @@ class _Searched(NamedTuple):
 class Decoder:
     def __init__(self, japanese: Symbols, english: Symbols, grammar: Grammar, model: LanguageModel) -> None:
         self.japanese, self.english, self.grammar, self.model = japanese, english, grammar, model
-        self._index = index_sources(grammar.sources)
+        self.index = index_sources(grammar.sources)
         self._estimates = np.zeros(len(grammar.counts), np.float32)
 
     def translations(
@@ -113,7 +113,7 @@ class Decoder:
 
         def edges_of(sentence: Source) -> Array:
             numbers = np.array(self.japanese.encode(sentence.tokens), np.int32)
-            edges = match(self._index, numbers, settings.max_words if phrase_based else settings.span, limits)
+            edges = match(self.index, numbers, settings.max_words if phrase_based else settings.span, limits)
             return edges if phrase_based else with_glue(edges, len(numbers))
 
         def search(task: tuple[Source, Array, Options, Array]) -> Result:
