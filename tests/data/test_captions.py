@@ -137,3 +137,14 @@ def test_a_bad_coco_entry_is_named(tmp_path, entry):
     (tmp_path / "coco.json").write_text(f'{{"annotations": [{{"image_id": 1, "caption": "A cat."}}, {entry}]}}')
     with pytest.raises(KugiriError, match=f"entry 2, is {re.escape(entry)}"):
         read_captions(tmp_path / "coco.json")
+
+
+def test_an_image_is_one_image_however_its_number_is_written(tmp_path):
+    (tmp_path / "coco.json").write_text(json.dumps([{"image_id": n, "caption": "A cat."} for n in (70, 70.0, "0070")]))
+    assert {caption.image for caption in read_captions(tmp_path / "coco.json")} == {"70"}
+
+
+def test_an_empty_column_holds_no_caption(tmp_path):
+    (tmp_path / "captions.csv").write_text("id,sentence\n1,\n")
+    with pytest.raises(KugiriError, match="holds no caption"):
+        read_captions(tmp_path / "captions.csv")

@@ -87,8 +87,10 @@ def test_a_bad_table_names_the_file_the_line_and_the_cure(tmp_path, content, mes
         read(tmp_path / "pairs.csv")
 
 
-@pytest.mark.parametrize("content", [b"a\rb\nc\n", b"a\rb\r\nc\r\n", b"a b\rc\r", b"a b\r\r\nc\r\r\n", b"a b\r\nc"])
-def test_a_carriage_return_inside_a_line_is_a_space(tmp_path, content):
+@pytest.mark.parametrize(
+    "content", [b"a\rb\nc\n", b"a\rb\r\nc\r\n", b"a b\rc\r", b"a b\r\r\nc\r\r\n", b"a b\r\nc", b"a\0b\nc\n"]
+)
+def test_a_carriage_return_or_nul_inside_a_line_is_a_space(tmp_path, content):
     (tmp_path / "t").write_bytes(content)
     assert read_lines(tmp_path / "t") == ["a b", "c"]
 

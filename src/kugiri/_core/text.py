@@ -34,7 +34,7 @@ def read_text(path: str | Path, encoding: str = "utf-8") -> str:
     try:
         with path.open(encoding=encoding, newline="") as file:
             text = file.read()
-        if "\0" in text:  # UTF-16 without its mark can pass for UTF-8
+        if 2 * text.count("\0") > text.count("\n"):  # UTF-16 can pass for UTF-8, but has a NUL at each line end
             raise UnicodeError
     except (UnicodeError, LookupError) as error:
         line = f", line {error.object[: error.start].count(10) + 1}," if isinstance(error, UnicodeDecodeError) else ""
@@ -45,7 +45,7 @@ def read_text(path: str | Path, encoding: str = "utf-8") -> str:
         ) from error
     except OSError as error:
         raise KugiriError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
-    text = composed(with_line_feeds(text))
+    text = composed(with_line_feeds(text).replace("\0", " "))
     if not text.strip():
         raise KugiriError(f"{path} is empty. Give a file with text in it.")
     return text

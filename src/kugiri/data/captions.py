@@ -56,10 +56,14 @@ def read_captions(path: Path, encoding: str = "utf-8") -> list[Caption]:
         what = "a folder" if path.is_dir() else "JSON Lines"
         raise KugiriError(f"{path} is {what}. Give a sentence to a line, a table with a column sentence, or COCO JSON.")
     if path.suffix.lower() == ".json":
-        return _from_json(read_text(path, encoding), path)
-    if path.suffix.lower() in (".csv", ".tsv") or _is_table(lines := read_lines(path, encoding)):
-        return _tidied((text, None) for text in read_table(path, ["sentence"], encoding=encoding).sentence)
-    return _tidied((line, None) for line in lines)
+        captions = _from_json(read_text(path, encoding), path)
+    elif path.suffix.lower() in (".csv", ".tsv") or _is_table(lines := read_lines(path, encoding)):
+        captions = _tidied((text, None) for text in read_table(path, ["sentence"], encoding=encoding).sentence)
+    else:
+        captions = _tidied((line, None) for line in lines)
+    if not captions:
+        raise KugiriError(f"{path} holds no caption. Give a file with some.")
+    return captions
 
 
 def _is_table(lines: list[str]) -> bool:
@@ -126,8 +130,6 @@ def _from_json(text: str, path: Path) -> list[Caption]:
                 f"{path}, entry {number:,}, is {json.dumps(entry, ensure_ascii=False):.200}. "
                 f"In COCO JSON it should read {COCO_ENTRY}. Mend it or remove it."
             ) from error
-    if not captions:
-        raise KugiriError(f"{path} holds no caption. Give a file with some.")
     return captions
 
 
@@ -140,9 +142,9 @@ def _captions_of(entry: dict[str, Any]) -> list[tuple[str, Any]]:
 
 
 def _tidied(pairs: Iterable[tuple[str, Any]]) -> list[Caption]:
-    """One space between words, and one spelling for an image's number, which some files pad with zeros."""
+    """One space between words, and one spelling for an image's number, which some files write as 007 or 7.0."""
     return [
-        Caption(" ".join(composed(text).split()), None if image is None else str(image).lstrip("0"))
+        Caption(" ".join(composed(text).split()), None if image is None else str(image).removesuffix(".0").lstrip("0"))
         for text, image in pairs
         if text.strip()
     ]
