@@ -25,6 +25,7 @@ def saved(model, tmp_path_factory):
         (lambda meta, _: meta["words"].__setitem__(1, meta["words"][0]), "words"),
         (lambda _, arrays: arrays.update(offsets=arrays["offsets"] * 1000), "offsets"),
         (lambda _, arrays: arrays["sense_vectors"].put(0, np.nan), "sense_vectors"),
+        (lambda _, arrays: arrays["sense_vectors"][0].fill(0), "sense_vectors"),
         (lambda _, arrays: arrays["sense_counts"].fill(0), "sense_counts"),
         (lambda _, arrays: arrays["precision"].put(0, -1), "precision"),
         (lambda _, arrays: arrays.pop("mean"), "mean"),

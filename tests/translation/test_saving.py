@@ -35,6 +35,7 @@ def as_first_release(meta):
         (lambda meta, _: as_first_release(meta)["english"].pop(0), "targets_values"),
         (lambda meta, _: meta["weights"].pop("words"), "weights"),
         (lambda meta, _: meta["weights"].update(words=np.nan), "weights"),
+        (lambda meta, _: meta["settings"].update(min_gap=10**30), "settings"),
         (lambda meta, _: meta["settings"].update(preorder=True), "order"),
         (lambda _, arrays: arrays["targets_values"].put(0, -1), "targets_values"),
         (lambda _, arrays: arrays["sources_values"].fill(7), "(sources|targets)_values"),

@@ -37,6 +37,7 @@ def load_lexicon(path: str | Path) -> Lexicon:
             return values
 
         vectors = matrix("global_vectors", len(words)), matrix("sense_vectors", senses)
+        require(vectors[1].any(axis=1).all(), "sense_vectors")  # a cosine divides by the length
         embedding, gaussians = Embedding(offsets, *vectors, matrix("centres", 0 if improved else senses)), None
         require(("mean" in saved.arrays) == (improved or settings.iterations > 0), "mean")
         if "mean" in saved.arrays:

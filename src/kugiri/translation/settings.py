@@ -23,7 +23,7 @@ class ModelSettings(BaseModel):
     max_words: int = Field(default=10, ge=1, le=30)  # source tokens in a rule without gaps
     max_symbols: int = Field(default=5, ge=2, le=10)  # source tokens and gaps in a rule with gaps
     max_gaps: int = Field(default=2, ge=0, le=2)
-    min_gap: int = Field(default=2, ge=1)  # source tokens that a gap replaces in extraction
+    min_gap: int = Field(default=2, ge=1, lt=2**31)  # source tokens that a gap replaces in extraction
 
     order: int = Field(default=5, ge=2, le=8)  # of the language model
 
