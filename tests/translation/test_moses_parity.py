@@ -68,7 +68,7 @@ def test_the_rules_and_their_scores_are_moses(corpus, sample, settings, count):
         gaps = sorted((i, j) for i, j in (map(int, link.split("-")) for link in links) if japanese[i] == "[X][X]")
         for (i, j), symbol in zip(gaps, (FIRST_GAP, SECOND_GAP), strict=False):
             source[i] = target[j] = symbol
-        side = find(decoder._index, index_sources(Rows.of([source])).keys[0])
+        side = find(decoder.index, index_sources(Rows.of([source])).keys[0])
         rules = range(*grammar.first_rule[side : side + 2])
         (rule,) = (rule for rule in rules if grammar.targets.row(rule).tolist() == target)
         ours.append([*np.exp(grammar.scores[rule]), grammar.counts[rule]])
