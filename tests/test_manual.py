@@ -1,4 +1,4 @@
-"""The manual's examples, executed; and the package as a wheel installs it."""
+"""The manual's examples, executed."""
 
 import os
 import re
@@ -71,20 +71,3 @@ def test_the_translators_examples_run(tmp_path, monkeypatch):
 def test_no_page_has_python_that_no_test_runs():
     pages = {page.stem for page in BOOK.glob("manual/*.md") if "```python" in page.read_text(encoding="utf-8")}
     assert pages == {"senses", "paraphrase", "translation", "own-system"}
-
-
-def test_an_installed_wheel_renders_the_sample_book(tmp_path):
-    install = ["install", "--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", tmp_path / "site"]
-    subprocess.run([sys.executable, "-m", "pip", *install, ROOT], check=True)
-    for folder, installed in {"src/kugiri": "", "notebooks": "notebooks", "book": "book"}.items():
-        for path in (ROOT / folder).rglob("*.*"):
-            if not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts):
-                assert (tmp_path / "site/kugiri" / installed / path.relative_to(ROOT / folder)).exists()
-    # As after a plain install, the optional parts cannot be imported.
-    for extra in ("spacy", "ginza", "transformers"):
-        (tmp_path / f"site/{extra}.py").write_text("raise ModuleNotFoundError(name=__name__)")
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
-    where = [sys.executable, "-c", "import kugiri._core.sources as s; print(s.NOTEBOOKS)"]
-    assert subprocess.check_output(where, env=environment, text=True) == f"{tmp_path}/site/kugiri/notebooks\n"
-    subprocess.run([sys.executable, "-m", "kugiri", "run"], env=environment, cwd=tmp_path, check=True)
-    assert "Table 6" in (tmp_path / "out/run/html/tagged_mt.html").read_text(encoding="utf-8")

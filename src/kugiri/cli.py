@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from kugiri._core.files import as_path
 from kugiri.errors import KugiriError
 
 
@@ -14,7 +15,7 @@ class HomePath(click.Path):
     """A shell leaves the ~ of `--out=~/run` as it is."""
 
     def convert(self, value: Any, param: Any, ctx: Any) -> Any:
-        return super().convert(Path(value).expanduser(), param, ctx)
+        return super().convert(as_path(value), param, ctx)
 
 
 FOLDER = HomePath(file_okay=False, path_type=Path)

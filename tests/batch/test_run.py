@@ -1,6 +1,7 @@
 """The commands, as a user runs them: every notebook on the sample, and what goes wrong."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ import pandas as pd
 import pytest
 
 import kugiri
-from kugiri._core.sources import NOTEBOOKS
+from kugiri._core.sources import NOTEBOOKS, ROOT
 from kugiri.batch.publish import publish
 from kugiri.batch.run import build_book, run
 from kugiri.errors import KugiriError
@@ -18,17 +19,47 @@ from kugiri.evaluation.records import COLUMNS, Records
 from kugiri.studies.registry import STUDIES, design
 
 
-def command(*arguments, cwd, module="kugiri"):
-    return subprocess.run([sys.executable, "-m", module, *map(str, arguments)], cwd=cwd, capture_output=True, text=True)
+def command(*arguments, cwd, module="kugiri", env=None):
+    words = [sys.executable, "-m", module, *map(str, arguments)]
+    return subprocess.run(words, cwd=cwd, env=env, capture_output=True, text=True)
 
 
 @pytest.fixture(scope="module")
-def sample(tmp_path_factory):
+def site(tmp_path_factory):
+    """The package as a wheel installs it. As after a plain install, the optional parts cannot be imported."""
+    site = tmp_path_factory.mktemp("site")
+    install = ["install", "--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", site]
+    subprocess.run([sys.executable, "-m", "pip", *install, ROOT], check=True)
+    for extra in ("spacy", "ginza", "transformers"):
+        (site / f"{extra}.py").write_text("raise ModuleNotFoundError(name=__name__)")
+    for compiled in (ROOT / "src").rglob("*.nb[ic]"):  # kernels that other tests have compiled from the same source
+        (copy := site / compiled.relative_to(ROOT / "src")).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(compiled, copy)
+    return site
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory, site):
     folder = tmp_path_factory.mktemp("run")
-    result = command("run", "--out", "my {out}", cwd=folder)
+    environment = {**os.environ, "PYTHONPATH": str(site), "KUGIRI_CACHE": str(folder / "cache")}
+    result = command("run", "--out", "my {out}", cwd=folder, env=environment)
     assert result.returncode == 0, result.stderr
     assert result.stdout == f"{folder}/my {{out}}/html/index.html\n"
+    assert "is not cached" not in result.stderr
     return folder / "my {out}"
+
+
+def test_an_installed_wheel_has_every_file_and_renders_the_sample_book(site, sample):
+    for folder, installed in {"src/kugiri": "", "notebooks": "notebooks", "book": "book"}.items():
+        for path in (ROOT / folder).rglob("*.*"):
+            if not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts):
+                assert (site / "kugiri" / installed / path.relative_to(ROOT / folder)).exists()
+    where = [sys.executable, "-c", "import kugiri._core.sources as s; print(s.NOTEBOOKS)"]
+    assert (
+        subprocess.check_output(where, env={**os.environ, "PYTHONPATH": str(site)}, text=True)
+        == f"{site}/kugiri/notebooks\n"
+    )
+    assert "Table 6" in (sample / "html/tagged_mt.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", STUDIES)

@@ -9,7 +9,7 @@ from scipy.stats import norm
 from kugiri._core.words import Mention
 from kugiri.senses import SenseModel
 from kugiri.senses.reading import matched_share, spelling_likeness
-from kugiri.studies.senses.dynamics import divergences
+from kugiri.senses.relearning import divergences
 
 SIZE, WINDOW, FLOOR = 6, 2, 0.3
 pytestmark = pytest.mark.filterwarnings("ignore:.*λ")

@@ -9,9 +9,9 @@ from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
 from kugiri.data.parallel_splits import all_keys, count_clauses, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import ItemSet, Run
+from kugiri.evaluation.overlap import as_words, ribes
 from kugiri.studies.tagged_mt import STUDY, chapter, export_sheet, figures, further, parity
 from kugiri.studies.tagged_mt.corpora import _drawn, read_corpus
-from kugiri.studies.tagged_mt.task import as_words, ribes
 from kugiri.translation.japanese import parsing
 
 PARTS = [
@@ -248,7 +248,7 @@ def test_tatoebas_sets_share_no_sentence(real_data):
 
 
 def test_kyotos_sets_are_long_and_share_no_sentence(real_data):
-    dev, test, train = split_kyoto(next(real_data("kyoto_wiki").glob("*.tar.xz")), [100, 200, 3000])
+    dev, test, train = split_kyoto(list(real_data("kyoto_wiki").glob("*.tar.xz")), [100, 200, 3000])
     assert [len(dev), len(test), len(train)] == [100, 200, 3000]
     assert all(20 <= len(english.split()) <= 40 for _, english in [*dev, *test, *train])
     assert all_keys(test).isdisjoint(all_keys([*dev, *train]))

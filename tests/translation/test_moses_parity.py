@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 import sacrebleu
 
+from kugiri.data import moses
 from kugiri.data.catalogue import data_folder
 from kugiri.data.parallel import read_parallel
-from kugiri.studies.tagged_mt import peer
 from kugiri.studies.tagged_mt.settings import MOSES_HIERO, MOSES_PHRASES
 from kugiri.translation import Translator
 from kugiri.translation.hashing import find
@@ -43,9 +43,9 @@ def moses_lines(name):
 def test_the_language_model_is_kenlms(corpus):
     model = Translator.train(corpus["train"], tokenized=True, alignment=["0-0"] * 50_000, max_phrase=1)
     assert model.report.ngrams == [row[0] for row in KENLM]
-    assert sum(model.report.ngrams) == peer.NGRAMS
+    assert sum(model.report.ngrams) == moses.NGRAMS
     np.testing.assert_allclose(model.report.discounts, [row[1:] for row in KENLM], rtol=1e-5)
-    assert model.perplexity(english for _, english in corpus["test"]) == pytest.approx(peer.PERPLEXITY, abs=5e-5)
+    assert model.perplexity(english for _, english in corpus["test"]) == pytest.approx(moses.PERPLEXITY, abs=5e-5)
 
 
 @pytest.mark.parametrize(
@@ -88,8 +88,8 @@ def test_the_default_weights_give_moses_bleu(corpus, system, aligner, settings):
     translator = Translator.train(corpus["train"], tokenized=True, alignment=alignment, **settings)
     japanese, english = zip(*corpus["test"], strict=True)
     bleu = sacrebleu.corpus_bleu(translator.translate(japanese), [english], tokenize="none", force=True).score
-    assert translator.report.rules == peer.RULES[system]
-    assert bleu == pytest.approx(peer.UNTUNED_BLEU[system], abs=0.1)
+    assert translator.report.rules == moses.RULES[system]
+    assert bleu == pytest.approx(moses.UNTUNED_BLEU[system], abs=0.1)
 
 
 def test_tuned_on_moses_alignment_the_phrase_based_system_reaches_its_bleu(corpus):

@@ -71,9 +71,19 @@ def read_lines(path: str | Path, encoding: str = "utf-8") -> list[str]:
     return read_text(path, encoding).removesuffix("\n").split("\n")
 
 
+class _OnceEach(yaml.SafeLoader):
+    """PyYAML would keep the last of two equal keys."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        names = [str(key.value) for key, _ in node.value]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise yaml.MarkedYAMLError(problem=f"{twice[0]} is given twice", problem_mark=node.start_mark)
+        return super().construct_mapping(node, deep)
+
+
 def read_yaml(text: str, where: object) -> dict[str, Any]:
     try:
-        values = yaml.safe_load(text)
+        values = yaml.load(text, _OnceEach)
     except yaml.YAMLError as error:
         raise KugiriError(f"{where} is not valid YAML. Mend it here: {error}") from None
     if not isinstance(values, dict):

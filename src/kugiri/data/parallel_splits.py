@@ -1,13 +1,15 @@
 """Cutting pairs into development, test and training sets that share no sentence on either side."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from kugiri.data.parallel import Pair, read_kyoto, read_tatoeba
+from kugiri.errors import KugiriError
 
 PREDICATES = {"動詞", "形容詞"}
 COPULAS = {"助動詞-ダ", "助動詞-デス"}
@@ -15,6 +17,14 @@ NEW_TOPIC = {"名詞", "代名詞", "副詞", "連体詞", "接続詞", "形状�
 LONG = range(20, 41)  # English words between spaces
 MOST_CHARACTERS = 120  # in the Japanese of a long pair
 PER_ARTICLE = 5  # at most so many pairs of one article are held out, so that no topic rules a set
+HELD_OUT = 10  # at most one pair in so many goes to a set that the user did not give
+
+
+@dataclass
+class NamedPairs:
+    name: str
+    pairs: list[Pair]
+    tokenized: bool
 
 
 def keys(pair: Pair) -> set[tuple[int, str]]:
@@ -34,6 +44,28 @@ def shuffled(size: int) -> list[int]:
 def draw(pairs: Sequence[Pair], order: Iterator[int], size: int, taken: set[tuple[int, str]]) -> list[int]:
     """The numbers of the next `size` pairs that hold no sentence in `taken`, in the file's order."""
     return sorted(islice((i for i in order if taken.isdisjoint(keys(pairs[i]))), size))
+
+
+def hold_out(splits: dict[str, NamedPairs], sizes: Mapping[str, int]) -> list[int]:
+    """Take the splits that were not given out of `train`, and cut the sets to size. Returns the training pairs kept."""
+    train, taken = splits["train"], set[tuple[int, str]]()
+    pairs, order = train.pairs, iter(shuffled(len(train.pairs)))
+    missing = [split for split in ("dev", "test") if split not in splits]
+    for split in missing:
+        size = min(sizes[split], len(pairs) // HELD_OUT)
+        others = all_keys(pair for other in ("dev", "test") if other in splits for pair in splits[other].pairs)
+        held = [pairs[i] for i in draw(pairs, (i for i in order if all(pairs[i])), size, others)]
+        splits[split] = NamedPairs(train.name, held, train.tokenized)
+        taken |= all_keys(held)
+    kept = draw(pairs, iter(shuffled(len(pairs))), sizes["train"], taken)
+    train.pairs = [pairs[i] for i in kept]
+    if not all(split.pairs for split in splits.values()):
+        raise KugiriError(
+            f"{train.name} has too few different pairs ({len(set(pairs))}) to hold out {' and '.join(missing)}. "
+            f"Give more pairs, or set {' and '.join(missing)}."
+        )
+    splits["dev"].pairs = splits["dev"].pairs[: sizes["dev"]]
+    return kept
 
 
 def split_tatoeba(path: Path, kind: str, sizes: Sequence[int], version: str) -> list[list[Pair]]:

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pandas as pd
 
+from kugiri._core.files import as_path
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.sources import PUBLISHED
 from kugiri._core.validation import check_names, validated
@@ -52,13 +53,18 @@ class Run(Generic[S]):
         """A catalogue name's folder, or a user's file or folder. Its hash goes into the provenance."""
         if name_or_path in catalogue():
             name, path = str(name_or_path), locate(str(name_or_path))
-            files = [path / file.name for file in catalogue()[name].files]
+            files = catalogue()[name].paths()
         else:
-            path = Path(name_or_path).expanduser()
+            path = as_path(name_or_path)
             name, files = path.name, files_at(path)
         if name not in self.hashes:
             self.hashes[name] = fingerprint(files)
         return path
+
+    def files(self, name: str) -> list[Path]:
+        """Those of a data set of the catalogue's."""
+        self.data(name)
+        return catalogue()[name].paths()
 
 
 @dataclass(frozen=True)
@@ -125,7 +131,7 @@ class Design(Generic[S]):
 
     def own_paths(self, settings: S) -> dict[str, Path]:
         values = {name: getattr(settings, name) for name in [*self.data_parameters, *self.other_files]}
-        return {name: Path(v).expanduser() for name, v in values.items() if v not in (None, "sample", *catalogue())}
+        return {name: as_path(v) for name, v in values.items() if v not in (None, "sample", *catalogue())}
 
     def portable(self, settings: S) -> dict[str, Any]:
         """The settings that shape a result, with no folder of this machine in them."""
@@ -171,7 +177,7 @@ class Design(Generic[S]):
 
     def find(self, folder: str | Path) -> Path:
         """This study's folder, given that or the run's folder above it. "published" stands for the book's."""
-        folder = PUBLISHED if folder == "published" else Path(folder).expanduser()
+        folder = PUBLISHED if folder == "published" else as_path(folder)
         return folder / self.name if (folder / self.name).is_dir() else folder
 
     def load(self, folder: str | Path, *, items: bool = False) -> Results:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kugiri._core.files import as_path
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.progress import progress
 from kugiri.errors import KugiriError, missing_extra
@@ -28,7 +29,7 @@ class Pretrained(NamedTuple):
     @classmethod
     def find(cls, name: str) -> "Pretrained":
         check_transformers()
-        if (folder := Path(name).expanduser()).is_dir():
+        if (folder := as_path(name)).is_dir():
             return cls(str(folder), fingerprint(sorted(filter(Path.is_file, folder.iterdir()))))
         from huggingface_hub import hf_hub_download
 

@@ -16,7 +16,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from kugiri._core.files import replacing
+from kugiri._core.files import as_path, replacing
 from kugiri._core.ownership import may_replace, remove
 from kugiri._core.storage import FORMAT_VERSION, check_format
 from kugiri.errors import KugiriError
@@ -112,7 +112,7 @@ class Records:
 
     def save(self, folder: str | Path) -> None:
         """Write the folder. Every file is complete before any takes its place, and no file of another's is touched."""
-        folder = Path(folder).expanduser()
+        folder = as_path(folder)
         owned = check_ours(folder, self.tables)
         empty = {"format_version": FORMAT_VERSION, "study": self.study, "experiments": {}, "tables": {}}
         previous = _read_index(folder) if owned else empty
@@ -133,7 +133,7 @@ class Records:
     @classmethod
     def load(cls, folder: str | Path, *, items: bool = True) -> Self:
         """Read a study's folder. Empty text stays the empty string, and an empty number is NaN."""
-        folder = Path(folder).expanduser()
+        folder = as_path(folder)
         index = _read_index(folder)
         tables = {}
         for name, layout in index["tables"].items():

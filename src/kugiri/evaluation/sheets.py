@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kugiri._core.files import replacing
+from kugiri._core.files import as_path, replacing
 from kugiri.errors import KugiriError
 from kugiri.evaluation.results import Results
 
@@ -17,12 +17,12 @@ def row_id(text: str) -> str:
 
 
 def finished_run(run: str | Path, study: str) -> Results:
-    folder = Path(run).expanduser()
+    folder = as_path(run)
     return Results.load(folder / study if (folder / study).is_dir() else folder)
 
 
 def write_sheet(rows: pd.DataFrame, questions: Sequence[str], sheet: str | Path) -> None:
-    if (sheet := Path(sheet).expanduser()).exists():
+    if (sheet := as_path(sheet)).exists():
         raise KugiriError(f"{sheet} exists, and may hold ratings. Choose another name.")
     # A spreadsheet would run a cell that opens with one of these as a formula.
     rows = rows.replace(r"^([=+\-@])", r"'\1", regex=True).assign(**dict.fromkeys(questions, ""))

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from kugiri._core.files import as_path
 from kugiri._core.validation import check_names
 from kugiri.cache import default_cache
 from kugiri.errors import KugiriError
@@ -113,7 +114,7 @@ class Study:
         return self.results
 
     def _folder(self, out: str) -> Path:
-        return Path(out).expanduser() / self.design.name
+        return as_path(out) / self.design.name
 
     def _run_into(self, folder: Path, failures: running.Failures) -> Results:
         kept = still_valid(self.design, self.settings, self.experiments, folder)

@@ -9,6 +9,8 @@ from kugiri.senses.labelling import NO_SCORES, Gaussians, Moments, Window, choos
 from kugiri.senses.training import Embedding
 from kugiri.senses.vocabulary import Text
 
+SENSES_AT_ONCE = 10_000
+
 
 def as_rows(text: Text, embedding: Embedding, choices: np.ndarray) -> np.ndarray:
     """From each token's sense within its word, which takes a byte, to its row of the sense vectors."""
@@ -62,3 +64,14 @@ def next_choices(round_: Round) -> np.ndarray:
     labels, around = previous.copy(), Window.of(round_.window, vectors)
     choose_by_gaussians(text, embedding.offsets, round_.gaussians, previous, vectors, around, labels, NO_SCORES)
     return as_choices(text, embedding, labels)
+
+
+def divergences(new: Gaussians, old: Gaussians, dimensions: int) -> np.ndarray:
+    """Equation 5, KL(new ‖ old), for each sense. NaN where either has no tokens."""
+    result = np.empty(len(new.mean))
+    for start in range(0, len(result), SENSES_AT_ONCE):
+        part = np.s_[start : start + SENSES_AT_ONCE, :dimensions]
+        ratio, gap = old.precision[part] / new.precision[part], new.mean[part] - old.mean[part]
+        terms = ratio - 1 - np.log(ratio) + gap * gap * old.precision[part]
+        result[part[0]] = 0.5 * terms.sum(axis=1, dtype=np.float64)
+    return np.where(np.isfinite(new.log_scale + old.log_scale), result, np.nan)

@@ -11,17 +11,10 @@ import numpy as np
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Add, Experiment, Part, Run, Tables, Task, Trial, claim_rows, labelled, running
 from kugiri.studies.embeddings import systems
-from kugiri.studies.embeddings.settings import (
-    FRESH,
-    FRESH_SEED_OFFSET,
-    LONGER,
-    SENSITIVITY,
-    Changes,
-    EmbeddingSettings,
-    variant_name,
-)
+from kugiri.studies.embeddings.settings import FRESH, LONGER, SENSITIVITY, Changes, EmbeddingSettings, variant_name
 
 BASELINES = ("skip-gram", "one-sense", "np-mssg", "tf-idf")
+FRESH_SEED_OFFSET = 1000
 LARGE = ("costly_seeds", "large_corpus", "large_corpus_words")
 EmbeddingRun = Run[EmbeddingSettings]
 

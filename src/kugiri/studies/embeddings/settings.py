@@ -41,7 +41,6 @@ Changes = dict[str, Any]
 LONGER: Changes = {"optimizer": "sgd", "epochs": 5}
 DATA_PARAMETERS = ("corpus", "pairs", "dev")
 FRESH = "fresh seeds: "  # opens the name of the variant that is run again
-FRESH_SEED_OFFSET = 1000
 
 # The paper's open points, one at a time, then epochs against λ. The first is the setting that claims are judged at.
 SENSITIVITY: list[Changes] = [

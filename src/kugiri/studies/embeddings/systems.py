@@ -33,8 +33,7 @@ def load_corpus(run: Run[EmbeddingSettings]) -> list[str]:
     if name == "sample":
         return read_corpus([gensim_file("lee_background.cor")], "", "utf-8", words)
     if name in CORPORA:
-        files = [run.data(name) / file.name for file in catalogue()[name].files]
-        return run.cache.call(read_corpus, files, name, "utf-8", words)
+        return run.cache.call(read_corpus, run.files(name), name, "utf-8", words)
     if name in catalogue() or not (path := run.data(name)).is_file():
         raise KugiriError(f"{name} is not running text. Give corpus a text file, or one of {', '.join(CORPORA)}.")
     return run.cache.call(read_corpus, [path], "", run.settings.encoding, words)

@@ -35,14 +35,8 @@ def calibrate(run: Run[ParaphraseSettings], _: Sequence[Trial]) -> list[Tables]:
         fluent = judges.is_fluent(inputs, outputs)
         entailed = entailment >= run.settings.min_entailment
         seen = np.array([kind_of_change(sentence, output, judges.verbs) in RESTRUCTURED for sentence, output in cases])
-        tests = {
-            "entailment": entailed,
-            "roles": roles,
-            "fluent": fluent,
-            "all": entailed & roles & fluent,
-            "new link": seen,
-        }
-        for judge, passed in tests.items():
+        tests = {"entailment": entailed, "roles": roles, "fluent": fluent, "all": entailed & roles & fluent}
+        for judge, passed in (tests | {"new link": seen}).items():
             calibration.append({"set": name, "pairs": len(cases), "judge": judge, **interval(mean(passed))._asdict()})
         for threshold in sorted({*THRESHOLDS, run.settings.min_entailment}):
             passed = (entailment >= threshold) & roles & fluent

@@ -43,9 +43,7 @@ def thresholds(results: Results, rows: pd.DataFrame) -> Chart:
     chosen = results.settings("judges")["min_entailment"]
     axes.axvline(min(range(len(tried)), key=lambda at: abs(tried[at] - chosen)), color=charts.GREY, linestyle=":")
     axes.set_xticks(range(len(tried)), [f"{threshold:g}" for threshold in tried])
-    axes.set(
-        xlabel="least probability of entailment (dotted: in use)", ylabel="share that passes all tests", ylim=(0, 1)
-    )
+    axes.set(xlabel="least probability of entailment (dotted: in use)", ylabel="share that passes all", ylim=(0, 1))
     drawing.legend(loc="outside upper center", ncols=3)
     alt = "The share of good, shuffled and swapped sentences that pass the judges, by the threshold of entailment."
     return charts.finished(drawing, alt)

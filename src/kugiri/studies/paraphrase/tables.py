@@ -1,5 +1,6 @@
 """The chapter's tables and its explorer, drawn from records. A part with no records gives None."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -32,25 +33,19 @@ def estimate(rows: pd.DataFrame) -> str:
     return shown(rows.iloc[0], 2)
 
 
-def _renamed(rows: pd.DataFrame, names: Mapping[str, str], caption: str, name: str) -> Shown | None:
-    if rows.empty:
-        return None
+def _renamed(rows: pd.DataFrame, names: Mapping[str, str], caption: str, name: str) -> Shown:
     return table(rows[list(names)].rename(columns=names), caption, tables=[name], digits=2)
 
 
-def _orders(rows: pd.DataFrame) -> Shown | None:
+def _orders(rows: pd.DataFrame) -> Shown:
     names = {"order": "order asked for", "likeliest": "the generator's likeliest"}
     names |= {"nearest": "the nearest by Sent2Vec", "similarity": "cosine"}
-    if rows.empty:
-        return None
     part = f": the best {len(rows)} of {rows.orders.iloc[0]} new orders" if len(rows) < rows.orders.iloc[0] else ""
     caption = f"The paper's method on “{rows.input.iloc[0]}”{part}"
     return _renamed(rows, names, caption, "orders")
 
 
-def _rewrites(rows: pd.DataFrame) -> Shown | None:
-    if rows.empty:
-        return None
+def _rewrites(rows: pd.DataFrame) -> Shown:
     names = {"output": "rewrite", "rule": "rule", "roles": "roles kept", "score": "score"}
     return _renamed(rows, names, f"The improved method on “{rows.input.iloc[0]}”", "rewrites")
 
@@ -67,16 +62,11 @@ def worked_rewrite(results: Results) -> Shown | None:
 
 
 def explorer(results: Results) -> Shown | None:
-    panels: dict[str, str] = {}
+    panels: dict[str, Shown] = defaultdict(lambda: Shown("text/html", ""))
     for name, draw in (("orders", _orders), ("rewrites", _rewrites)):
-        rows = first_seed(results, name)
-        for sentence, group in rows.groupby("input", sort=False) if len(rows) else ():
-            if part := draw(group):
-                label = str(sentence).replace("[", "").replace("]", "")
-                panels[label] = panels.get(label, "") + part.content
-    tables = [name for name in ("orders", "rewrites") if name in results]
-    views = {label: Shown("text/html", content) for label, content in panels.items()}
-    return outputs.explorer("Sentence", views, tables=tables)
+        for sentence, group in rows.groupby("input", sort=False) if len(rows := first_seed(results, name)) else ():
+            panels[str(sentence).replace("[", "").replace("]", "")].content += draw(group).content
+    return outputs.explorer("Sentence", panels, tables=["orders", "rewrites"])
 
 
 def setup(results: Results) -> Shown | None:
@@ -113,8 +103,7 @@ def table1(results: Results, rows: pd.DataFrame) -> Shown:
 
 
 def examples(results: Results, system: str) -> Shown | None:
-    rows = first_seed(results, "examples", system=system)
-    if rows.empty:
+    if (rows := first_seed(results, "examples", system=system)).empty:
         return None
     frame = pd.DataFrame(
         {"input": row["input"], "first choice": row["output"] or f"None. {row['reason']}", "judged": _verdict(row)}
@@ -129,10 +118,11 @@ def _verdict(row: Mapping[Any, Any]) -> str:
     return "a miss" if not row["output"] else ", ".join(found) or ("restructured" if row["restructured"] else "useful")
 
 
-def open_problems(results: Results) -> Shown | None:
+@drawn_from("open_problems", first_seed=True, experiment="main")
+def open_problems(results: Results, rows: pd.DataFrame) -> Shown:
     names = {"input": "input", "paper": "paper", "improved": "improved", "thesaurus": "with the thesaurus"}
     caption = "Sentences chosen to show what the paper leaves open"
-    return _renamed(first_seed(results, "open_problems"), names, caption, "open_problems")
+    return _renamed(rows, names, caption, "open_problems")
 
 
 @drawn_from("calibration")

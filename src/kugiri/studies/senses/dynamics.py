@@ -10,11 +10,11 @@ from kugiri.cache import Cache
 from kugiri.evaluation import Row
 from kugiri.senses import SenseModel
 from kugiri.senses.labelling import Gaussians
+from kugiri.senses.relearning import divergences
 from kugiri.studies.embeddings.systems import train
 
 BLOCKS = 100
 TOP = 100
-SENSES_AT_ONCE = 10_000
 
 
 @dataclass
@@ -43,17 +43,6 @@ class Dynamics:
                 "median_kl": median,
                 "overlap": overlap,
             }
-
-
-def divergences(new: Gaussians, old: Gaussians, dimensions: int) -> np.ndarray:
-    """Equation 5, KL(new ‖ old), for each sense. NaN where either has no tokens."""
-    result = np.empty(len(new.mean))
-    for start in range(0, len(result), SENSES_AT_ONCE):
-        part = np.s_[start : start + SENSES_AT_ONCE, :dimensions]
-        ratio, gap = old.precision[part] / new.precision[part], new.mean[part] - old.mean[part]
-        terms = ratio - 1 - np.log(ratio) + gap * gap * old.precision[part]
-        result[part[0]] = 0.5 * terms.sum(axis=1, dtype=np.float64)
-    return np.where(np.isfinite(new.log_scale + old.log_scale), result, np.nan)
 
 
 def follow(corpus: list[str], settings: dict[str, Any], seed: int, cache: Cache) -> Dynamics:

@@ -40,12 +40,8 @@ def movement(results: Results, rows: pd.DataFrame) -> Chart | None:
     """The paper's Figure 2, and the same for the labels. A band is the range over the seeds."""
     rows = rows.assign(changed=1 - rows.same_label)
     drawing, axes = charts.canvas(2)
-    for panel, column, label in zip(
-        axes,
-        ("mean_kl", "changed"),
-        ("mean KL divergence of a sense", "share of tokens with another label"),
-        strict=True,
-    ):
+    labels = {"mean_kl": "mean KL divergence of a sense", "changed": "share of tokens with another label"}
+    for panel, (column, label) in zip(axes, labels.items(), strict=True):
         for back, name, tint in (
             (1, "from the last iteration", charts.VERMILION),
             (2, "from two iterations back", charts.BLUE),

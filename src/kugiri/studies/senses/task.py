@@ -12,21 +12,9 @@ from kugiri.data.catalogue import catalogue
 from kugiri.data.word_pairs import WordPairs, rated_words_in_context, read_scws, read_wic
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
-from kugiri.evaluation import (
-    Frames,
-    ItemSet,
-    Key,
-    Part,
-    Row,
-    Score,
-    Tables,
-    Training,
-    Trial,
-    interval,
-    over_seeds,
-    weights,
-)
+from kugiri.evaluation import Frames, ItemSet, Key, Part, Row, Score, Tables, Training, Trial
 from kugiri.evaluation.correlation import mean_rank, spearman
+from kugiri.evaluation.resampling import interval, over_seeds, weights
 from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
 from kugiri.studies.embeddings.settings import WORD_ABLATIONS, EmbeddingSettings

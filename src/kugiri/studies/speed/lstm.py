@@ -42,9 +42,8 @@ def training(
     losses = plain_losses if plain else Network.losses
 
     def train(part: list[Example]) -> float:
-        return train_generator(part, [], shape, schedule, 1, "cpu", 1, checkpoint=Checkpoint(), losses=losses).history[
-            0
-        ][0]
+        trained = train_generator(part, [], shape, schedule, 1, "cpu", 1, checkpoint=Checkpoint(), losses=losses)
+        return trained.history[0][0]
 
     train(examples[: settings.batch_size // 4 + 1])
     return lambda: train(examples)

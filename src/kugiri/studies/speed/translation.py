@@ -11,11 +11,11 @@ from typing import Any
 
 from sacrebleu import corpus_bleu
 
-from kugiri.data.catalogue import catalogue
+from kugiri.data import moses
 from kugiri.evaluation import Run, Tables
 from kugiri.evaluation.timing import Timing, measure, metric_rows
 from kugiri.studies.speed.settings import SpeedSettings
-from kugiri.studies.tagged_mt import STUDY, peer
+from kugiri.studies.tagged_mt import STUDY
 from kugiri.studies.tagged_mt.corpora import ParallelCorpus, moses_corpus
 from kugiri.studies.tagged_mt.settings import SMALL_PARALLEL
 from kugiri.studies.tagged_mt.systems import Decoding, like_moses
@@ -71,15 +71,15 @@ def _yardstick(run: Run[SpeedSettings]) -> float | None:
     """How many times as long a job takes here as where Moses was timed. None for the sample, which Moses never saw."""
     if not needs(run.settings):
         return None
-    files = [run.data(YARDSTICK) / file.name for file in catalogue()[YARDSTICK].files]
-    return min(measure(compressing, files).cpu_seconds for _ in range(run.settings.repeats)) / peer.YARDSTICK_SECONDS
+    files = run.files(YARDSTICK)
+    return min(measure(compressing, files).cpu_seconds for _ in range(run.settings.repeats)) / moses.YARDSTICK_SECONDS
 
 
 def _rows(timings: list[Timing], moses_seconds: float | None, **labels: str) -> Iterator[dict[str, Any]]:
     if moses_seconds is None:
         return metric_rows({"kugiri": timings}, None, **labels)
-    moses = [Timing(moses_seconds, float("nan"), float("nan"), None)] * len(timings)
-    rows = metric_rows({"kugiri": timings, "Moses (estimated)": moses}, "Moses (estimated)", **labels)
+    theirs = [Timing(moses_seconds, float("nan"), float("nan"), None)] * len(timings)
+    rows = metric_rows({"kugiri": timings, "Moses (estimated)": theirs}, "Moses (estimated)", **labels)
     return (row for row in rows if row["system"] == "kugiri" or row["metric"] == "cpu_seconds")
 
 
@@ -91,8 +91,8 @@ def extraction(run: Run[SpeedSettings]) -> Tables:
                 job = (training, pairs, links, system.method.model_dump(), threads)
                 timings, variant = [measure(*job) for _ in range(run.settings.repeats)], f"share={share}, {threads=}"
                 rules, compared = timings[0].result, share == 1 and threads == 1
-                moses = scale * peer.EXTRACTION_SECONDS * rules / peer.RULES["hiero"] if scale and compared else None
-                metrics += _rows(timings, moses, dataset=corpus.name, variant=variant)
+                theirs = scale * moses.EXTRACTION_SECONDS * rules / moses.RULES["hiero"] if scale and compared else None
+                metrics += _rows(timings, theirs, dataset=corpus.name, variant=variant)
                 workload.append({"variant": variant, "amount": rules, "unit": "rules"})
     return {"metrics": metrics, "workload": workload}
 
@@ -109,9 +109,9 @@ def decoding(run: Run[SpeedSettings]) -> Tables:
             translator.save(model)
             for pop_limit, threads in [(1000, 1), (1000, THREADS), (100, 1)] if share == 1 else [(1000, 1)]:
                 timings = [measure(translating, model, test, pop_limit, threads) for _ in range(run.settings.repeats)]
-                moses = scale * peer.DECODING_SECONDS[pop_limit] if scale and share == threads == 1 else None
+                theirs = scale * moses.DECODING_SECONDS[pop_limit] if scale and share == threads == 1 else None
                 labels = {"dataset": corpus.name, "variant": f"share={share}, {pop_limit=}, {threads=}"}
                 bleu = corpus_bleu(timings[0].result, [[english for _, english in test]], tokenize="none", force=True)
-                metrics += _rows(timings, moses, **labels)
+                metrics += _rows(timings, theirs, **labels)
                 metrics.append({**labels, "split": "test", "system": "kugiri", "metric": "bleu", "value": bleu.score})
     return {"metrics": metrics}

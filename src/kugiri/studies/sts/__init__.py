@@ -9,10 +9,8 @@ from kugiri.studies.embeddings.systems import CONTROLS
 from kugiri.studies.sts.claims import CLAIMS
 from kugiri.studies.sts.task import HELD_OUT, SentenceTask, needs
 
-SYSTEMS = [
-    *("untrained", "tf-idf", "tf-idf-corpus", "skip-gram", "one-sense"),
-    *(*CONTROLS, "np-mssg", "relearned-1", "improved"),
-]
+_BASELINES = ("untrained", "tf-idf", "tf-idf-corpus", "skip-gram", "one-sense")
+SYSTEMS = (*_BASELINES, *CONTROLS, "np-mssg", "relearned-1", "improved")
 HEADLINE = ("tf-idf", "np-mssg", "relearned-1", "improved")
 EXPERIMENTS = shared_experiments(SentenceTask, needs)
 EXPERIMENTS["held_out"] = replace(

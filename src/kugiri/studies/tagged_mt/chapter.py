@@ -15,7 +15,6 @@ from kugiri.display.scores import comparison
 from kugiri.evaluation import Results
 from kugiri.evaluation.claims import MIN_ITEMS
 from kugiri.studies.tagged_mt.claims import CLAIMS, JUDGED_SPANS, paper_effect
-from kugiri.studies.tagged_mt.examples import PAPER_MEANINGS
 
 PUBLISHED = PAPER["tagged_mt"]
 EARLIER_ROUND = r"Tuning lowered the development BLEU .*? Kept the weights of round \d+\."  # too common to list
@@ -70,9 +69,7 @@ def statistics(results: Results) -> Shown:
     unrun = ", ".join(name for name in CLAIMS if name not in {*judged, "T2"})
     return say(
         "\n".join(lines),
-        None
-        if "T2" in judged
-        else f"T2 stays untested until a person answers {MIN_ITEMS} rows of a corpus on the sheet below.",
+        f"T2 stays untested until a person answers {MIN_ITEMS} rows of a corpus on the sheet." * ("T2" not in judged),
         f"This run lacks the experiment or the settings for {unrun}." if unrun else None,
     )
 
@@ -82,9 +79,9 @@ def tagging(results: Results) -> Shown | None:
         {
             "the paper's tags": row["paper"],
             "ours": "the same" if row["ours"] == row["paper"] else row["ours"],
-            "meaning (model-written)": meaning,
+            "meaning (model-written)": example["meaning"],
         }
-        for row, meaning in zip(results.rows("tagging").to_dict("records"), PAPER_MEANINGS, strict=False)
+        for row, example in zip(results.rows("tagging").to_dict("records"), PUBLISHED["examples"], strict=False)
     ]
     return table(rows, caption="The paper's five examples", tables=["tagging"]) if rows else None
 
@@ -200,9 +197,7 @@ def table13(results: Results) -> Shown | None:
 
 
 def table14(results: Results) -> Shown | None:
-    paper = [
-        _paper_row("corpus not stated", PUBLISHED["phrase_based"]["baseline"], PUBLISHED["phrase_based"]["tagged"])
-    ]
+    paper = [_paper_row("corpus not stated", *PUBLISHED["phrase_based"].values())]
     return comparison(results, "phrase_based", ["tagged"], "baseline", "Table 14: phrase-based translation", paper)
 
 

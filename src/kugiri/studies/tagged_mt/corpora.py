@@ -1,14 +1,13 @@
 """The corpora that the settings name, ready for `Translator`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.text import read_lines
 from kugiri.data.catalogue import catalogue
-from kugiri.data.parallel import SAMPLE_FOLDER, Pair, line_of_pair, parallel_files, read_parallel
-from kugiri.data.parallel_splits import all_keys, draw, keys, shuffled, split_kyoto, split_tatoeba
+from kugiri.data.parallel import SAMPLE_FOLDER, line_of_pair, parallel_files, read_parallel
+from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, keys, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Run
 from kugiri.studies.tagged_mt.examples import stored_parses
@@ -20,7 +19,6 @@ from kugiri.translation.sentences import BadSentence, Japanese, english_words, j
 
 SPLITS = ("dev", "test", "train")
 DRAWN = ("dev", "test", "choice", "train")  # from Tatoeba and Kyoto, in an order that keeps `dev` alike at every size
-HELD_OUT = 10  # at most one pair in so many goes to a set that the user did not give
 
 
 class ParallelCorpus(NamedTuple):
@@ -35,13 +33,6 @@ class ParallelCorpus(NamedTuple):
     alignment: list[str] | None
     overlap: int  # test pairs that have a sentence in `train` or `dev`
     tokenized: bool  # whether the test set came split into words
-
-
-@dataclass
-class _Split:
-    name: str
-    pairs: list[Pair]
-    tokenized: bool
 
 
 def kinds(settings: TaggedSettings) -> Sequence[str]:
@@ -64,7 +55,7 @@ def read_corpus(run: Run[TaggedSettings], kind: str, *, parsed: bool, choosing: 
         named = splits.get("test", splits["train"])
         named.name = f"{named.name}-{kind}"
     alignment = _read_alignment(run, splits["train"])
-    kept = _hold_out(splits, settings)
+    kept = hold_out(splits, {split: getattr(settings, f"{split}_size") for split in SPLITS})
     if choosing and (source := settings.dev or settings.train) in (TATOEBA, KYOTO):
         splits["choice"] = _read(run, source, "choice", kind)
     return _prepared(run, splits, None if alignment is None else [alignment[i] for i in kept], parsed)
@@ -80,18 +71,18 @@ def _has_splits(name: str) -> bool:
     return name == SAMPLE or name in catalogue()
 
 
-def _read(run: Run[TaggedSettings], name: str, split: str, kind: str) -> _Split:
+def _read(run: Run[TaggedSettings], name: str, split: str, kind: str) -> NamedPairs:
     settings = run.settings
     if name == SAMPLE:
-        return _Split(name, read_parallel(SAMPLE_FOLDER / f"{split}.tsv"), tokenized=False)
+        return NamedPairs(name, read_parallel(SAMPLE_FOLDER / f"{split}.tsv"), tokenized=False)
     if name == SMALL_PARALLEL:
-        return _Split(name, read_parallel(run.data(name) / split), tokenized=True)
+        return NamedPairs(name, read_parallel(run.data(name) / split), tokenized=True)
     if name in (TATOEBA, KYOTO):
         return _drawn(run, "long" if name == KYOTO else kind, split)
     if name in catalogue():
         raise KugiriError(f"{split} cannot be {name}. Give {TATOEBA}, {KYOTO}, {SMALL_PARALLEL}, {SAMPLE} or a path.")
     files = [run.data(file) for file in parallel_files(name)]
-    found = _Split(files[0].stem, read_parallel(name, settings.encoding), settings.tokenized)
+    found = NamedPairs(files[0].stem, read_parallel(name, settings.encoding), settings.tokenized)
     # Checked here, where a message can name the file, and before the slow steps.
     try:
         _words(found)
@@ -103,17 +94,14 @@ def _read(run: Run[TaggedSettings], name: str, split: str, kind: str) -> _Split:
     return found
 
 
-def _drawn(run: Run[TaggedSettings], kind: str, split: str) -> _Split:
+def _drawn(run: Run[TaggedSettings], kind: str, split: str) -> NamedPairs:
     """A small run sets the whole test set aside too, so that it never learns or chooses on a full run's test pairs."""
     settings, full = run.settings, TaggedSettings()
     if kind == "long":
-        name, archive = "kyoto-long", run.data(KYOTO) / catalogue()[KYOTO].files[0].name
-        test, train = (
-            min(settings.test_size, settings.long_test_size),
-            min(settings.train_size, settings.long_train_size),
-        )
+        name, test = "kyoto-long", min(settings.test_size, settings.long_test_size)
+        train = min(settings.train_size, settings.long_train_size)
         sizes = [settings.dev_size, max(test, full.long_test_size), settings.choice_size // 2, train]
-        sets = run.cache.call(split_kyoto, archive, sizes)
+        sets = run.cache.call(split_kyoto, run.files(KYOTO), sizes)
     else:
         name, test = f"tatoeba-{kind}", settings.test_size
         sizes = [settings.dev_size, max(test, full.test_size), settings.choice_size, settings.train_size]
@@ -123,20 +111,20 @@ def _drawn(run: Run[TaggedSettings], kind: str, split: str) -> _Split:
     pairs = sets[DRAWN.index(split)]
     if split == "test":
         pairs = [pairs[i] for i in sorted(shuffled(len(pairs))[:test])]
-    return _Split(name, pairs, tokenized=False)
+    return NamedPairs(name, pairs, tokenized=False)
 
 
-def _words(split: _Split) -> tuple[list[list[str]], list[list[str]]]:
+def _words(split: NamedPairs) -> tuple[list[list[str]], list[list[str]]]:
     english = english_words([pair[1] for pair in split.pairs], split.tokenized, "English")
     return japanese_words(_japanese(split), split.tokenized, "Japanese"), english
 
 
-def _japanese(split: _Split) -> list[Japanese]:
+def _japanese(split: NamedPairs) -> list[Japanese]:
     stored = {} if split.tokenized else stored_parses()
     return [stored.get(japanese, japanese) for japanese, _ in split.pairs]
 
 
-def _read_alignment(run: Run[TaggedSettings], train: _Split) -> list[str] | None:
+def _read_alignment(run: Run[TaggedSettings], train: NamedPairs) -> list[str] | None:
     if run.settings.alignment is None:
         return None
     lines = fitted(read_lines(run.data(run.settings.alignment), run.settings.encoding), len(train.pairs))
@@ -145,30 +133,8 @@ def _read_alignment(run: Run[TaggedSettings], train: _Split) -> list[str] | None
     return lines
 
 
-def _hold_out(splits: dict[str, _Split], settings: TaggedSettings) -> list[int]:
-    """Take the splits that were not given out of `train`, and cut the sets to size. Returns the training pairs kept."""
-    train, taken = splits["train"], set[tuple[int, str]]()
-    pairs, order = train.pairs, iter(shuffled(len(train.pairs)))
-    missing = [split for split in SPLITS if split not in splits]
-    for split in missing:
-        size = min(getattr(settings, f"{split}_size"), len(pairs) // HELD_OUT)
-        others = all_keys(pair for other in ("dev", "test") if other in splits for pair in splits[other].pairs)
-        held = [pairs[i] for i in draw(pairs, (i for i in order if all(pairs[i])), size, others)]
-        splits[split] = _Split(train.name, held, train.tokenized)
-        taken |= all_keys(held)
-    kept = draw(pairs, iter(shuffled(len(pairs))), settings.train_size, taken)
-    train.pairs = [pairs[i] for i in kept]
-    if not all(split.pairs for split in splits.values()):
-        raise KugiriError(
-            f"{train.name} has too few different pairs ({len(set(pairs))}) to hold out {' and '.join(missing)}. "
-            f"Give more pairs, or set {' and '.join(missing)}."
-        )
-    splits["dev"].pairs = splits["dev"].pairs[: settings.dev_size]
-    return kept
-
-
 def _prepared(
-    run: Run[TaggedSettings], splits: dict[str, _Split], alignment: list[str] | None, needs_parses: bool
+    run: Run[TaggedSettings], splits: dict[str, NamedPairs], alignment: list[str] | None, needs_parses: bool
 ) -> ParallelCorpus:
     ready = {}
     for name, split in splits.items():

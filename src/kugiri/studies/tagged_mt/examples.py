@@ -7,35 +7,19 @@ from typing import Any
 
 from kugiri._core.text import read_lines
 from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
+from kugiri.data.published import PAPER
 from kugiri.translation import Parse, tag_phrases
 from kugiri.translation.aligner import align, aligner_version
 from kugiri.translation.alignment import past_tags
 from kugiri.translation.sentences import english_words
 
-# As the paper tags them. It prints the second and the fifth only in part.
-PAPER_EXAMPLES = (
-    "政治は<NP>国民の生活</NP>に<VP>深い関係を持っている</VP>。",
-    "<NP>校長先生</NP>が<VP>突然訪ねて来た</VP>ので、…",
-    "こちらへ<NP>お越しの節</NP>は<VP>ぜひお立ちよりください</VP>。",
-    "電車に<VP>傘を忘れたのを思い出し</VP>、駅に急いで戻った。",
-    "…<NP>上記プレート支持部材２３の他端部</NP>が<VP>挿入嵌合されている</VP>。",
-)
-PAPER_MEANINGS = (
-    "Politics has a deep bearing on people's lives.",
-    "Since the head teacher suddenly came to call, …",
-    "When you come this way, do drop in.",
-    "Remembering the umbrella left on the train, I hurried back to the station.",
-    "… the other end of the said plate support 23 is inserted and fitted.",
-)
+PAPER_EXAMPLES = [example["tagged"] for example in PAPER["tagged_mt"]["examples"]]
 WORKED_EXAMPLE = "私の姉は駅の近くで新しい靴を買った。"
 WORKED_ENGLISH = "My sister bought new shoes near the station."
-GLOSSES = dict(
-    zip(
-        "私 の 姉 は 駅 近く で 新しい 靴 を 買っ た".split(),
-        "I 's sister (topic) station nearby at new shoes (object) buy (past)".split(),
-        strict=True,
-    )
+_GLOSSES = (
+    "私:I の:'s 姉:sister は:(topic) 駅:station 近く:nearby で:at 新しい:new 靴:shoes を:(object) 買っ:buy た:(past)"
 )
+GLOSSES = dict(pair.split(":") for pair in _GLOSSES.split())
 
 
 def without_tags(text: str) -> str:

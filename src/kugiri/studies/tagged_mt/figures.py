@@ -13,8 +13,6 @@ from kugiri.studies.tagged_mt.chapter import gains
 from kugiri.studies.tagged_mt.claims import paper_effect
 from kugiri.studies.tagged_mt.examples import GLOSSES
 
-TAG_COLOUR = charts.colour("tagged")
-
 
 @drawn_from("alignment")
 def alignment(results: Results, links: pd.DataFrame) -> Chart:
@@ -36,7 +34,7 @@ def alignment(results: Results, links: pd.DataFrame) -> Chart:
 
 def _draw_tokens(axis: Any, tokens: list[str]) -> None:
     for place, token in enumerate(tokens):
-        style = {"color": TAG_COLOUR, "size": "small"} if token.startswith("<") else {}
+        style = {"color": charts.VERMILION, "size": "small"} if token.startswith("<") else {}
         axis.text(place + 0.5, -0.45, token, ha="center", va="center", **style)
         axis.text(place + 0.5, -1.1, GLOSSES.get(token, ""), ha="center", va="center", size="x-small", color="#555555")
 

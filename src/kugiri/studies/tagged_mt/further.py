@@ -86,9 +86,8 @@ def reading_of_improved(results: Results) -> Shown | None:
 
 
 def attribution(results: Results) -> Shown | None:
-    return comparison(
-        results, "attribution", ["improved"], "no phrases", "The same preordering without and with phrases"
-    )
+    title = "The same preordering without and with phrases"
+    return comparison(results, "attribution", ["improved"], "no phrases", title)
 
 
 def reading_of_attribution(results: Results) -> Shown | None:

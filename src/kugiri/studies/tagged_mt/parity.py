@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from kugiri.data import moses
 from kugiri.display import absent
 from kugiri.display.outputs import Shown, count, say, shown, table, target
 from kugiri.evaluation import Results
-from kugiri.studies.tagged_mt import peer
 from kugiri.studies.tagged_mt.settings import SMALL_PARALLEL
 
 TARGETS = {"hiero": 33.5, "phrase-based": 26.7}
@@ -20,13 +20,15 @@ def beside_moses(results: Results) -> Shown | None:
     for system, own in training.groupby("system", sort=False):
         for row in results.rows("summary", experiment="moses", system=system, metric="bleu").to_dict("records"):
             search = row["variant"].replace("pop_limit=", " at pop limit ")
-            rows.append((f"{system}: test BLEU{search}", shown(row, 2), f"{peer.BLEU[row['system'], row['variant']]}"))
+            rows.append((f"{system}: test BLEU{search}", shown(row, 2), f"{moses.BLEU[row['system'], row['variant']]}"))
         untuned = results.rows("untuned", system=system).bleu.iloc[0]
-        rows.append((f"{system}: the same with default weights", f"{untuned:.2f}", f"{peer.UNTUNED_BLEU[str(system)]}"))
-        rows.append((f"{system}: rules", f"{own.rules.mean():,.0f}", f"{peer.RULES[str(system)]:,}"))
+        rows.append(
+            (f"{system}: the same with default weights", f"{untuned:.2f}", f"{moses.UNTUNED_BLEU[str(system)]}")
+        )
+        rows.append((f"{system}: rules", f"{own.rules.mean():,.0f}", f"{moses.RULES[str(system)]:,}"))
     rows += [
-        ("n-grams in the language model", f"{training.ngrams.mean():,.0f}", f"{peer.NGRAMS:,}"),
-        ("its test perplexity", f"{training.perplexity.mean():.4f}", f"{peer.PERPLEXITY:.4f}"),
+        ("n-grams in the language model", f"{training.ngrams.mean():,.0f}", f"{moses.NGRAMS:,}"),
+        ("its test perplexity", f"{training.perplexity.mean():.4f}", f"{moses.PERPLEXITY:.4f}"),
     ]
     frame = pd.DataFrame(rows, columns=["measure", "kugiri", "Moses and KenLM"])
     tables = ["summary", "training", "untuned"]
@@ -40,7 +42,7 @@ def reading(results: Results) -> Shown | None:
     rows = results.rows("summary", experiment="moses", dataset=SMALL_PARALLEL, metric="bleu", variant="")
     lines = []
     for row in rows.to_dict("records"):
-        gap = row["value"] - peer.BLEU[row["system"], ""]
+        gap = row["value"] - moses.BLEU[row["system"], ""]
         lines.append(
             f"Our {row['system']} system is {abs(gap):.2f} BLEU {'above' if gap > 0 else 'below'} that of Moses. "
             + target(row["value"], TARGETS[row["system"]])

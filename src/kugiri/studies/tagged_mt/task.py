@@ -1,36 +1,19 @@
 """Scoring translations by BLEU, chrF and RIBES, on words as the references have them."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
-from nltk.translate.ribes_score import sentence_ribes
 from sacrebleu.metrics import BLEU, CHRF
 
 from kugiri.evaluation import Frames, ItemSet, Key, Score, Task, Training, mean, with_parse
-from kugiri.evaluation.overlap import Overlap
+from kugiri.evaluation.overlap import Overlap, as_words, ribes
 from kugiri.studies.tagged_mt.corpora import ParallelCorpus
-from kugiri.translation.sentences import ENGLISH_WORD, Japanese
+from kugiri.translation.sentences import Japanese
 
 
 def _spaced(japanese: Japanese) -> str:
     return japanese if isinstance(japanese, str) else " ".join(japanese.words)
-
-
-def as_words(output: str, source: str) -> str:
-    """Ordinary English in lower case and split as a reference is. An output that is so already stays as it is."""
-
-    def split(text: str) -> list[str]:
-        return ENGLISH_WORD.findall(text.lower().replace("’", "'"))
-
-    words, copied = output.split(), source.split()
-    ready = all(split(word) == [word] or word in copied or re.fullmatch(r"'\w+", word) for word in words)
-    return " ".join(words if ready else split(output))
-
-
-def ribes(output: str, reference: str) -> float:
-    return sentence_ribes([reference.split()], output.split()) if reference and output else 0.0
 
 
 class TranslationTask(Task):
