@@ -143,7 +143,7 @@ class Design(Generic[S]):
             "own_data": self._departs(own, self.settings_of(experiment, usual)),
             "own_files": {name: fingerprint(files_at(path)) for name, path in paths.items()},
             "settings": {name: value for name, value in self.portable(own).items() if name not in unread},
-            "parameters": {name: v for name, v in self.portable(settings).items() if v != getattr(usual, name)},
+            "parameters": self.portable(settings),
         }
 
     def check_needs(self, settings: S, experiments: Sequence[str]) -> None:
