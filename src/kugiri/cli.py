@@ -110,14 +110,15 @@ def score(study: str, outputs: tuple[Path, ...], against: str | None, parameters
 @click.option("--system", help="This system alone.")
 @click.option("--seed", type=int, help="This seed alone.")
 @click.option("--records", default="published", metavar="DIR", help="Check a run's records instead of the book's.")
+@click.option("-p", "paths", type=(str, str), multiple=True, metavar="NAME PATH", help="Where a file of that run lies.")
 @click.option("--tolerance", type=click.FloatRange(0), default=0.005, show_default=True, help="Times 100 for BLEU.")
 def reproduce(
-    study: str, experiment: str, system: str | None, seed: int | None, records: str, tolerance: float
+    study: str, experiment: str, system: str | None, seed: int | None, records: str, paths: Any, tolerance: float
 ) -> None:
     """Compute published scores again, and fail where they differ by more than the tolerance."""
     from kugiri.batch import exchange
 
-    report, agree = exchange.reproduce(study, records, experiment, system, seed, tolerance)
+    report, agree = exchange.reproduce(study, records, dict(paths), experiment, system, seed, tolerance)
     click.echo(report)
     if not agree:
         raise KugiriError("Not reproduced. Compare your packages and processor with those in provenance.json.")
@@ -178,7 +179,7 @@ def stale(studies: tuple[str, ...]) -> None:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def notebooks(folder: Path) -> None:
     """Copy the notebooks out for editing."""
-    from kugiri._core.sources import copy_notebooks
+    from kugiri.batch.notebooks import copy_notebooks
 
     click.echo("\n".join(map(str, copy_notebooks(folder))))
 

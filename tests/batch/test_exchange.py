@@ -127,3 +127,14 @@ def test_reproduce_passes_on_true_records_and_fails_on_a_changed_number(monkeypa
         and f"{results.metrics.value[at]:.4f} {results.metrics.value[at] - 0.01:.4f}" in report
     )
     assert 'no seed in main "7"' in command(*one, 7, status=1)
+
+
+def test_reproduce_is_told_where_a_file_lies_and_sees_that_it_changed(tmp_path):
+    (file := tmp_path / "data/own.csv").parent.mkdir()
+    file.write_text("sentence1,sentence2,score\na b,a b,5\na b,a c,3\na,d,0\n")
+    kugiri.study("sts", systems="tf-idf", pairs=file, out_dir="run").run()
+    assert "agree within" in command("reproduce", "sts", "--records", "run", "-p", "pairs", file)
+    file.write_text(file.read_text().replace("3", "4"))
+    assert "another version of that file" in command(
+        "reproduce", "sts", "--records", "run", "-p", "pairs", file, status=1
+    )

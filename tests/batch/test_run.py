@@ -115,8 +115,8 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
     page = (tmp_path / "out/html/sts.html").read_text(encoding="utf-8")
     assert "my own heading" in page and "On your data" in page and "&lt;img src=x" in page
     assert "<img src=x" not in page and "<em>c</em>" not in page and r"\(a\)" not in page
-    assert '<td style="white-space: nowrap">It rained</td>' in page and "it gives no verdict" in page
-    assert not re.search(r"contradicted|ahead of|fourteen from SemEval|13 of 16", page)
+    assert '<td style="white-space: nowrap">It rained</td>' in page and "this run gives no verdict" in page
+    assert not re.search(r"contradicted|ahead of|no clear difference|fourteen from SemEval|13 of 16", page)
     settings = json.loads((tmp_path / "out/sts/provenance.json").read_text())["experiments"]["main"]["settings"]
     assert (settings["seeds"], settings["subsample"], settings["spelling"]) == ([3], 1e-5, False)
 

@@ -148,3 +148,9 @@ def test_an_empty_column_holds_no_caption(tmp_path):
     (tmp_path / "captions.csv").write_text("id,sentence\n1,\n")
     with pytest.raises(KugiriError, match="holds no caption"):
         read_captions(tmp_path / "captions.csv")
+
+
+def test_another_header_above_one_column_is_no_caption(tmp_path):
+    (tmp_path / "one.txt").write_text("Caption\nA man flies a kite.\n")
+    with pytest.raises(KugiriError, match='has no column "sentence"'):
+        read_captions(tmp_path / "one.txt")

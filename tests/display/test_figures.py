@@ -10,6 +10,7 @@ from matplotlib.text import Text
 
 import kugiri
 from kugiri import display
+from kugiri.studies.paraphrase import chapter as paraphrase
 from kugiri.studies.paraphrase import figures as paraphrase_figures
 from kugiri.studies.paraphrase import tables as paraphrase_tables
 from kugiri.studies.senses import chapter as senses
@@ -61,6 +62,14 @@ def test_a_system_named_bm25_shows_in_every_table_and_plot(name):
     results = study.run()
     for part in [display.score_plot, display.score_table, display.all_scores, display.added_systems, *parts]:
         assert "bm25" in text_of(part(results)), part.__name__
+
+
+def test_a_name_stays_text_in_a_sentence_and_no_one_leads_with_nothing():
+    study = kugiri.study("paraphrase", systems="copy", experiments="main")
+    study.add("x` <b>y", lambda train, seed: lambda sentences: [" "] * len(sentences))
+    said = paraphrase.reading_of_scores(results := study.run()).content
+    assert "&lt;b&gt;y" in said and "<b>" not in said and "most restructured" not in said
+    assert results.rows("metrics", system="x` <b>y", metric="answered").value.max() == 0
 
 
 @pytest.fixture(scope="module")

@@ -25,3 +25,16 @@ def test_mean_ranks_give_the_mann_whitney_auc():
 
 def test_a_constant_has_no_correlation():
     assert np.isnan(pearson(np.full(5, 0.1), np.arange(5), np.ones((1, 5), np.uint8))[0])
+
+
+@pytest.mark.parametrize("change", [lambda x: x * 1e-12, lambda x: x * 1e9, lambda x: np.exp(-9.0 * (9 - x))])
+def test_ranks_do_not_depend_on_the_scale(change):
+    x, y = np.random.default_rng(0).integers(9, size=(2, 50))
+    assert spearman(change(x), y, np.ones((1, 50), np.uint8))[0] == pytest.approx(stats.spearmanr(x, y)[0])
+
+
+def test_cosines_of_one_tie_despite_rounding():
+    cosines, ratings = np.array([1 - 6e-8, 1, 1 + 1.2e-7, 0.5, 0]), np.array([3, 5, 4, 2, 1])
+    assert spearman(cosines, ratings, np.ones((1, 5), np.uint8))[0] == pytest.approx(
+        stats.spearmanr(cosines.round(2), ratings)[0]
+    )

@@ -1,5 +1,7 @@
 """A reader's system beside ours."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,6 +89,7 @@ def test_stored_numbers_are_not_set_beside_other_items(run, tmp_path, monkeypatc
     [
         (lambda pairs: 1 / 0, "ZeroDivisionError: division by zero, at `"),
         (lambda pairs: [0.5] * 3, "3 outputs for the 1,225 items of lee"),
+        (lambda pairs: sys.exit(3), "SystemExit: 3"),
         (lambda pairs: 0.5, "gave a float"),
         (lambda pairs: ["high"] * len(pairs), "gave 'high' for item 0 of lee"),
         (lambda pairs: [np.nan] * len(pairs), "a finite number"),
@@ -115,6 +118,44 @@ def test_a_failing_system_is_named_and_the_others_records_survive(tmp_path, answ
 def test_a_system_that_would_not_run_as_asked_is_refused(name, options, message):
     with pytest.raises(KugiriError, match=message):
         kugiri.study("sts").add(name, overlap, **options)
+
+
+def test_a_lone_system_that_fails_leaves_earlier_records(tmp_path):
+    kugiri.study("sts", systems="tf-idf", out_dir=tmp_path).run()
+    with pytest.raises(KugiriError, match="No other system ran"):
+        with_system("sts", lambda train, seed: None, tmp_path, systems="mine").run()
+    assert set(Results.load(tmp_path / "sts").metrics.system) == {"tf-idf"}
+
+
+def test_no_comparison_outlives_the_system_that_it_was_made_with(run, tmp_path):
+    study = kugiri.study("sts", records=run[0], out_dir=tmp_path)
+    study.add("tied", overlap)
+    study.run()
+    with pytest.raises(KugiriError, match="holds the records to compare with"):
+        with_system("sts", overlap, tmp_path, records=tmp_path).run()
+    replaced = with_system("sts", lambda train, seed: lambda pairs: range(len(pairs)), records=tmp_path).run()
+    gaps = replaced.rows("gains", system="tied", baseline="mine")
+    assert gaps.empty and replaced.compare("tied", "mine").effect.abs().min() > 0.01
+    with pytest.raises(KugiriError, match="on a dev set"):
+        replaced.compare("mine", "tf-idf", split="dev")
+
+
+def test_an_array_among_the_settings_counts_by_its_whole_content():
+    weights, signs = np.ones(2000), []
+    for weights[500] in (1, -1):
+        study = kugiri.study("sts", systems="mine")
+        system = lambda train, seed: lambda pairs: weights[500] * np.array(overlap(train, seed)(pairs))  # noqa: E731
+        study.add("mine", system, version=1, settings={"weights": weights})
+        signs.append(np.sign(study.run().metrics.value[0]))
+    assert signs == [1, -1]
+
+
+def test_a_passage_cannot_be_changed_for_the_systems_that_follow():
+    def masking(pairs):
+        pairs[0][0].words[0] = "[MASK]"
+
+    with pytest.raises(KugiriError, match="does not support item assignment"):
+        with_system("senses", lambda train, seed: masking, systems="mine").run()
 
 
 def test_an_unknown_name_is_never_scored():

@@ -76,7 +76,7 @@ def test_a_misspelt_path_or_data_set_fails_before_any_work():
         SENSES.open(corpus="lm1b_heldut").check()
 
 
-def test_a_misspelt_name_in_the_parameters_cell_is_an_error_until_it_is_mended():
+def test_a_misspelt_name_in_the_parameters_cell_is_an_error_until_it_is_mended(caplog):
     cell = 'profile = "sample"\nout_dir = None\nrecords = None\n'
     with pytest.raises(KugiriError, match=r'no parameter "windows"\. Did you mean "window"'):
         kugiri.study("sts", {"In": [cell + "windows = 2"], "windows": 2})
@@ -87,6 +87,7 @@ def test_a_misspelt_name_in_the_parameters_cell_is_an_error_until_it_is_mended()
         "not Python",
     ]
     assert kugiri.study("sts", {"In": mended, "windows": 2, "window": 2, "system": 1}).settings.window == 2
+    assert [record.message.split('"')[1] for record in caplog.records] == ["base"]
 
 
 @pytest.fixture
@@ -102,7 +103,15 @@ def toy():
     return dataclasses.replace(SENSES, experiments=experiments, profiles={"sample": {}, "paper": {}})
 
 
-@pytest.mark.parametrize("parameters", [{}, {"profile": "paper", "experiments": "large", "window": 2}])
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {},
+        {"profile": "paper", "experiments": "large", "window": 2},
+        {"profile": "paper", "systems": "np-mssg"},
+        {"profile": "paper", "seeds": 2},
+    ],
+)
 def test_a_paper_run_is_not_lost_to_a_smaller_one_or_to_other_settings(tmp_path, toy, parameters):
     toy.open(profile="paper", out_dir=tmp_path).run()
     with pytest.raises(KugiriError, match="holds a paper run"):

@@ -196,6 +196,11 @@ def test_what_a_rewrite_would_garble_is_refused(model, english, text, reason):
     assert answer.best is None and reason in answer.reason
 
 
+def test_an_aside_stays_with_its_noun(model, english):
+    found = model.paraphrase("A girl feeds a goat (small) in the yard!", n=20, min_roles=0).candidates
+    assert [candidate.text for candidate in found if "goat (small)" not in candidate.text] == []
+
+
 @pytest.mark.parametrize("stretch", ["`goat`", "_small goat_", "<b>goat</b>", "'small goat'", "‘small goat’"])
 def test_marks_stay_around_their_words(model, english, stretch):
     found = model.paraphrase(f"A girl feeds a {stretch} in the yard.", n=20).candidates

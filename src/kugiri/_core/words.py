@@ -28,7 +28,7 @@ def numbered(words: Sequence[str], start: int = 0) -> dict[str, int]:
 class Mention(NamedTuple):
     """A word at its place in a sentence."""
 
-    words: list[str]
+    words: Sequence[str]
     position: int
 
     @property

@@ -10,6 +10,7 @@ import pandas as pd
 import kugiri
 from kugiri._core.ownership import manifest, may_replace, rewriting
 from kugiri._core.validation import check_names
+from kugiri.display.scores import ON_A_SCALE_OF_100, headline_rows
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Results, Study, Task, labelled, running
 from kugiri.evaluation.agreement import MACHINE
@@ -20,7 +21,6 @@ from kugiri.evaluation.trial import inputs
 from kugiri.studies.registry import STUDIES, design
 
 LINE_FILES = {"sentence": "txt", "ja": "ja", "en": "en"}  # the columns that also get a file with one to a line
-ON_A_SCALE_OF_100 = ("bleu", "chrf", "self_bleu", "ibleu")
 
 
 def _open(name: str, parameters: Mapping[str, Any], **fixed: Any) -> Study:
@@ -82,14 +82,18 @@ def score(name: str, files: Sequence[Path], against: str | None, parameters: Map
     ]
     scores = results.rows("summary", experiment="main", split="test", system=[*stems, *compared])
     report = [scores[["system", "dataset", "metric", "value", "low", "high"]], *([pd.concat(gains)] if gains else [])]
-    # Of many test sets, the mean is printed. The records have each.
-    report = [rows[rows.dataset == "mean"] if "mean" in set(rows.dataset) else rows for rows in report]
     titles = "Scores, with 95% intervals:", "Paired differences, with 95% intervals:"
-    return "\n\n".join(f"{title}\n{_printed(rows)}" for title, rows in zip(titles, report, strict=False))
+    return "\n\n".join(f"{title}\n{_printed(headline_rows(rows))}" for title, rows in zip(titles, report, strict=False))
 
 
 def reproduce(
-    name: str, records: str, experiment: str, system: str | None, seed: int | None, tolerance: float
+    name: str,
+    records: str,
+    paths: Mapping[str, Any],
+    experiment: str,
+    system: str | None,
+    seed: int | None,
+    tolerance: float,
 ) -> tuple[str, bool]:
     """Compute an experiment's stored metrics again. Returns the report, and whether all lie within the tolerance."""
     check_names([name], STUDIES, "study whose results repeat")
@@ -103,8 +107,10 @@ def reproduce(
             rows = rows[rows[column] == wanted]
     if rows.empty:
         raise KugiriError(f"{experiment} has no metrics. Run it with `kugiri run`, and compare its own tables.")
-    parameters = design(name).parameters_of(stored.provenance[experiment])
-    again = _computed(kugiri.study(name, **parameters, experiments=experiment), experiment, system, seed)
+    parameters = design(name).parameters_of(stored.provenance[experiment]) | dict(paths) | {"experiments": experiment}
+    (study := kugiri.study(name, **parameters)).check()
+    kugiri.study(name, **parameters, records=records)  # which fails if a parameter or a file is not as recorded
+    again = _computed(study, experiment, system, seed)
     both = rows.merge(again[[*KEY, "seed", "value"]].rename(columns={"value": "now"}), how="left", indicator=True)
     skipped, both = both[both._merge != "both"], both[both._merge == "both"].rename(columns={"value": "stored"})
     allowed = both.metric.isin(ON_A_SCALE_OF_100).map({True: 100 * tolerance, False: tolerance})

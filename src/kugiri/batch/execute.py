@@ -59,7 +59,8 @@ def execute(notebook: Path, output: Path, parameters: Mapping[str, Any], *, quie
                 f"The Python that ran {notebook.name} was killed, perhaps for want of memory. Run again to resume."
             ) from error
         _copy(executed, output)
-        remove(failed.parent, [failed.name] * was_executed(failed))
+        if was_executed(failed):
+            remove(failed.parent, [failed.name])
 
 
 def was_executed(notebook: Path) -> bool:

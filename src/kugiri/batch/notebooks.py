@@ -15,6 +15,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from kugiri._core.files import explained
 from kugiri._core.sources import BOOK, NOTEBOOKS
 from kugiri.errors import KugiriError
 from kugiri.evaluation.settings import parsed_cell
@@ -41,7 +42,10 @@ def saved_parameters(notebook: NotebookNode) -> dict[str, Any]:
     """The values in a notebook's parameters cell. One that the cell computes is not known yet, and is left out."""
     found = {}
     statements = (node for cell in _parameters_cells(notebook) for node in parsed_cell(cell.source).body)
-    for name, value in ((ast.unparse(it.targets[0]), it.value) for it in statements if isinstance(it, ast.Assign)):
+    for statement in statements:
+        if not isinstance(statement, ast.Assign | ast.AnnAssign) or (value := statement.value) is None:
+            continue
+        name = ast.unparse(statement.targets[0] if isinstance(statement, ast.Assign) else statement.target)
         try:
             found[name] = ast.literal_eval(value)
         except ValueError:
@@ -64,7 +68,25 @@ def set_parameters(notebook: NotebookNode, values: Mapping[str, Any]) -> None:
 def as_myst(markdown: str) -> str:
     """The notebooks' Markdown is plain, so that JupyterLab reads it. The book has citations and links of its own."""
     cited = CITATION.sub(lambda link: f"{{cite:{'t' if link[1].endswith(')') else 'alp'}}}`{link[2]}`", markdown)
-    return cited.replace("](../book/", "](")
+    # A chapter that did not run is a page with no notebook.
+    return re.sub(r"\]\((\w+)\.ipynb\)", r"](\1)", cited).replace("](../book/", "](")
+
+
+def outside_a_clone(text: str) -> str:
+    """There the manual does not lie beside the notebooks, so its links become plain words."""
+    return re.sub(r"\[([^\[\]]+)\]\(\.\./book/[\w/.-]+\)", r"\1", text)
+
+
+def copy_notebooks(folder: Path) -> list[Path]:
+    """Copy the notebooks out for editing. Nothing is copied if any of them is there already."""
+    copies = {source: folder / source.name for source in sorted(NOTEBOOKS.glob("*.ipynb"))}
+    if taken := next((copy for copy in copies.values() if copy.exists()), None):
+        raise KugiriError(f"{taken} exists, and may hold your edits. Move it, or choose another folder.")
+    with explained(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for source, copy in copies.items():
+            copy.write_text(outside_a_clone(source.read_text(encoding="utf-8")), encoding="utf-8")
+    return list(copies.values())
 
 
 def generated(name: str, script: str) -> str:

@@ -65,7 +65,8 @@ def render(chapters: Mapping[str, Chapter], target: Path) -> Path:
             report = build.stderr.partition("Traceback")[0].strip() or build.stderr.strip()
             raise KugiriError(f"The book did not build. Mend what Sphinx reports:\n{report[-2000:]}")
         for name, chapter in chapters.items():
-            nbformat.write(as_download(chapter), built / "_sources" / f"{name}.ipynb")
+            download = notebooks.outside_a_clone(nbformat.writes(as_download(chapter)))
+            (built / "_sources" / f"{name}.ipynb").write_text(download, encoding="utf-8")
         with rewriting(target, {path.relative_to(built).as_posix() for path in built.rglob("*") if path.is_file()}):
             shutil.copytree(built, target, dirs_exist_ok=True)
     return target / "index.html"

@@ -40,7 +40,7 @@ def run(names: Sequence[str], parameters: Mapping[str, Any], out: Path, copies: 
             check_names(study.settings.systems, study.design.systems, "system")
         study.check()
         executed = out / f"{name}.ipynb"
-        may_replace(out, [executed.name], [executed.name] * was_executed(executed))
+        may_replace(out, [] if was_executed(executed) else [executed.name], recorded=())
         chapters[name] = Chapter(executed, design(name).find(study.settings.records or out / name), given)
     check_target(out / "html")
     for name, chapter in chapters.items():

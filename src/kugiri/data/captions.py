@@ -70,7 +70,11 @@ def _is_table(lines: list[str]) -> bool:
     """Excel gives a table between tabs the suffix .txt."""
     filled = [line.strip() for line in lines if line.strip()]
     has_columns = 2 * sum("\t" in line for line in filled) > len(filled)
-    return has_columns or any(map(HEADER.search, lines[:HEADER_WITHIN_LINES]))
+    return (
+        has_columns
+        or filled[0].lower() in ("caption", "captions", "text")
+        or any(map(HEADER.search, lines[:HEADER_WITHIN_LINES]))
+    )
 
 
 def read_coco(folder: Path, *, test: bool) -> list[Caption]:

@@ -56,12 +56,17 @@ def banner(results: Results) -> Shown:
         notes = [f"**On your data**, with the settings of the `{min(profiles)}` profile."]
         if still := ", ".join(f"`{name}`" for name in sample_inputs(results)):
             notes.append(f"The tiny sample still stands in for {still}, so the figures support no conclusion.")
-    sizes = results.rows("summary", experiment="main", split="test").get("scored", pd.Series())
-    if sizes.max() < MIN_ITEMS:
-        notes.append(f"With {count(int(sizes.max()), 'test item')} it gives no verdict, which takes {MIN_ITEMS}.")
     if added := ", ".join(map(escape, results.added())):
         notes.append(f"Added to the study: {added}.")
     return say(*(f"> {note}" for note in notes))
+
+
+def too_few(results: Results) -> Shown | None:
+    """What stands in place of a chapter's findings when its test set cannot bear any."""
+    size = results.rows("summary", experiment="main", split="test").get("scored", pd.Series()).max()
+    if not size < MIN_ITEMS:
+        return None
+    return say(f"**With {count(int(size), 'test item')}, this run gives no verdict.** That takes {MIN_ITEMS}.")
 
 
 def effect_cells(row: Mapping[Any, Any], digits: int = 3) -> tuple[str, str]:

@@ -17,18 +17,24 @@ AXES = {
     **{metric: f"Spearman's ρ of {METRICS[metric]}" for metric in ("avg_sim_c", "local_sim")},
     **{metric: f"share of inputs: {metric}" for metric in ("restructured", "useful")},
 }
+ON_A_SCALE_OF_100 = ("bleu", "chrf", "self_bleu", "ibleu")
 MIDDLE_ITERATIONS = [f"relearned-{number}" for number in range(2, 7)]  # the paper's own table and figure have them
 Panel = tuple[str, str, str]  # a data set, a metric and a title
 
 
 def digits_of(metric: str) -> int:
-    return 2 if "bleu" in metric or metric == "chrf" else 3
+    return 2 if metric in ON_A_SCALE_OF_100 else 3
+
+
+def headline_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """Where there is a mean over data sets, that alone; or the one set that it is of."""
+    names = set(rows.dataset)
+    return rows[(rows.dataset == "mean") == ("mean" in names and len(names) != 2)]
 
 
 def _test_rows(results: Results, experiment: str) -> pd.DataFrame:
-    """The scores on the test set, or on the mean of several."""
     rows = results.rows("summary", experiment=experiment, split="test", variant="")
-    return rows[rows.dataset == "mean"] if len(rows) and "mean" in set(rows.dataset) else rows
+    return headline_rows(rows) if len(rows) else rows
 
 
 def score_plot(results: Results, experiment: str = "main", panels: Sequence[Panel] = ()) -> Chart | Shown | None:
@@ -40,7 +46,9 @@ def score_plot(results: Results, experiment: str = "main", panels: Sequence[Pane
         own = _test_rows(results, experiment)
         metrics = own.metric.unique()[: 2 if own.dataset.nunique() == 1 else 1]
         panels = [(dataset, metric, dataset) for dataset in own.dataset.unique() for metric in metrics]
-    systems = [name for name in rows.system.unique() if name not in MIDDLE_ITERATIONS]
+    systems = [
+        name for name in rows.system.unique() if name not in MIDDLE_ITERATIONS or name in results.added(experiment)
+    ]
     chart, axes = canvas(len(panels), height=1.2 + 0.26 * len(systems), sharey=True, squeeze=False)
     for panel, (dataset, metric, title) in zip(axes[0], panels, strict=True):
         own = rows[(rows.dataset == dataset) & (rows.metric == metric)].set_index("system").reindex(systems)
@@ -88,9 +96,7 @@ def added_systems(results: Results, rows: pd.DataFrame) -> Shown | None:
     panels = {}
     for experiment in results.provenance:
         for system in results.added(experiment):
-            own = rows[(rows.experiment == experiment) & (rows.system == system)]
-            own = own[own.dataset == "mean"] if "mean" in set(own.dataset) else own
-            if len(own):
+            if len(own := headline_rows(rows[(rows.experiment == experiment) & (rows.system == system)])):
                 frame = own.rename(columns={"baseline": "over"})
                 panels[f"{system}, in {experiment}"] = by_metric(
                     frame, ["dataset", "over"], "With paired 95% intervals"

@@ -24,18 +24,27 @@ def still_valid(design: Design[Any], settings: RunSettings, running: Collection[
     earlier = Results.load(folder) if (folder / PROVENANCE).exists() else Results(design.name)
     causes = {name: _change(design, settings, name, known) for name, known in earlier.provenance.items()}
     dropped = {name: cause for name, cause in causes.items() if cause and name not in running}
+    if settings.records is not None and design.find(settings.records).resolve() == folder.resolve():
+        raise KugiriError(f"{folder} holds the records to compare with. Choose another output folder.")
     for name, known in earlier.provenance.items():
-        costly = known["profile"] == "paper" and "beside" not in known
-        replaced = settings.profile != "paper" or settings.records not in (None, str(folder), str(folder.parent))
-        if costly and (name in dropped or replaced):
-            had = f"had {causes[name]}, and " * bool(causes[name])
-            raise KugiriError(
-                f"{folder} holds a paper run, whose experiment {name} {had}would be lost. "
-                "Use its settings, choose another output folder, or delete that one."
-            )
+        if known["profile"] == "paper" and "beside" not in known:  # it took hours
+            loss = causes[name] if name not in running else _shrinks(design.parameters_of(known), settings)
+            if loss:
+                raise KugiriError(
+                    f"{folder} holds a paper run, whose experiment {name} had {loss}, and would be lost. "
+                    "Use its settings, choose another output folder, or delete that one."
+                )
     for name, cause in dropped.items():
         logging.getLogger("kugiri").warning(f"Dropping the earlier experiment {name}, which had {cause}.")
     return earlier.select(name for name, cause in causes.items() if not cause)
+
+
+def _shrinks(then: Mapping[str, Any], settings: RunSettings) -> str:
+    if settings.profile != "paper" or settings.records is not None:
+        return "its own run at the paper profile"
+    return " and ".join(
+        f"more {name}" for name in ("seeds", "systems") if set(then[name]) - set(getattr(settings, name))
+    )
 
 
 def _change(design: Design[Any], settings: RunSettings, experiment: str, known: Mapping[str, Any]) -> str:
@@ -72,6 +81,6 @@ def drawn_from(design: Design[S], settings: S, given: set[str]) -> tuple[Results
                     f"To compute with it, set records to None. To draw from them, set {name} to None."
                 )
     first = results.provenance.get("main") or next(iter(results.provenance.values()))
-    # A path that is given says where its file now lies.
-    kept = {name: getattr(settings, name) for name in given - {"profile"}}
+    # A path that is given says where its file now lies. None of our systems will run.
+    kept: dict[str, Any] = {name: getattr(settings, name) for name in given - {"profile"}} | {"systems": []}
     return results, design.configure(design.parameters_of(first)).model_copy(update=kept)

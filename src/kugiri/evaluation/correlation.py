@@ -19,8 +19,10 @@ def mean_rank(x: np.ndarray, members: np.ndarray, weights: np.ndarray) -> np.nda
 
 
 def _levels(values: np.ndarray) -> np.ndarray:
-    # The cosine of a vector with itself is 1 give or take rounding, and such pairs must tie.
-    return np.unique(np.round(values.astype(np.float64), 6), return_inverse=True)[1]
+    # The cosine of a vector with itself is 1 give or take rounding, so values that agree in six digits must tie.
+    values = values.astype(np.float64)
+    scale = 10 ** np.ceil(np.log10(np.maximum(np.abs(values), 1e-300)))
+    return np.unique(np.round(values / scale, 6) * scale, return_inverse=True)[1]
 
 
 @kernel

@@ -46,7 +46,7 @@ def _as_number(output: Any, may_skip: bool) -> float | None:
 
 
 def _as_text(output: Any, _: bool) -> str | None:
-    return str(output) if isinstance(output, str) else "" if pd.isna(output) is True else None
+    return str(output).strip() if isinstance(output, str) else "" if pd.isna(output) is True else None
 
 
 def system_of_file(path: Path, tasks: Sequence[Task], encoding: str) -> Callable[..., Callable[[Items], list[Any]]]:

@@ -52,9 +52,12 @@ class Results(Records):
             rows = self.rows("gains", experiment=experiment, system=system, baseline=baseline)
         if rows.empty and len(rows := self.rows("gains", experiment=experiment, system=baseline, baseline=system)):
             rows = rows.assign(value=-rows.value, low=-rows.high, high=-rows.low)
-        if rows.empty:
-            raise KugiriError(f"These records do not compare {system} with {baseline}. Run the study with both.")
-        rows = rows[rows.split == split].rename(columns={"value": "effect", "scored": "items"})
+        if rows.empty or (rows := rows[rows.split == split]).empty:
+            raise KugiriError(
+                f"These records do not compare {system} with {baseline} on a {split} set. Run the study with both, in "
+                "an experiment that has such a set and gives them the same variant."
+            )
+        rows = rows.rename(columns={"value": "effect", "scored": "items"})
         variant = ["variant"] if "variant" in rows and rows.variant.any() else []
         return rows.reindex(columns=[*variant, "dataset", "metric", "effect", "low", "high", "items"]).reset_index(
             drop=True

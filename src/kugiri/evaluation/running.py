@@ -17,7 +17,7 @@ from kugiri.evaluation.results import Results
 from kugiri.evaluation.task import Task
 from kugiri.evaluation.trial import Entry, System, Trial, inputs
 
-Failures = dict[str, Exception]  # by system
+Failures = dict[str, BaseException]  # by system
 
 
 def trials(tasks: Sequence[Task], systems: Sequence[System], failures: Failures) -> list[Trial]:
@@ -28,7 +28,7 @@ def trials(tasks: Sequence[Task], systems: Sequence[System], failures: Failures)
             try:
                 if system.name not in failures:
                     entries[task, system.variant, system.name] = Entry.of(system, task, default_cache())
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 if not system.added:
                     raise
                 failures[system.name] = error
@@ -40,7 +40,7 @@ def trials(tasks: Sequence[Task], systems: Sequence[System], failures: Failures)
     ]
 
 
-def cause(error: Exception) -> str:
+def cause(error: BaseException) -> str:
     """A notebook shows a `KugiriError` without its stack, so this names the line of the reader's that raised."""
     if isinstance(error, KugiriError):
         return str(error)
@@ -94,7 +94,9 @@ def beside_stored(
             entry = trial.entries.setdefault(str(system), Entry(System(str(system), None, []), trial.task))
             frames = {items: by_set[items.name].drop(columns="dataset") for items in trial.task.sets}
             entry.add(int(str(seed)), {items: frame.reset_index(drop=True) for items, frame in frames.items()})
-    kept = {key: rows[~rows.system.isin(new)] if "system" in rows else rows for key, rows in stored.tables.items()}
+    kept = {
+        key: rows[~rows.filter(["system", "baseline"]).isin(new).any(axis=1)] for key, rows in stored.tables.items()
+    }
     tables = joined([kept | {"items/inputs": []}, *tables_of(found, ())])
     described = [system for system in known["systems"] if system["name"] not in new] + _described(found)
     results = Results.of_experiment(design.name, name, tables, known | {"systems": described, "beside": environment()})

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import logging
 import os
 import re
 from collections.abc import Collection, Mapping
@@ -72,12 +73,12 @@ def of_notebook(namespace: Mapping[str, Any], known: Collection[str]) -> dict[st
     history = namespace.get("In", [])
     for cell in (cell for cell in history if cell.startswith("# Parameters\n")):
         check_names(_names(cell, ast.Store), known, "parameter")
-    # The parameters cell, as it was last run. It may also hold a name of the reader's own, unless that is one of ours.
+    # The parameters cell, as it was last run. A reader may keep a name of their own there, for a later cell.
     for cell in [cell for cell in history if {"profile", "out_dir", "records"} <= set(_names(cell, ast.Store))][-1:]:
-        unread = [name for name in _names(cell, ast.Store) if name not in _names(cell, ast.Load)]
-        check_names(
-            [name for name in unread if difflib.get_close_matches(name.lower(), known, 1, 0.75)], known, "parameter"
-        )
+        for name in set(_names(cell, ast.Store)) - {*known, *_names(cell, ast.Load)}:
+            if difflib.get_close_matches(name.lower(), known, 1, 0.75):
+                check_names([name], known, "parameter")
+            logging.getLogger("kugiri").warning(f'This study has no parameter "{name}", and takes no notice of it.')
     return {name: namespace[name] for name in known if name in namespace}
 
 

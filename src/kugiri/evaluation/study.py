@@ -8,7 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from kugiri._core.files import as_path
+from kugiri._core.fingerprint import fingerprint
 from kugiri._core.validation import check_names
 from kugiri.cache import default_cache
 from kugiri.errors import KugiriError
@@ -20,6 +23,18 @@ from kugiri.evaluation.task import Task
 from kugiri.evaluation.trial import System, Trial
 
 
+def _recorded(value: Any) -> Any:
+    """An array or a file stands in the provenance, and in the cache's key, as the hash of its content."""
+    return value.item() if isinstance(value, np.generic) else fingerprint(value)
+
+
+def _failed(failures: running.Failures, outcome: str) -> KugiriError:
+    causes = [f'The system "{name}" failed: {running.cause(error)}' for name, error in failures.items()]
+    error = KugiriError("\n".join([*causes, outcome]))
+    error.__cause__ = next(iter(failures.values()))
+    return error
+
+
 class Study:
     """A chapter's experiments with their parameters and systems. `kugiri.study` makes one."""
 
@@ -28,7 +43,7 @@ class Study:
         self.given = {name for name, value in parameters.items() if value is not None}
         self.results: Results | None = None  # of the last run, even if a system failed in it
         self.systems: dict[str, dict[tuple[str, str], System]] = defaultdict(dict)  # by experiment, variant and name
-        self._ours: set[str] = set()
+        self._ours: set[str] | None = None  # their names, once they are all entered
         self.stored: Results | None = None
         if self.settings.records is None:
             self.experiments = [name for name in self.settings.experiments if not design.skips(name, self.settings)]
@@ -65,17 +80,20 @@ class Study:
         """
         if not isinstance(name, str) or not name.strip() or not callable(system):
             raise KugiriError('Give a name, and a function of the training data and a seed: add("mine", mine).')
-        if name in self._ours:
+        if name in (self._ours or ()):
             raise KugiriError(f"{name} is one of the study's own systems. Choose another name.")
         names = [experiments] if isinstance(experiments, str) else list(experiments)
         check_names(names, [key for key, it in self.design.experiments.items() if it.tasks], "experiment with items")
         if absent := [key for key in names if key not in self.experiments]:
             cure = "Beside stored records, only main does" if self.stored else "Name it in the parameter `experiments`"
             raise KugiriError(f"{name} is added to {absent[0]}, which would not run. {cure}.")
-        version, settings = json.loads(json.dumps([version, settings or {}], default=repr))
+        try:
+            version, settings = json.loads(json.dumps([version, settings or {}], default=_recorded))
+        except (TypeError, ValueError, OSError) as error:
+            raise KugiriError(f"The version and settings of {name} must be plain data, arrays or files.") from error
         for key in names:
-            chosen = list(seeds or self.design.settings_of(key, self.settings).seeds)
-            entered = System(name, system, chosen, variant, version, settings, splits, added=bool(self._ours))
+            chosen = list(map(int, self.design.settings_of(key, self.settings).seeds if seeds is None else seeds))
+            entered = System(name, system, chosen, variant, version, settings, splits, added=self._ours is not None)
             self.systems[key][variant, name] = entered
 
     def check(self) -> None:
@@ -108,9 +126,8 @@ class Study:
             folder = self._folder(self.settings.out_dir if "out_dir" in self.given else scratch)
             self.results = self._run_into(folder, failures)
         if failures:
-            kept = f"The other systems' records are in {folder if 'out_dir' in self.given else '`study.results`'}."
-            causes = [f'The system "{name}" failed: {running.cause(error)}' for name, error in failures.items()]
-            raise KugiriError("\n".join([*causes, kept])) from next(iter(failures.values()))
+            where = folder if "out_dir" in self.given else "`study.results`"
+            raise _failed(failures, f"The other systems' records are in {where}.")
         return self.results
 
     def _folder(self, out: str) -> Path:
@@ -122,6 +139,8 @@ class Study:
         compute = running.experiment if self.stored is None else running.beside_stored
         for name in self.experiments:
             found = compute(self.design, self.settings, name, list(self.systems[name].values()), failures)
+            if failures and found.metrics.empty:  # no system is left, and earlier records are worth more than none
+                raise _failed(failures, "No other system ran.")
             self.design.save(kept := kept.updated(found), folder)
             if name == "main" or found.added(name):
                 compared |= found.trials

@@ -15,7 +15,8 @@ _MARKED = re.compile(
     | (?<!\w)(?P<mark>[*_`~]+)\S.*?(?P=mark)               # emphasis
     | <(?P<tag>\w+)[^<>]*>.*?</(?P=tag)>
     | (?:\[\d+\]|[\u2600-\u27bf\U0001f000-\U0001faff])\n   # a footnote's number, or an emoji
-    | \[[^\[\]]*\](?:\([^()]*\))? | \([^()]*\) | \{[^{}]*\}
+    | \[[^\[\]]*\](?:\([^()]*\))? | \{[^{}]*\}
+    | \w*[ ]?\([^()]*\)                                    # an aside, with the word that it is about
     | (?<!\w)['‘]\w.*?['’](?!\w)""",
     re.VERBOSE,
 )

@@ -71,7 +71,7 @@ def headline(run: EmbeddingRun, trials: Sequence[Trial], *, judged: bool = False
     """The claims' effects are always recorded, and are verdicts if `judged`."""
     task: Any = trials[0].task
     effects = list(claim_rows(task.claims(trials[0])))
-    yield {"effects": labelled(effects, variant=""), "claims": effects * judged}
+    yield {"effects": labelled(effects, variant=""), "claims": effects if judged else []}
     yield from task.analyse(trials[0])
 
 

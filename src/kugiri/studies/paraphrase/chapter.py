@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from kugiri.display.chapters import Front
-from kugiri.display.outputs import Shown, count, direction, drawn_from, escape, number, say
+from kugiri.display.chapters import Front, too_few
+from kugiri.display.outputs import Shown, count, direction, drawn_from, escape, listed, number, say
 from kugiri.evaluation import Results
 from kugiri.evaluation.paraphrases.changes import MOVED, VOICE
 from kugiri.evaluation.paraphrases.judges import BIGRAMS, SHARED_WORDS
@@ -34,7 +34,7 @@ def summary(results: Results) -> Shown | None:
         if system in means.index
     ]
     inputs = count(int(results.rows("corpus", experiment="main").test_inputs.iloc[0]), "test sentence")
-    return say(
+    return too_few(results) or say(
         f"**What this run finds**, on {inputs}. {' '.join(lines)} An output is *useful* if its noun phrases come in a "
         "new order and automatic judges find it fluent and unchanged in meaning. It is *restructured* if a new voice, "
         "verb or preposition also joins them. No person has rated these outputs.",
@@ -135,11 +135,12 @@ def reading_of_scores(results: Results) -> Shown | None:
         return None
     if "bleu" not in means:
         return say("These test sentences have no other captions to serve as references, so only self-BLEU is given.")
+    best = {name: listed([*map(escape, means.index[means[name] == means[name].max()])]) for name in means}
     return say(
-        f"The highest BLEU goes to `{means.bleu.idxmax()}` ({number(means.bleu.max(), 1)}) and the highest iBLEU to "
-        f"`{means.ibleu.idxmax()}` ({number(means.ibleu.max(), 1)}). The most restructured outputs come from "
-        f"`{means.restructured.idxmax()}`. No count of shared n-grams can tell a good paraphrase from a sentence that "
-        "swaps who does what."
+        f"The highest BLEU goes to {best['bleu']} ({number(means.bleu.max(), 1)}) and the highest iBLEU to "
+        f"{best['ibleu']} ({number(means.ibleu.max(), 1)}). "
+        + (f"The most restructured outputs come from {best['restructured']}. " if means.restructured.any() else "")
+        + "No count of shared n-grams can tell a good paraphrase from a sentence that swaps who does what."
     )
 
 

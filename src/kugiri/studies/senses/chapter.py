@@ -4,7 +4,7 @@ import pandas as pd
 
 from kugiri import display
 from kugiri.data.published import PAPER
-from kugiri.display.chapters import Front
+from kugiri.display.chapters import Front, too_few
 from kugiri.display.outputs import Shown, direction, drawn_from, explorer, number, say, shown, table, target
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results, Row
@@ -40,7 +40,7 @@ def summary(results: Results) -> Shown | None:
             f"Vectors that were never trained score {number(untrained['value'])} on the same pairs, and the paper's "
             f"best localSim is {number(max(TABLE_3['local_sim']))}."
         )
-    return say(" ".join(sentences), collapse(results), _improvement(results))
+    return too_few(results) or say(" ".join(sentences), collapse(results), _improvement(results))
 
 
 def collapse(results: Results) -> str | None:

@@ -50,7 +50,7 @@ class WordTask(SimilarityTask):
         if run.settings.dev in ("sample", "wic"):
             taken = [(first.word, second.word) for first, second in found[0].pairs]
             found.append(run.cache.call(rated_words_in_context, self.train, taken))
-        self.sets = [ItemSet(pairs.name, pairs.split, pairs.pairs, pairs.ratings) for pairs in found]
+        self.sets = [ItemSet(it.name, it.split, list(map(_frozen, it.pairs)), it.ratings) for it in found]
         self.test, self._different = self.sets[0], found[0].different()
 
     def describe(self, items: ItemSet) -> pd.DataFrame:
@@ -61,8 +61,8 @@ class WordTask(SimilarityTask):
         """A system that gives one similarity has it scored as both measures."""
         if items is self.test and (known := outputs.output.count()) < MIN_PAIRS:
             raise KugiriError(
-                f"Only {known} of the {len(outputs)} pairs in {items.name} have both words in the vocabulary, "
-                f"and a correlation needs {MIN_PAIRS}. Give a larger corpus or other pairs, or lower min_count."
+                f"Only {known} of the {len(outputs)} pairs in {items.name} got a similarity, and a correlation "
+                f"needs {MIN_PAIRS}. If words are unknown, give a larger corpus or other pairs, or lower min_count."
             )
         return pd.DataFrame({"avg_sim_c": outputs.output, "local_sim": outputs.get("local_sim", outputs.output)})
 
@@ -146,6 +146,11 @@ class WordTask(SimilarityTask):
                     several = sum(senses.get(word, 0) > 1 for place, word in enumerate(words) if place != position)
                     counts["false positives" if cosine >= 0 else "false negatives", several] += 1
         return [{"error": error, "words": n, "contexts": count} for (error, n), count in sorted(counts.items())]
+
+
+def _frozen(pair: tuple[Mention, Mention]) -> tuple[Mention, ...]:
+    """So that no system can change what the next one is given."""
+    return tuple(Mention(tuple(words), position) for words, position in pair)
 
 
 def _marked(mention: Mention) -> str:

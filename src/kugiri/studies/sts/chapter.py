@@ -8,7 +8,7 @@ import pandas as pd
 from kugiri import display
 from kugiri.data.published import PAPER
 from kugiri.display import charts
-from kugiri.display.chapters import Front
+from kugiri.display.chapters import Front, too_few
 from kugiri.display.charts import Chart
 from kugiri.display.outputs import Shown, count, direction, drawn_from, explorer, number, say, shown, table, target
 from kugiri.display.scores import METRICS
@@ -55,7 +55,9 @@ def summary(results: Results) -> Shown:
         sentences.append(
             f"Our NP-MSSG starts from {shown(baseline)}, and the paper's from {PAPER_MEAN['np_mssg'][0]:.3f}."
         )
-    return say(" ".join(sentences), _scale_note(results), _improvement(results, shared.largest(results)))
+    return too_few(results) or say(
+        " ".join(sentences), _scale_note(results), _improvement(results, shared.largest(results))
+    )
 
 
 def _scale_note(results: Results) -> str | None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from kugiri import display
 from kugiri.data.published import PAPER
-from kugiri.display.chapters import Front
+from kugiri.display.chapters import Front, too_few
 from kugiri.display.outputs import Shown, direction, drawn_from, escape, explorer, listed, number, say, shown, table
 from kugiri.display.scores import comparison
 from kugiri.evaluation import Results
@@ -56,7 +56,7 @@ def summary(results: Results) -> Shown:
     ours = (
         f"Our `improved` system uses phrases to reorder the Japanese instead. It changes BLEU by {'; '.join(improved)}."
     )
-    return say(" ".join(tagged), ours if improved else None)
+    return too_few(results) or say(" ".join(tagged), ours if improved else None)
 
 
 def claims(results: Results) -> Shown:

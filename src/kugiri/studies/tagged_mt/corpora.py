@@ -133,6 +133,11 @@ def _read_alignment(run: Run[TaggedSettings], train: NamedPairs) -> list[str] | 
     return lines
 
 
+def _spaced(sentences: Sequence[Japanese], tokenized: bool, what: str, version: str) -> list[str]:
+    """Splitting a large corpus takes minutes. `version` is the parser's, for the cache to see."""
+    return [" ".join(words) for words in japanese_words(sentences, tokenized, what)]
+
+
 def _prepared(
     run: Run[TaggedSettings], splits: dict[str, NamedPairs], alignment: list[str] | None, needs_parses: bool
 ) -> ParallelCorpus:
@@ -143,7 +148,8 @@ def _prepared(
         if needs_parses:
             japanese = [*sentences.parsed(japanese, split.tokenized, run.cache, what)]
         else:
-            japanese = [" ".join(words) for words in japanese_words(japanese, split.tokenized, what)]
+            raw = not split.tokenized and any(isinstance(sentence, str) for sentence in japanese)
+            japanese = [*run.cache.call(_spaced, japanese, split.tokenized, what, parser_version() if raw else "")]
         english = english_words([pair[1] for pair in split.pairs], split.tokenized, what)
         ready[name] = list(zip(japanese, map(" ".join, english), strict=True))
     seen = all_keys([*splits["train"].pairs, *splits["dev"].pairs])
