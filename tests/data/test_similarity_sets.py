@@ -2,7 +2,6 @@ import csv
 
 import numpy as np
 import pytest
-from kugiri.studies.sts.tf_idf import tf_idf
 
 from kugiri._core.words import tokenize
 from kugiri.data import SAMPLE, sentence_pairs
@@ -11,6 +10,7 @@ from kugiri.data.published import PAPER
 from kugiri.data.word_pairs import rated_words_in_context, read_scws
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
+from kugiri.senses.baselines import tf_idf
 from kugiri.senses.vocabulary import count_words
 
 WORD_PAIRS = SAMPLE / "senses" / "word_pairs.tsv"
@@ -80,7 +80,7 @@ def test_the_sixteen_sets_are_the_papers_and_share_nothing_with_development(real
         return {" ".join(tokenize(side)) for s in sets for pair in s.pairs for side in pair}
 
     assert sentences(tests).isdisjoint(sentences(sentence_pairs.read_dev_sets(tests, *folders)))
-    scores = [np.corrcoef(tf_idf([s.pairs], sum(s.pairs, ()))[0], s.ratings)[0, 1] for s in tests]
+    scores = [np.corrcoef(tf_idf(sum(s.pairs, ()))(s.pairs), s.ratings)[0, 1] for s in tests]
     assert np.mean(scores) == pytest.approx(0.628, abs=0.001)  # as measured with another implementation
 
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 import torch
-from kugiri.studies.paraphrase.scores import holds_phrases
 
 from kugiri.data.wordnet import open_wordnet
 from kugiri.errors import KugiriError
+from kugiri.evaluation.paraphrases.changes import holds_phrases
 from kugiri.paraphrase import Chunked, Paraphraser
 from kugiri.paraphrase.rewriting.thesaurus import wordnet_synonyms
 from kugiri.studies.paraphrase.corpus import stored
