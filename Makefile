@@ -18,7 +18,7 @@ book: $(READY)
 	printf '\nThe sample run:     %s\nThe published book: %s\n' "$$sample" "$$published"
 
 test: $(READY)
-	"$(BIN)/python" -m pytest -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 "$(BIN)/python" -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 env: $(READY)
 

@@ -6,6 +6,26 @@ from kugiri.data.catalogue import catalogue, locate
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+# Two workers take the files in this order. The first ones compile the kernels, each worker its own; then come the long
+# ones, so that both workers end together.
+FIRST = (
+    "translation/test_translator",
+    "senses/",
+    "paraphrase/",
+    "evaluation/",
+    "translation/",
+    "batch/",
+    "test_manual",
+    "studies/",
+)
+
+
+def pytest_collection_modifyitems(items):
+    def turn(item):
+        return next((at for at, start in enumerate(FIRST) if item.nodeid.startswith(f"tests/{start}")), len(FIRST))
+
+    items.sort(key=turn)
+
 
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):

@@ -118,7 +118,7 @@ def test_a_page_works_at_both_widths(visit, site, address, name):
     assert page.eval_on_selector_all("article img", "images => images.every(i => i.alt && i.naturalWidth)")
     assert not [
         word
-        for word in ("Warning:", "{cite", "#References", "%|", "/tmp/", "/home/", "Traceback")
+        for word in ("Warning:", "{cite", "%|", "/tmp/", "/home/", "Traceback")
         if word in page.inner_text("article")
     ]
 

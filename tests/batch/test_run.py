@@ -97,7 +97,7 @@ def test_publishing_replaces_only_the_experiments_given(sample, tmp_path):
 
 
 def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
-    name = "<img src=x onerror=y> $a$ {ref}`b` *c*"
+    name = "<img src=x onerror=y> $q$ {ref}`b` *c*"
     (tmp_path / f"{name}.csv").write_text(
         "Sentence1;Sentence2;Score\nRain fell;It rained;4,5\nNA;null;0\nHe won;He lost;2"
     )
@@ -114,7 +114,7 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
     assert result.returncode == 0, result.stderr
     page = (tmp_path / "out/html/sts.html").read_text(encoding="utf-8")
     assert "my own heading" in page and "On your data" in page and "&lt;img src=x" in page
-    assert "<img src=x" not in page and "<em>c</em>" not in page and r"\(a\)" not in page
+    assert "<img src=x" not in page and "<em>c</em>" not in page and r"\(q\)" not in page
     assert '<td style="white-space: nowrap">It rained</td>' in page and "this run gives no verdict" in page
     assert not re.search(r"contradicted|ahead of|no clear difference|fourteen from SemEval|13 of 16", page)
     settings = json.loads((tmp_path / "out/sts/provenance.json").read_text())["experiments"]["main"]["settings"]
