@@ -10,6 +10,9 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from kugiri._core.files import replacing
 from kugiri._core.ownership import remove
 from kugiri._core.sources import IN_CHECKOUT, PUBLISHED, ROOT
@@ -19,6 +22,7 @@ from kugiri.evaluation.records import PROVENANCE
 from kugiri.evaluation.results import NUMBERS, Results
 from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
+FIGURES = ["value", "effect", "low", "high", "paper_effect"]
 # Run by the Python of each commit that is compared, so it may use only what every release has.
 RUN_STUDY = """
 import importlib, json, sys
@@ -78,10 +82,10 @@ def stale(names: Sequence[str], published: Path = PUBLISHED, profile: str = "qui
                     files.extractall(scratch, filter="data")
                 then = _records_of(Path(scratch) / "src", name, profile)
             covered = ", ".join(experiment for experiment, known in experiments.items() if known["commit"] == commit)
-            yield f"{name} ({covered}) at {commit[:10]}", then != today
+            yield f"{name} ({covered}) at {commit[:10]}", _differ(then, today)
 
 
-def _records_of(source: Path, name: str, profile: str) -> dict[str, list[str]]:
+def _records_of(source: Path, name: str, profile: str) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as out:
         parameters = json.dumps({"profile": profile, "out_dir": out})
         environment = {**os.environ, "PYTHONPATH": str(source)}
@@ -90,4 +94,9 @@ def _records_of(source: Path, name: str, profile: str) -> dict[str, list[str]]:
             raise KugiriError(f"The {profile} run of {name} failed, so it cannot be compared. See the error above.")
         results = Results.load(Path(out) / name, items=False)
     # Scores and verdicts, whatever their order: a release may add tables and columns without changing a result.
-    return {table: sorted(results[table].round(6).to_csv(index=False).splitlines()) for table in ("metrics", "claims")}
+    rows = pd.concat([results.metrics, results.claims]).astype({"seed": "Int64"})
+    return rows.set_index([column for column in rows if column not in FIGURES])[FIGURES].sort_index().astype(float)
+
+
+def _differ(then: pd.DataFrame, now: pd.DataFrame) -> bool:
+    return not (then.index.equals(now.index) and np.allclose(then, now, rtol=0, atol=1e-6, equal_nan=True))

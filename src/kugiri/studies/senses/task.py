@@ -28,7 +28,8 @@ MEASURES = ("avg_sim_c", "local_sim")
 
 
 def answer(lexicon: Lexicon, pairs: Sequence[tuple[Mention, Mention]]) -> pd.DataFrame:
-    return pd.DataFrame(lexicon.compare_words(pairs)).rename(columns={"avg_sim_c": "output"})
+    """The vectors have single precision, so later digits are noise."""
+    return pd.DataFrame(lexicon.compare_words(pairs)).round(6).rename(columns={"avg_sim_c": "output"})
 
 
 def needs(settings: EmbeddingSettings) -> list[str]:
