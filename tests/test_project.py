@@ -101,7 +101,7 @@ def test_a_default_is_shown_for_each_profile_that_changes_it():
 
 
 def test_the_published_numbers_are_small_and_hold_no_text():
-    files = list(PUBLISHED.glob("*/numbers.csv.xz"))
+    files = [PUBLISHED / name / "numbers.csv.xz" for name in STUDIES]
     assert sum(file.stat().st_size for file in files) <= 5_000_000
     for file in files:
         assert list(pd.read_csv(file).select_dtypes(exclude="number")) == ["dataset", "system"]
