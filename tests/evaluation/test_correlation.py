@@ -4,7 +4,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from kugiri.evaluation.correlation import mean_rank, pearson, spearman
+from kugiri.evaluation.correlation import auc, pearson, spearman
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5), st.integers(0, 3)), min_size=4, max_size=20))
@@ -16,11 +16,19 @@ def test_counts_stand_for_the_resample_written_out(rows):
     assert spearman(x, y, weights)[0] == pytest.approx(stats.spearmanr(long_x, long_y)[0], abs=1e-9)
 
 
-def test_mean_ranks_give_the_mann_whitney_auc():
+def test_the_auc_is_mann_and_whitneys():
     generator = np.random.default_rng(0)
     x, members, weights = generator.integers(9, size=50), generator.random(50) < 0.4, np.ones((1, 50), np.uint8)
-    auc = stats.mannwhitneyu(x[members], x[~members]).statistic / members.sum() / (~members).sum()
-    assert 0.5 + mean_rank(x, members, weights)[0] - mean_rank(x, ~members, weights)[0] == pytest.approx(auc)
+    expected = stats.mannwhitneyu(x[members], x[~members]).statistic / members.sum() / (~members).sum()
+    assert auc(x, members, weights)[0] == pytest.approx(expected)
+
+
+def test_every_block_of_resamples_is_scored():
+    generator = np.random.default_rng(0)
+    (x, y), weights = generator.integers(9, size=(2, 40)), generator.integers(3, size=(300, 40), dtype=np.uint8)
+    written_out = [(np.repeat(x, counts), np.repeat(y, counts)) for counts in weights]
+    assert pearson(x, y, weights) == pytest.approx([stats.pearsonr(*pair)[0] for pair in written_out])
+    assert spearman(x, y, weights) == pytest.approx([stats.spearmanr(*pair)[0] for pair in written_out])
 
 
 def test_a_constant_has_no_correlation():

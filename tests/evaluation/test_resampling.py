@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kugiri.evaluation import Estimate, Part, claim_rows, interval, mean, over_seeds, weights
+from kugiri.evaluation import Part, claim_rows, interval, mean, over_seeds, weights
 
 
 def test_the_bootstrap_gives_the_textbook_interval_of_a_mean():
@@ -21,6 +21,13 @@ def test_seeds_that_disagree_widen_the_interval():
     assert interval(over_seeds([np.full(1001, value) for value in (1.0, 3.0)])) == (2, 1, 3)
 
 
+def between(low, high):
+    """Replicates with that interval, and none beyond it."""
+    return np.r_[(low + high) / 2, np.linspace(low - 0.1 * (high - low), high + 0.1 * (high - low), 10_000)].clip(
+        low, high
+    )
+
+
 @pytest.mark.parametrize(
     ("low", "high", "paper", "expected"),
     [
@@ -33,15 +40,27 @@ def test_seeds_that_disagree_widen_the_interval():
     ],
 )
 def test_verdicts(low, high, paper, expected):
-    assert Part(Estimate(low, low, high), paper, "x", 30).verdict() == (expected, "")
-    assert Part(Estimate(low, low, high), paper, "x", 29).verdict() == (
-        "inconclusive",
-        "a verdict needs 30 items, and this has 29",
-    )
+    part = Part(between(low, high), paper, "x", 30)
+    assert part.verdict() == (expected, "")
+    assert part._replace(items=29).verdict() == ("inconclusive", "a verdict needs 30 items, and this has 29")
+    assert part._replace(doubt="nothing changed").verdict() == ("inconclusive", "nothing changed")
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_no_verdict_is_given_that_another_seed_of_the_bootstrap_would_overturn(sign):
+    noise = np.random.default_rng(1).normal(size=200)
+    noise, near = (noise - noise.mean()) / noise.std() * 200**0.5, []
+    for distance in np.arange(1.7, 2.25, 0.02):  # of the mean from zero, in standard errors
+        by_seed = [weights(200, seed) @ (sign * (noise + distance)) / 200 for seed in range(1, 7)]
+        clear = {min(abs(np.sign(interval(it).low) + np.sign(interval(it).high)), 1) for it in by_seed}
+        verdict, reason = Part(by_seed[0], None, "x", 200).verdict()
+        assert clear == {1} or verdict == "inconclusive"
+        near += [distance] * bool(reason)
+    assert near and 1.8 < min(near) < max(near) < 2.15
 
 
 def test_a_claim_takes_a_verdict_only_when_its_parts_agree():
-    up, down = Part(Estimate(2, 1, 3), None, "x", 30, "a"), Part(Estimate(-2, -3, -1), None, "x", 30, "b")
+    up, down = Part(between(1, 3), None, "x", 30, "a"), Part(between(-3, -1), None, "x", 30, "b")
     assert [row["verdict"] for row in claim_rows({"C": [up, down]})] == ["inconclusive", "reproduced", "contradicted"]
     assert [(row["part"], row["verdict"]) for row in claim_rows({"C": [up]})] == [
         ("", "reproduced"),

@@ -54,8 +54,10 @@ def test_a_released_notebook_computes_what_it_did(name, tmp_path):
     # Trained vectors and networks differ in their last digits from one processor to the next, and then drift apart.
     both = then[then.system.isin(["untrained", "copy", "shuffle", "front", "baseline"])].merge(now, on=list(now)[:7])
     assert len(now) and bool(len(both)) == (name != "sts")
-    for column in ("value", "low", "high"):
-        assert both[f"{column}_y"].tolist() == pytest.approx(both[f"{column}_x"].tolist(), abs=1e-4, nan_ok=True)
+    assert both.value_y.tolist() == pytest.approx(both.value_x.tolist(), abs=1e-4, nan_ok=True)
+    # The release drew 1,000 resamples, so the ends of its intervals have that much noise.
+    for end in ("low", "high"):
+        assert not ((both[f"{end}_y"] - both[f"{end}_x"]).abs() > 0.15 * (both.high_x - both.low_x) + 1e-4).any()
 
 
 @pytest.mark.parametrize("name", STUDIES)

@@ -118,7 +118,7 @@ def test_the_gap_between_the_two_histograms():
         np.array([0.0, 0, 0, 0]), np.array([0.5, 0.5, 0, -0.5]), np.array([5, 0, 5, 1]), standardised=False
     )
     assert winners.tolist() == [1, -1, 0, 1]
-    assert change_gap([np.array([0.8, 0.1, 0.9, 0.4])], [winners]).value == pytest.approx(0.6 - 0.1)
+    assert change_gap([np.array([0.8, 0.1, 0.9, 0.4])], [winners])[0] == pytest.approx(0.6 - 0.1)
 
 
 def test_planted_senses_cannot_be_recovered_by_memorising():

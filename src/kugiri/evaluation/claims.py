@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kugiri.evaluation.records import Row
-from kugiri.evaluation.resampling import Estimate
+import numpy as np
 
+from kugiri.evaluation.records import Row
+from kugiri.evaluation.resampling import Estimate, interval, is_near_call
+
+NEAR_CALL = "the verdict would turn on the bootstrap's own noise"
 MIN_ITEMS = 30  # a bootstrap over fewer is not to be trusted
 
 
@@ -18,19 +21,31 @@ class Claim(NamedTuple):
 class Part(NamedTuple):
     """One part of a claim. Its effect is positive when it goes the paper's way. A lone part leaves `name` empty."""
 
-    effect: Estimate
+    replicates: np.ndarray  # of the effect
     paper_effect: float | None
     dataset: str
     items: int
     name: str = ""
+    doubt: str = ""  # why the claim's premise fails in this run, if it does
+
+    @property
+    def effect(self) -> Estimate:
+        return interval(self.replicates)
 
     def verdict(self) -> tuple[str, str]:
         """With the reason, if the claim cannot be judged."""
         if self.items < MIN_ITEMS:
             return "inconclusive", f"a verdict needs {MIN_ITEMS} items, and this has {self.items}"
-        if self.effect.low > 0:
+        if self.doubt:
+            return "inconclusive", self.doubt
+        (value, low, high), half = self.effect, (self.paper_effect or 0) / 2
+        if value > 0 and is_near_call(self.replicates, 0):
+            return "inconclusive", NEAR_CALL
+        if low > 0:
             return "reproduced", ""
-        return "contradicted" if self.effect.high < (self.paper_effect or 0) / 2 else "inconclusive", ""
+        if value < half and is_near_call(self.replicates, half):
+            return "inconclusive", NEAR_CALL
+        return "contradicted" if high < half else "inconclusive", ""
 
 
 def claim_rows(claims: Mapping[str, Sequence[Part]]) -> Iterator[Row]:

@@ -1,21 +1,43 @@
 """Correlations on the data and on all its bootstrap resamples at once. A resample is a row of `weights`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from kugiri._core.kernels import kernel
+from kugiri.evaluation.resampling import totals
+
+AT_ONCE = 128  # resamples. Their ranks must fit in the processor's cache.
 
 
 def pearson(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return _pearson_rows(x.astype(np.float64), y.astype(np.float64), weights)
+    x, y = (values - np.median(values) for values in (x.astype(np.float64), y.astype(np.float64)))
+    size, sum_x, sum_y, xx, yy, xy = totals(np.column_stack([np.ones(len(x)), x, y, x * x, y * y, x * y]), weights).T
+    spread_x, spread_y = xx - sum_x**2 / size, yy - sum_y**2 / size
+    varies = (spread_x > 1e-12 * xx) & (spread_y > 1e-12 * yy)
+    return (xy - sum_x * sum_y / size) / np.sqrt(np.where(varies, spread_x * spread_y, np.nan))
 
 
 def spearman(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return _spearman_rows(_levels(x), _levels(y), weights)
+    x, y = _levels(x), _levels(y)
+    sums = [_rank_products(x, y, counts) for counts in _blocks(weights)]
+    xx, yy, xy = np.concatenate(sums, axis=1)
+    return xy / np.sqrt(np.where(xx * yy > 0, xx * yy, np.nan))
 
 
-def mean_rank(x: np.ndarray, members: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The members' mean rank among all, from 0 (lowest) to 1."""
-    return _mean_rank_rows(_levels(x), members, weights)
+def auc(x: np.ndarray, members: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The chance that a member scores above another item, from the members' ranks as in Mann and Whitney's test."""
+    x, sums = _levels(x), []
+    for counts in _blocks(weights):
+        sums.append(np.sum(_ranks(x, counts)[x[members]] * counts[members], axis=0, dtype=np.float64))
+    pairs = totals(members, weights) * totals(~members, weights)
+    return 0.5 + np.concatenate(sums) / np.where(pairs > 0, pairs, np.nan)
+
+
+def _blocks(weights: np.ndarray) -> Iterator[np.ndarray]:
+    """(items, resamples), so that a kernel's inner loop runs over resamples."""
+    for first in range(0, len(weights), AT_ONCE):
+        yield np.ascontiguousarray(weights[first : first + AT_ONCE].T)
 
 
 def _levels(values: np.ndarray) -> np.ndarray:
@@ -25,52 +47,42 @@ def _levels(values: np.ndarray) -> np.ndarray:
     return np.unique(np.round(values / scale, 6) * scale, return_inverse=True)[1]
 
 
-@kernel
-def _pearson(x: np.ndarray, y: np.ndarray, counts: np.ndarray) -> float:
-    size = mean_x = mean_y = xx = yy = xy = 0.0
-    for i in range(x.size):
-        size += counts[i]
-        mean_x += counts[i] * (x[i] - x[0])
-        mean_y += counts[i] * (y[i] - y[0])
-    for i in range(x.size):
-        gap_x, gap_y = x[i] - x[0] - mean_x / size, y[i] - y[0] - mean_y / size
-        xx += counts[i] * gap_x * gap_x
-        yy += counts[i] * gap_y * gap_y
-        xy += counts[i] * gap_x * gap_y
-    return xy / np.sqrt(xx * yy)
+def _rank_products(x: np.ndarray, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    sums = np.zeros((3, counts.shape[1]))
+    _add_products(x, y, _ranks(x, counts), _ranks(y, counts), counts, sums)
+    return sums
 
 
-@kernel(allocates=True)
 def _ranks(levels: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Tied items share the middle of their ranks."""
-    tied = np.zeros(levels.size)
-    for i in range(levels.size):
-        tied[levels[i]] += counts[i]
-    below, ranks = 0.0, np.empty(levels.size)
-    for level in range(levels.size):
-        tied[level], below = below + tied[level] / 2, below + tied[level]
-    for i in range(levels.size):
-        ranks[i] = tied[levels[i]]
+    """(levels, resamples): each level's rank less the mean rank. Tied items share the middle of their ranks."""
+    ranks = np.zeros((levels.max() + 1, counts.shape[1]), np.float32)
+    _fill_ranks(levels, counts, ranks, np.zeros(counts.shape[1], np.float32))
     return ranks
 
 
-@kernel(allocates=True)
-def _pearson_rows(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.array([_pearson(x, y, counts) for counts in weights])
+@kernel
+def _fill_ranks(levels: np.ndarray, counts: np.ndarray, ranks: np.ndarray, below: np.ndarray) -> None:
+    half = np.float32(0.5)
+    for item in range(levels.size):
+        tied, drawn = ranks[levels[item]], counts[item]
+        for r in range(drawn.size):
+            tied[r] += np.float32(drawn[r])
+            below[r] -= half * np.float32(drawn[r])
+    for level in range(len(ranks)):
+        tied = ranks[level]
+        for r in range(tied.size):
+            tied[r], below[r] = below[r] + half * tied[r], below[r] + tied[r]
 
 
-@kernel(allocates=True)
-def _spearman_rows(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.array([_pearson(_ranks(x, counts), _ranks(y, counts), counts) for counts in weights])
-
-
-@kernel(allocates=True)
-def _mean_rank_rows(levels: np.ndarray, members: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    result = np.empty(len(weights))
-    for row, counts in enumerate(weights):
-        ranks, summed, size = _ranks(levels, counts), 0.0, 0.0
-        for i in np.flatnonzero(members):
-            summed += counts[i] * ranks[i]
-            size += counts[i]
-        result[row] = summed / size / levels.size
-    return result
+@kernel
+def _add_products(
+    x: np.ndarray, y: np.ndarray, ranks_x: np.ndarray, ranks_y: np.ndarray, counts: np.ndarray, sums: np.ndarray
+) -> None:
+    xx, yy, xy = sums[0], sums[1], sums[2]
+    for item in range(x.size):
+        drawn, left, right = counts[item], ranks_x[x[item]], ranks_y[y[item]]
+        for r in range(drawn.size):
+            times, a, b = np.float64(drawn[r]), np.float64(left[r]), np.float64(right[r])
+            xx[r] += times * a * a
+            yy[r] += times * b * b
+            xy[r] += times * a * b

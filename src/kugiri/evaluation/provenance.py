@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kugiri._core.sources import ROOT
+from kugiri.evaluation.resampling import RESAMPLES
 
 PACKAGES = (
     "kugiri numpy numba scipy pandas gensim torch spacy en_core_web_sm ginza sil-thot sacrebleu nltk transformers"
@@ -19,6 +20,7 @@ def environment() -> dict[str, Any]:
     installed = {name: _version(name) for name in PACKAGES.split()}
     return {
         **_commit(),
+        "resamples": RESAMPLES,
         "packages": {"python": platform.python_version(), **{name: v for name, v in installed.items() if v}},
         "hardware": {"processor": _processor(), "cores": os.cpu_count(), "system": platform.system()},
     }

@@ -11,7 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-RESAMPLES = 1000
+from kugiri._core.kernels import kernel
+from kugiri._core.sampling import new_state, next_below
+
+RESAMPLES = 10_000
+TAIL = 0.025  # of the resamples lies beyond either end of an interval
+AT_ONCE = 256  # resamples. Their sums must fit in the processor's cache.
 
 
 class Estimate(NamedTuple):
@@ -25,14 +30,37 @@ class Estimate(NamedTuple):
 @lru_cache(32)
 def weights(size: int, stream: int = 1) -> np.ndarray:
     """How often each of `size` things occurs in the data (row 0) and in each resample. Streams are independent."""
-    draws = np.random.default_rng([stream, size]).multinomial(size, np.full(size, 1 / size), RESAMPLES)
-    return np.vstack([np.ones(size, np.uint8), draws.astype(np.uint8)])
+    counts = np.zeros((size, 1 + RESAMPLES), np.uint8)  # by item, so that a kernel's inner loop runs over resamples
+    counts[:, 0] = 1
+    _draw(counts, new_state(stream, size))
+    return counts.T
 
 
-def totals(values: ArrayLike) -> np.ndarray:
-    """The replicates of the sum of a value, or of a row of values, for each item."""
+@kernel
+def _draw(counts: np.ndarray, state: np.ndarray) -> None:
+    for resample in range(1, counts.shape[1]):
+        for _ in range(len(counts)):
+            counts[next_below(state, len(counts)), resample] += 1
+
+
+def totals(values: ArrayLike, drawn: np.ndarray | None = None) -> np.ndarray:
+    """The replicates of the sum of a value, or of a row of values, for each item. `drawn` stands in for `weights`."""
     values = np.asarray(values, float)
-    return weights(len(values)) @ values
+    counts = np.ascontiguousarray((weights(len(values)) if drawn is None else drawn).T)
+    sums = np.zeros((values.shape[1] if values.ndim > 1 else 1, counts.shape[1]))
+    _add_up(np.ascontiguousarray(values.reshape(len(values), len(sums))), counts, sums)
+    return sums.T if values.ndim > 1 else sums[0]
+
+
+@kernel
+def _add_up(values: np.ndarray, counts: np.ndarray, sums: np.ndarray) -> None:
+    for first in range(0, counts.shape[1], AT_ONCE):
+        for item in range(len(values)):
+            drawn = counts[item, first : first + AT_ONCE]
+            for column in range(len(sums)):
+                value, part = values[item, column], sums[column, first : first + AT_ONCE]
+                for r in range(drawn.size):
+                    part[r] += value * drawn[r]
 
 
 def mean(values: ArrayLike) -> np.ndarray:
@@ -47,5 +75,16 @@ def over_seeds(replicates: Sequence[np.ndarray]) -> np.ndarray:
 
 def interval(replicates: np.ndarray) -> Estimate:
     draws = replicates[1:][np.isfinite(replicates[1:])]
-    low, high = np.percentile(draws, [2.5, 97.5]) if draws.size else (np.nan, np.nan)
+    low, high = np.percentile(draws, [100 * TAIL, 100 - 100 * TAIL]) if draws.size else (np.nan, np.nan)
     return Estimate(float(replicates[0]), float(low), float(high))
+
+
+def is_near_call(replicates: np.ndarray, bound: float) -> bool:
+    """Whether resamples drawn from another seed could well put an end of the interval on the other side of `bound`.
+
+    The count of resamples beyond a bound is binomial, so the test is whether it lies within three of its standard
+    deviations of the count that puts an end exactly there.
+    """
+    draws = replicates[1:][np.isfinite(replicates[1:])]
+    beyond = min(np.sum(draws <= bound), np.sum(draws >= bound))
+    return bool(abs(beyond - TAIL * draws.size) < 3 * np.sqrt(draws.size * TAIL * (1 - TAIL)))

@@ -103,7 +103,7 @@ def parts(shares: dict[str, np.ndarray], dataset: str, inputs: int) -> dict[str,
         "P4": {"": shares["first choice"] - shares["random choice"]},
     }
     return {
-        claim: [Part(interval(effect), None, dataset, inputs, name) for name, effect in named.items()]
+        claim: [Part(effect, None, dataset, inputs, name) for name, effect in named.items()]
         for claim, named in effects.items()
     }
 

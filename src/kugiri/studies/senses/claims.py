@@ -1,12 +1,11 @@
 """Claims S1 to S4, and the statistic that judges each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from kugiri.data.published import PAPER
-from kugiri.evaluation import Claim, Key, Part, Trial, interval, mean, over_seeds, weights
-from kugiri.evaluation.correlation import mean_rank
+from kugiri.evaluation import Claim, Key, Part, Trial, mean, over_seeds
 from kugiri.studies.embeddings.systems import RELEARNED
 from kugiri.studies.senses.dynamics import Dynamics
 
@@ -25,11 +24,14 @@ CLAIMS = {
     ),
     "S4": Claim(
         "The gain comes from telling unrelated pairs apart.",
-        "The fall in the unrelated pairs' mean rank under localSim, as a share of all pairs, at iteration 1.",
+        "At iteration 1, the rise in the share of unrelated pairs with a negative localSim, less the rise in that "
+        "share of related pairs.",
     ),
 }
 TABLE_3 = PAPER["senses"]["scws"]
-STAGES = ["np-mssg", *RELEARNED]  # the rows of that table
+TABLE_4 = PAPER["senses"]["confusion"]
+EITHER_SIDE = 0.05  # the least share of the cosines that S4 needs on either side of 0
+STAGES = ["np-mssg", *RELEARNED]  # the rows of Table 3
 RELATED_FROM = 5  # on SCWS's scale of 0 to 10
 
 
@@ -40,7 +42,7 @@ def score_claims(trial: Trial, dataset: str) -> dict[str, list[Part]]:
         effect, paper = (
             sign * (np.mean([table[n] for n in iterations], axis=0) - table[0]) for table in (ours, TABLE_3[metric])
         )
-        return Part(interval(effect), float(paper), dataset, trial[STAGES[0]].sizes[key], name)
+        return Part(effect, float(paper), dataset, trial[STAGES[0]].sizes[key], name)
 
     return {
         "S1": [gain("local_sim", range(1, 8), 1, "")],
@@ -55,7 +57,7 @@ def period_claim(runs: Sequence[Dynamics], dataset: str) -> list[Part]:
     """The items are blocks of the corpus in the first part, and the places of a list of senses in the second."""
     periods = [np.mean([run.same[n, 2] - run.same[n, 1] for n in range(2, 8)], axis=0) for run in runs]
     rises = [100.0 * run.recurs(5, 7) - 100.0 * run.recurs(3, 5) for run in runs]
-    period, rise = (interval(over_seeds(list(map(mean, by_seed)))) for by_seed in (periods, rises))
+    period, rise = (over_seeds(list(map(mean, by_seed))) for by_seed in (periods, rises))
     published = PAPER["senses"]["top100_overlap"]
     return [
         Part(period, None, dataset, len(periods[0]), "period of two"),
@@ -66,9 +68,18 @@ def period_claim(runs: Sequence[Dynamics], dataset: str) -> list[Part]:
 def unrelated_claim(before: Sequence[np.ndarray], after: Sequence[np.ndarray], ratings: np.ndarray, name: str) -> Part:
     """From each seed's localSim under NP-MSSG and after one iteration."""
     known = np.isfinite(before[0])
-    unrelated, counts = ratings[known] < RELATED_FROM, weights(int(known.sum()))
-    falls = [
-        mean_rank(old[known], unrelated, counts) - mean_rank(new[known], unrelated, counts)
-        for old, new in zip(before, after, strict=True)
-    ]
-    return Part(interval(over_seeds(falls)), None, name, len(unrelated))
+    unrelated, effects = ratings[known] < RELATED_FROM, []
+    for old, new in zip(before, after, strict=True):
+        turned = (new[known] < 0).astype(float) - (old[known] < 0)
+        with np.errstate(invalid="ignore"):
+            effects.append(mean(turned * unrelated) / mean(unrelated) - mean(turned * ~unrelated) / mean(~unrelated))
+    negative = np.mean(np.array(before)[:, known] < 0)
+    doubt = "" if EITHER_SIDE <= negative <= 1 - EITHER_SIDE else "the baseline's cosines lie on one side of 0"
+    paper = [negative_share(row, "unrelated") - negative_share(row, "related") for row in TABLE_4.values()]
+    return Part(over_seeds(effects), paper[1] - paper[0], name, len(unrelated), doubt=doubt)
+
+
+def negative_share(counts: Mapping[str, float], *kinds: str) -> float:
+    """Of the related or the unrelated pairs in a column of Table 4, or of both."""
+    negative, positive = (sum(counts[f"{sign}_{kind}"] for kind in kinds) for sign in ("negative", "positive"))
+    return negative / (negative + positive) if negative else 0.0

@@ -13,7 +13,7 @@ from kugiri.data.word_pairs import WordPairs, rated_words_in_context, read_scws,
 from kugiri.data.wordnet import count_senses
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Frames, ItemSet, Key, Part, Row, Score, Tables, Training, Trial
-from kugiri.evaluation.correlation import mean_rank, spearman
+from kugiri.evaluation.correlation import auc, spearman
 from kugiri.evaluation.resampling import interval, over_seeds, weights
 from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
@@ -133,9 +133,8 @@ class WordTask(SimilarityTask):
             for kind, members in (("related", related), ("unrelated", ~related))
         }
         drawn = weights(len(related))
-        aucs = [0.5 + mean_rank(row, related, drawn) - mean_rank(row, ~related, drawn) for row in cosines]
-        auc, low, high = interval(over_seeds(aucs))
-        return {"system": system, **counts, "median_cosine": np.median(cosines), "auc": auc, "low": low, "high": high}
+        area, low, high = interval(over_seeds([auc(row, related, drawn) for row in cosines]))
+        return {"system": system, **counts, "median_cosine": np.median(cosines), "auc": area, "low": low, "high": high}
 
     def _ambiguous_neighbours(self, trial: Trial, senses: dict[str, int]) -> list[Row]:
         """Figure 3: the contexts of the wrongly judged pairs, by how many of their words have several senses."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import zscore
 
 from kugiri.data.published import PAPER
-from kugiri.evaluation import Claim, Estimate, interval, mean, over_seeds
+from kugiri.evaluation import Claim, mean, over_seeds
 
 CLAIMS = {
     "S5": Claim("Re-learning improves sentence similarity.", "The gain in mean Pearson's r over NP-MSSG."),
@@ -35,11 +35,11 @@ def closer(before: np.ndarray, after: np.ndarray, ratings: np.ndarray, *, standa
     return np.nan_to_num(np.sign(np.abs(before - ratings) - np.abs(after - ratings))) * differ
 
 
-def change_gap(changed: Sequence[np.ndarray], winners: Sequence[np.ndarray]) -> Estimate:
+def change_gap(changed: Sequence[np.ndarray], winners: Sequence[np.ndarray]) -> np.ndarray:
     """From each seed's shares of changed senses and `closer`, over the pairs of all the sets."""
     with np.errstate(invalid="ignore"):
         gaps = [
             mean(shares * (won > 0)) / mean(won > 0) - mean(shares * (won < 0)) / mean(won < 0)
             for shares, won in zip(changed, winners, strict=True)
         ]
-    return interval(over_seeds(gaps))
+    return over_seeds(gaps)

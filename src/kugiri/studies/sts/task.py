@@ -126,7 +126,7 @@ class SentenceTask(SimilarityTask):
             return {}
         (before, after), key = map(trial.__getitem__, self.paper_systems), Key("mean", "test", "pearson")
         return {
-            "S5": [Part(interval(after.lead(before, key)), claims.PAPER_GAIN, "mean", after.sizes[key])],
+            "S5": [Part(after.lead(before, key), claims.PAPER_GAIN, "mean", after.sizes[key])],
             "S6": [Part(claims.change_gap(*self._changes(trial, standardised=False)), None, "mean", after.sizes[key])],
         }
 
@@ -148,7 +148,7 @@ class SentenceTask(SimilarityTask):
             if system not in CONTROLS:
                 yield {"sentence_example": self._example(system, dict(trial[system].system.settings))}
         if trial.has(*self.paper_systems):
-            gap = claims.change_gap(*self._changes(trial, standardised=True))
+            gap = interval(claims.change_gap(*self._changes(trial, standardised=True)))
             yield {"changes": self._histograms(trial), "standardised_gap": [gap._asdict()]}
 
     def _example(self, system: str, recipe: Row) -> Iterator[Row]:

@@ -72,12 +72,13 @@ def _lead(trial: Trial, one: str, other: str) -> np.ndarray:
     return trial[one].lead(trial[other], Key(trial.task.sets[0].name, "test", "bleu"))
 
 
-def _judged(effects: Effects, by_reader: Sequence[Part] = ()) -> Iterator[Tables]:
+def _judged(effects: Effects, by_reader: Sequence[Part] = (), doubt: str = "") -> Iterator[Tables]:
     claims = defaultdict(list, T2=list(by_reader))
     for claim, by_corpus in effects.items():
         for trial, replicates in by_corpus:
             items, effect = trial.task.sets[0], interval(replicates)
-            claims[claim].append(Part(effect, paper_effect(claim, items.name), items.name, len(items.items)))
+            paper = paper_effect(claim, items.name)
+            claims[claim].append(Part(replicates, paper, items.name, len(items.items), doubt=doubt))
             detectable = DETECTABLE * replicates[1:].std()
             yield {"effects": [{"dataset": items.name, "claim": claim, **effect._asdict(), "detectable": detectable}]}
     named = {claim: [p._replace(name=p.dataset * (len(parts) > 1)) for p in parts] for claim, parts in claims.items()}
@@ -116,7 +117,9 @@ def span(run: TaggedRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     both = {trial.variant: trial for trial in trials if trial.has("baseline", "tagged")}
     short, long = (both.get(f"span={span}") for span in JUDGED_SPANS)
     if short and long:
-        yield from _judged({"T4": [(short, _lead(short, "baseline", "tagged") - _lead(long, "baseline", "tagged"))]})
+        loss = _lead(short, "baseline", "tagged")
+        doubt = "" if interval(loss).low > 0 else f"at span {JUDGED_SPANS[0]} there is no clear loss to shrink"
+        yield from _judged({"T4": [(short, loss - _lead(long, "baseline", "tagged"))]}, doubt=doubt)
     yield from reports(run, trials)
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from kugiri._core.validation import check_range
 from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
-from kugiri.evaluation import Estimate, Part, Run, Trial, claims, interval, mean
+from kugiri.evaluation import Part, Run, Trial, claims, interval, mean
 from kugiri.evaluation.records import joined
 from kugiri.evaluation.running import tables_of
 from kugiri.evaluation.sheets import finished_run, known_rows, row_id, write_sheet
@@ -65,10 +65,9 @@ def judged(answers: pd.DataFrame, trials: Sequence[Trial]) -> tuple[list[dict[st
         tally = {"baseline_better": sum(votes > 0), "tagged_better": sum(votes < 0), "no_difference": sum(votes == 0)}
         counts.append({"dataset": dataset, **tally})
         if len(votes) >= claims.MIN_ITEMS:
-            net = interval(mean(votes))
-            nearest = 0.0 if net.low <= 0 <= net.high else min(abs(net.low), abs(net.high))
-            effect = Estimate(MARGIN - abs(net.value), MARGIN - max(-net.low, net.high), MARGIN - nearest)
-            parts.append(Part(effect, MARGIN, str(dataset), len(votes)))
+            net = mean(votes)
+            lead = net if interval(net).high >= -interval(net).low else -net  # of the system that may be further ahead
+            parts.append(Part(MARGIN - lead.clip(0), MARGIN, str(dataset), len(votes)))
     return counts, parts
 
 
