@@ -1,4 +1,5 @@
 import math
+import pickle
 from collections import Counter
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kugiri._core.words import tokenize
+from kugiri._core.words import spans, tokenize
 from kugiri.cache import Cache
 from kugiri.errors import KugiriError
 from kugiri.senses import SenseModel
@@ -56,11 +57,58 @@ def test_gensim_finds_the_same_neighbours(model):
     assert model.senses("bank")[1].neighbours[0] == (key.split("#")[0], pytest.approx(cosine, abs=1e-5))
 
 
+def test_gensim_answers_to_the_plain_word(model):
+    vectors, commonest = model.keyed_vectors(), max(model.senses("loan"), key=lambda sense: sense.tokens)
+    assert vectors.most_similar("loan") == vectors.most_similar(f"loan#{commonest.number}")
+    assert all("#" in key for key in vectors.index_to_key)
+    words = model.keyed_vectors(senses=False)
+    assert words.index_to_key == model.lexicon.vocabulary.words
+    assert words.similarity("loan", "cash") > words.similarity("loan", "boat")
+
+
+def test_a_sense_has_examples_in_which_it_is_chosen(model, two_topics):
+    for sense in model.senses("bank"):
+        assert len(sense.examples) == 3 and all(example.split() in two_topics for example in sense.examples)
+        for example in sense.examples:
+            assert [label.sense for label in model.label(example) if label.word == "bank"] == [sense.number]
+
+
+@pytest.mark.parametrize("form", [" ".join, list])
+def test_a_long_sentence_is_quoted_around_its_word(two_topics, form):
+    long = [word for sentence in two_topics[:30] for word in sentence]
+    corpus = [form([*long, "zebra", "Yak,", *long, "zebra"])]
+    found = SenseModel.train(corpus, method="improved", min_count=2, dimensions=4, epochs=1).senses("zebra")
+    assert found[0].examples == [f"… {' '.join([*long[-9:], 'zebra', 'Yak,', *long[:9]])} …"]
+
+
+def test_no_examples_means_no_sentence_in_the_file(two_topics, small, tmp_path):
+    SenseModel.train(two_topics, **small, examples=0).save(tmp_path / "model")
+    assert SenseModel.load(tmp_path / "model").senses("bank")[0].examples == []
+    assert " ".join(two_topics[0]).encode() not in (tmp_path / "model").read_bytes()
+
+
+def test_labels_have_offsets_and_stay_tuples_of_three(model):
+    sentence = "İ  cafe\u0301—the BANK."
+    labels = model.label(sentence)
+    assert [sentence[label.start : label.end] for label in labels] == ["İ", "cafe\u0301", "the", "BANK"]
+    word, sense, probabilities = labels[-1]
+    assert labels[-1] == (word, sense, probabilities) and pickle.loads(pickle.dumps(labels))[-1].start == 13
+    assert model.label(["bank"])[0].start is None
+
+
+@given(st.text(st.sampled_from("aZ İΣßé.\u0301\u0323\u3099か\u1100\u1161\u11a8_\ufeff") | st.characters(), max_size=12))
+def test_each_span_holds_its_word(text):
+    found = spans(text)
+    assert len(found) == len(tokenize(text)) and found == sorted(found)
+    for word, (start, end) in zip(tokenize(text), found, strict=True):
+        assert word.replace("ς", "σ") in "".join(tokenize(text[start:end])).replace("ς", "σ")
+
+
 def test_a_saved_model_answers_alike(model, tmp_path):
     model.save(tmp_path / "model")
     loaded = SenseModel.load(tmp_path / "model")
     assert loaded.label(RIVER) == model.label(RIVER)
-    assert loaded.senses("bank") == model.senses("bank")
+    assert repr(loaded.senses("bank")) == repr(model.senses("bank"))
     assert loaded.sentence_similarity(RIVER, MONEY) == model.sentence_similarity(RIVER, MONEY)
 
 

@@ -62,6 +62,35 @@ def slow_np_mssg(text, counts, settings, seed):
     return [len(found) for found in contexts], global_, np.array([senses[place] for place in opened]), centres
 
 
+def test_only_the_words_between_two_ranks_get_several_senses(two_topics):
+    vocabulary, text = count_words(two_topics, 3)
+    settings = NpMssgSettings(dimensions=4, subsample=0, senses_from=2, senses_until=5)
+    offsets = training.train_np_mssg(text, vocabulary.counts, settings, 1, Checkpoint()).offsets
+    assert np.diff(offsets).tolist() == [1, 1, 5, 5, 5] + [1] * 16
+
+
+def test_the_faster_loop_is_skip_gram_with_shared_negatives(two_topics):
+    vocabulary, text = count_words(two_topics[:30], 3)
+    settings = NpMssgSettings(dimensions=19, window=3, max_senses=1, negatives=2, subsample=0.02, optimizer="sgd")
+    inputs, outputs = (side.vectors[:, :19].astype(float) for side in training.start(21, settings, 1)[:2])
+    recipe, state = training.make_recipe(vocabulary.counts, settings), new_state(1, 0)
+    for sentence in np.split(text.words, text.starts[1:-1]):
+        kept = [word for word in sentence if next_uniform(state) < recipe.keep[word]]
+        coming = [draw(recipe.noise, state) for _ in range(2 * (len(kept) > 1))]
+        for place, word in enumerate(kept if len(kept) > 1 else []):
+            negatives, coming = coming, [draw(recipe.noise, state) for _ in range(2)]
+            reach = 1 + next_below(state, 3)
+            for other in kept[max(0, place - reach) : place] + kept[place + 1 : place + 1 + reach]:
+                before, targets = inputs[other].copy(), outputs.copy()
+                for target, label in [(word, 1)] + [(noise, 0) for noise in negatives if noise != word]:
+                    step = 0.025 * (label - 1 / (1 + np.exp(-before @ targets[target])))
+                    inputs[other] += step * outputs[target]
+                    outputs[target] += step * before
+    found = training.train_word_vectors(text, vocabulary.counts, settings, 1, Checkpoint())
+    np.testing.assert_allclose(found.sense_vectors[:, :19], inputs, atol=3e-4)
+    np.testing.assert_allclose(found.global_vectors[:, :19], outputs, atol=3e-4)
+
+
 @pytest.mark.parametrize("optimizer", ["sgd", "adagrad"])
 @pytest.mark.parametrize(("threshold", "subsample"), [(-1, 0), (0.2, 0.02)])
 def test_the_kernel_is_the_algorithm(two_topics, optimizer, threshold, subsample):

@@ -128,7 +128,7 @@ def test_matching_is_the_best_of_all_matchings():
         sum(max(likeness[i, j], 0) * (left[i] + right[j]) for i, j in enumerate(order))
         for order in permutations(range(5), 3)
     )
-    assert matched_share(likeness, left, right) == pytest.approx((best / (left.sum() + right.sum())) ** 0.7)
+    assert matched_share(likeness, left, right) == pytest.approx(best / (left.sum() + right.sum()))
 
 
 def test_spelling_counts_shared_grams():

@@ -27,13 +27,20 @@ def saved(model, tmp_path_factory):
         (lambda _, arrays: arrays["sense_vectors"].put(0, np.nan), "sense_vectors"),
         (lambda _, arrays: arrays["sense_vectors"][0].fill(0), "sense_vectors"),
         (lambda _, arrays: arrays["sense_counts"].fill(0), "sense_counts"),
-        (lambda _, arrays: arrays["precision"].put(0, -1), "precision"),
-        (lambda _, arrays: arrays.pop("mean"), "mean"),
+        (lambda _, arrays: arrays["quotes"].put(0, 10**6), "quotes"),
+        (lambda meta, _: meta["sentences"].pop(), "quotes"),
     ],
 )
 def test_an_edit_is_named(saved, edit, part):
     with pytest.raises(KugiriError, match=f'damaged.*its part "{part}"'):
         SenseModel.load(edited(saved, edit))
+
+
+def test_a_method_needs_its_own_arrays(model, saved):
+    name = "log_shares" if model.lexicon.improved else "precision"
+    for edit in (lambda _, arrays: arrays.pop(name), lambda _, arrays: arrays[name].put(0, np.nan)):
+        with pytest.raises(KugiriError, match="damaged"):
+            SenseModel.load(edited(saved, edit))
 
 
 @settings(max_examples=150)

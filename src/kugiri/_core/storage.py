@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,14 +16,16 @@ from kugiri._core.files import as_path, replacing
 from kugiri._core.validation import Model
 from kugiri.errors import KugiriError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the newest. A file is written in the oldest version that can hold it.
 LARGEST = 1e15  # no trained number comes near it, and sums of its squares stay finite in float32
 _UNREADABLE = zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, EOFError, OSError, RuntimeError
 
 
-def save_model(path: str | Path, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+def save_model(
+    path: str | Path, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray], version: int = 1
+) -> None:
     """Write exactly `path`. `kind` is the class's name, and `meta` anything that JSON can hold."""
-    header = json.dumps({"format_version": FORMAT_VERSION, "kind": kind, "meta": meta, "arrays": [*arrays]}).encode()
+    header = json.dumps({"format_version": version, "kind": kind, "meta": meta, "arrays": [*arrays]}).encode()
     with replacing(path) as draft, draft.open("wb") as file:
         np.savez(file, header=np.frombuffer(header, np.uint8), allow_pickle=False, **arrays)
 
@@ -43,6 +45,7 @@ class Saved:
 
     meta: dict[str, Any]
     arrays: dict[str, np.ndarray]
+    version: int
 
     def value(self, name: str, kind: Any) -> Any:
         try:
@@ -50,9 +53,10 @@ class Saved:
         except (KeyError, ValidationError):
             raise _Unfit(name) from None
 
-    def settings(self, model: type[Model]) -> Model:
+    def settings(self, model: type[Model], later: Collection[str] = ()) -> Model:
+        """`later` are those that the file's version did not have, which take their defaults."""
         settings = self.value("settings", model)
-        require(settings.model_fields_set == set(model.model_fields), "settings")
+        require(settings.model_fields_set == set(model.model_fields) - set(later), "settings")
         return settings
 
     def words(self, name: str, marks: int = 0) -> list[str]:
@@ -92,7 +96,7 @@ def loading(path: str | Path, kind: str) -> Iterator[Saved]:
             check_format(header["format_version"], path)
             if header["kind"] != kind:
                 raise KugiriError(f"{path} holds a {header['kind']}, not a {kind}. Use {header['kind']}.load.")
-            saved = Saved(header["meta"], {name: archive[name] for name in header["arrays"]})
+            saved = Saved(header["meta"], {name: archive[name] for name in header["arrays"]}, header["format_version"])
         yield saved
     except (*_UNREADABLE, MemoryError) as error:
         fault = f': its part "{error}" is missing or does not fit the rest' if isinstance(error, _Unfit) else ""

@@ -1,6 +1,7 @@
 """From text to the words that the sense models and their test sets are made of."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,25 @@ def tokenize(sentence: Sentence) -> list[str]:
     if not isinstance(sentence, Collection) or not all(isinstance(word, str) for word in sentence):
         raise KugiriError(f"{str(sentence)[:40]} is not a sentence. Give each as a string, or as a list of strings.")
     return list(map(composed, sentence))
+
+
+def spans(sentence: str) -> list[tuple[int, int]]:
+    """Where each word of `tokenize` starts and ends in the text, whose length lower case and composing may change."""
+    if sentence.isascii():
+        return [word.span() for word in WORD.finditer(sentence)]
+    cuts = [0]
+    for place in range(1, len(sentence)):
+        before, character = sentence[cuts[-1] : place], sentence[place]
+        apart = len(_folded(before + character)) == len(_folded(before)) + len(_folded(character))
+        if apart and not unicodedata.combining(character):
+            cuts.append(place)
+    pieces = zip(cuts, [*cuts[1:], len(sentence)], strict=True)
+    sources = [piece for piece in pieces for _ in _folded(sentence[piece[0] : piece[1]])]
+    return [(sources[word.start()][0], sources[word.end() - 1][1]) for word in WORD.finditer(_folded(sentence))]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower())
 
 
 def numbered(words: Sequence[str], start: int = 0) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Word senses: vocabulary -> NP-MSSG -> re-learning -> similarity."""
 
-from kugiri.senses.model import Label, Sense, SenseModel
+from kugiri.senses.answers import Label, Sense
+from kugiri.senses.model import SenseModel
 
 __all__ = ["Label", "Sense", "SenseModel"]

@@ -1,4 +1,4 @@
-"""The improved method's senses: one good vector per word first, then clusters of its contexts.
+"""The improved method's senses: one good vector for each word first, and then clusters of its wide contexts.
 
 NP-MSSG splits a word's tokens among its senses before any vector means anything, and each sense then learns from only
 its share. Here a sense is its word's vector, moved toward the contexts that set the sense apart.
@@ -8,76 +8,105 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kugiri._core.kernels import inlined, kernel
 from kugiri._core.progress import progress
-from kugiri.senses.labelling import NO_SCORES, Gaussians, Moments, Window, choose_by_centres
-from kugiri.senses.lanes import pad
-from kugiri.senses.training import Embedding
+from kugiri.senses.clustering import TOKENS_PER_CLUSTER, find_senses, sums_of
+from kugiri.senses.contexts import Inventory, Neighbours, Space, gather, weighted_sum
+from kugiri.senses.lanes import LANES, dot, load, pad, padded, splat, store
+from kugiri.senses.vectors import unit
 from kugiri.senses.vocabulary import Text
 
-TOKENS_PER_SENSE = 30
-ROUNDS = 4
-OUTPUT_SHARE = 0.5  # of a word's output vector, added to its input vector
+MOST_TOKENS = 2000  # of a word are clustered, spread evenly over the corpus
+UNRELATED = 0.3  # the weight of a neighbour that is no commoner near the word than anywhere else
+SHIFT = 3.0  # how far a sense's contexts move it at a `sense_weight` of 1
 
 
-class Clustering(NamedTuple):
-    offsets: np.ndarray  # (words + 1,)
-    choices: np.ndarray  # (tokens,) int8, each token's sense within its word
-    counts: np.ndarray  # (senses,)
-    mean: np.ndarray  # (senses, width) of the contexts
-    variance: np.ndarray  # (dimensions,), shared by all the senses
+class Places(NamedTuple):
+    tokens: np.ndarray
+    sentences: np.ndarray
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Rows of length 1. A row of zeros stays."""
-    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
-    return vectors / np.maximum(lengths, 1e-30)[..., None]
+def induce(
+    text: Text, words: np.ndarray, counts: np.ndarray, reach: int, most: np.ndarray, merge_from: float, seed: int
+) -> tuple[Inventory, np.ndarray]:
+    """Every word's senses, up to its `most`, and how each sense's mean context differs from its word's."""
+    space, width, shares = Space.of(words, counts, reach), words.shape[1], counts / counts.sum()
+    wanted = np.where((counts >= 2 * TOKENS_PER_CLUSTER) & (most > 1), np.minimum(counts, MOST_TOKENS), 0)
+    starts = np.concatenate([[0], np.cumsum(wanted)])
+    places = Places(np.empty(starts[-1], np.int64), np.empty(starts[-1], np.int64))
+    _sample(text, counts, starts, np.zeros(len(counts), np.int64), places)
+    near, tally = Neighbours.of(space), np.zeros(len(counts), np.float32)
+    plain, focused = padded(MOST_TOKENS, width), padded(MOST_TOKENS, width)
+    sizes, means = [np.ones(1)] * len(counts), [np.zeros((1, width), np.float32)] * len(counts)
+    for word in progress(np.flatnonzero(wanted), label="finding senses", unit="word"):
+        own = Places(*(part[starts[word] : starts[word + 1]] for part in places))
+        _contexts(text, own, space, shares, near, tally, plain, focused)
+        generator = np.random.default_rng([seed, word])
+        labels = find_senses(focused[: wanted[word]], words[word], most[word], merge_from, generator)
+        if labels.any():
+            sizes[word] = np.bincount(labels) / len(labels)
+            means[word] = sums_of(plain[: wanted[word]], labels) / np.bincount(labels)[:, None].astype(np.float32)
+    offsets = np.concatenate([[0], np.cumsum(list(map(len, sizes)))])
+    share, mean = np.concatenate(sizes), np.concatenate(means)
+    usual = np.add.reduceat(mean * share[:, None].astype(np.float32), offsets[:-1])
+    return Inventory(offsets, pad(unit(mean)), np.log(share)), mean - np.repeat(usual, np.diff(offsets), axis=0)
 
 
-def word_weights(counts: np.ndarray, total: int, smoothing: float) -> np.ndarray:
-    """Smooth inverse frequency (Arora, Liang and Ma 2017)."""
-    return (smoothing / (smoothing + counts / total)).astype(np.float32)
+def sense_vectors(words: np.ndarray, offsets: np.ndarray, shifts: np.ndarray, sense_weight: float) -> np.ndarray:
+    return unit(np.repeat(words, np.diff(offsets), axis=0) + np.float32(SHIFT * sense_weight) * shifts)
 
 
-def word_vectors(one_sense: Embedding, dimensions: int, whitening: float) -> np.ndarray:
-    """Centred, partly whitened, and of length 1."""
-    inputs, outputs = (
-        v[:, :dimensions].astype(np.float64) for v in (one_sense.sense_vectors, one_sense.global_vectors)
-    )
-    vectors = unit(inputs) + OUTPUT_SHARE * unit(outputs - outputs.mean(axis=0))
-    vectors -= vectors.mean(axis=0)
-    variances, axes = np.linalg.eigh(np.einsum("wi,wj->ij", vectors, vectors))
-    scales = np.maximum(variances, 1e-6 * variances.max()) ** (-whitening / 2)
-    return pad(unit(vectors @ (axes * scales) @ axes.T))
+@kernel
+def _sample(text: Text, counts: np.ndarray, starts: np.ndarray, seen: np.ndarray, places: Places) -> None:
+    """Word w's tokens are cut into as many runs as it has places from `starts[w]` on, and each run's last is kept."""
+    for sentence in range(text.starts.size - 1):
+        for token in range(text.starts[sentence], text.starts[sentence + 1]):
+            word = text.words[token]
+            wanted = starts[word + 1] - starts[word]
+            if wanted:
+                place = starts[word] + seen[word] * wanted // counts[word]
+                places.tokens[place], places.sentences[place] = token, sentence
+                seen[word] += 1
 
 
-def cluster_contexts(
-    text: Text, weighted: np.ndarray, counts: np.ndarray, dimensions: int, window: int, max_senses: int, seed: int
-) -> Clustering:
-    """Spherical k-means over each word's contexts. No context depends on a label, so the labels cannot oscillate."""
-    senses = np.clip(counts // TOKENS_PER_SENSE, 1, max_senses).astype(np.int8)
-    offsets = np.concatenate([[0], np.cumsum(senses)])
-    firsts = offsets.astype(np.int32)[text.words]
-    labels = firsts + np.random.default_rng(seed).integers(senses[text.words], dtype=np.int8)
-    moments = Moments.of(text, labels, offsets[-1], text.words, weighted, window)
-    for _ in progress(range(ROUNDS if max_senses > 1 else 0), label="clustering", unit="round"):
-        centres = Embedding(offsets, weighted, weighted, unit(moments.mean))
-        choose_by_centres(text, centres, Window.of(window, weighted), labels, NO_SCORES)
-        moments = Moments.of(text, labels, offsets[-1], text.words, weighted, window)
-    choices = (labels - firsts).astype(np.int8)
-    return Clustering(offsets, choices, moments.counts, moments.mean, moments.pooled_variance(dimensions))
+@kernel
+def _contexts(
+    text: Text,
+    places: Places,
+    space: Space,
+    shares: np.ndarray,
+    near: Neighbours,
+    tally: np.ndarray,
+    plain: np.ndarray,
+    focused: np.ndarray,
+) -> None:
+    """One word's contexts, of length 1. In `focused`, a neighbour also counts by its mutual information with the word.
+
+    `tally` is all 0 before and after. It holds first each neighbour's count, and then its weight, negated.
+    """
+    total = 0
+    for row in range(places.tokens.size):
+        for k in range(gather(text, places.sentences[row], places.tokens[row], space, near)):
+            tally[near.words[k]] += 1
+            total += 1
+    for row in range(places.tokens.size):
+        count = gather(text, places.sentences[row], places.tokens[row], space, near)
+        weighted_sum(space.vectors, near, count, plain, row)
+        for k in range(count):
+            other = near.words[k]
+            if tally[other] > 0:
+                tally[other] = -(max(np.log((tally[other] + 1) / (total * shares[other] + 1)), 0) + UNRELATED)
+            near.weights[k] *= -tally[other]
+        weighted_sum(space.vectors, near, count, focused, row)
+        _normalise(plain, row)
+        _normalise(focused, row)
+    for row in range(places.tokens.size):
+        for k in range(gather(text, places.sentences[row], places.tokens[row], space, near)):
+            tally[near.words[k]] = 0
 
 
-def sense_vectors(words: np.ndarray, clustering: Clustering, sense_weight: float) -> np.ndarray:
-    starts, senses = clustering.offsets[:-1], np.diff(clustering.offsets)
-    sizes = clustering.counts.astype(np.float32)[:, None]
-    usual = np.add.reduceat(clustering.mean * sizes, starts) / np.maximum(np.add.reduceat(sizes, starts), 1)
-    shift = (clustering.mean - np.repeat(usual, senses, axis=0)) * (sizes > 0)
-    shift *= np.float32(sense_weight / np.sqrt(clustering.variance.sum()))
-    return unit(np.repeat(words, senses, axis=0) + shift)
-
-
-def tempered_gaussians(clustering: Clustering, temperature: float) -> Gaussians:
-    """One variance for all, and a sense's count as its prior."""
-    precision = np.tile(pad(1 / (temperature * clustering.variance[None])), (len(clustering.mean), 1))
-    with np.errstate(divide="ignore"):
-        return Gaussians(clustering.mean, precision, np.log(clustering.counts))
+@inlined
+def _normalise(matrix: np.ndarray, row: int) -> None:
+    scale = splat(1 / max(np.sqrt(dot(matrix, row, matrix, row)), 1e-15))
+    for d in range(0, matrix.shape[1], LANES):
+        store(matrix, row, d, load(matrix, row, d) * scale)

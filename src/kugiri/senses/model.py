@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -10,34 +11,31 @@ import numpy as np
 from kugiri._core.progress import progress
 from kugiri._core.text import composed
 from kugiri._core.validation import as_list, check_names, check_range, part_of, validated
-from kugiri._core.words import Mention, Sentence, tokenize
+from kugiri._core.words import Mention, Sentence, spans, tokenize
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.senses import induction, relearning
-from kugiri.senses.labelling import Gaussians
+from kugiri.senses import contexts, induction, relearning
+from kugiri.senses.answers import Label, Sense
+from kugiri.senses.improved import Induced
+from kugiri.senses.labelling import NO_SCORES
 from kugiri.senses.lexicon import Lexicon
+from kugiri.senses.quoting import Quotes, quote
 from kugiri.senses.saving import load_lexicon, save_lexicon
 from kugiri.senses.settings import IMPROVED_TRAINING, NpMssgSettings, SenseModelSettings
-from kugiri.senses.training import Embedding, train_np_mssg
-from kugiri.senses.vocabulary import Text, count_words
+from kugiri.senses.training import Embedding, train_np_mssg, train_word_vectors
+from kugiri.senses.vectors import unit, word_vectors, word_weights
+from kugiri.senses.vocabulary import Text, Vocabulary, count_words
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 NEARLY_ALL = 0.95
-Stage = tuple[SenseModelSettings, Embedding, Gaussians | None, np.ndarray]
 
 
-class Sense(NamedTuple):
-    number: int  # counts from 0 within the word
-    tokens: int  # how many of the corpus's tokens have it
-    neighbours: list[tuple[str, float]]  # other words, each with the cosine of its nearest sense
-
-
-class Label(NamedTuple):
-    word: str
-    sense: int | None  # None for an unknown word
-    probabilities: list[float]  # one for each of the word's senses
+class Stage(NamedTuple):
+    lexicon: Lexicon
+    choices: np.ndarray  # each token's sense within its word
+    fits: np.ndarray = np.zeros(0, np.float32)  # how typical each token is of that sense, where the method can say
 
 
 class SenseModel:
@@ -50,8 +48,9 @@ class SenseModel:
     A sentence is a string, which is cut into lower-case runs of letters and digits, or a list of words.
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, quotes: Quotes | None = None) -> None:
         self.lexicon = lexicon  # for the studies; not among the public names
+        self._quotes = quotes or Quotes.none(len(lexicon.sense_counts))
 
     def __repr__(self) -> str:
         words, senses = len(self.lexicon.vocabulary.words), len(self.lexicon.sense_counts)
@@ -68,24 +67,32 @@ class SenseModel:
         seed: int = 1,
         cache: Cache = NO_CACHE,
         on_iteration: Callable[["SenseModel", np.ndarray], None] | None = None,
+        examples: int = 3,
         **settings: Any,
     ) -> "SenseModel":
         """Train NP-MSSG and re-learn its contexts or, with `method="improved"`, cluster contexts around word vectors.
 
         `on_iteration(model, choices)` is called after NP-MSSG and after each iteration, with the model so far and the
         sense of each of the corpus's tokens that is in the vocabulary. On one thread, a seed fixes the result.
+        The model keeps so many of the sentences as `examples` of each sense.
         """
         chosen = validated(
             SenseModelSettings, {**(IMPROVED_TRAINING if settings.get("method") == "improved" else {}), **settings}
         )
         check_range("seed", seed, 0, 2**32 - 1)
+        check_range("examples", examples, 0, 100)
         check_cache(cache)
-        vocabulary, text = cache.call(count_words, as_list(sentences), chosen.min_count)
-        given = text, vocabulary.counts, chosen, seed, cache
-        stages = _improve(*given) if chosen.method == "improved" else _relearn(*given, every=bool(on_iteration))
-        for so_far, embedding, gaussians, choices in stages:
-            counts = np.bincount(relearning.as_rows(text, embedding, choices), minlength=embedding.offsets[-1])
-            model = cls(Lexicon(so_far, vocabulary, embedding, counts, gaussians))
+        vocabulary, text = cache.call(count_words, corpus := as_list(sentences), chosen.min_count)
+        given = text, vocabulary, chosen, seed, cache
+        stages = [_improve(*given)] if chosen.method == "improved" else _relearn(*given, every=bool(on_iteration))
+        for lexicon, choices, fits in stages:
+            model = cls(lexicon)
+            if examples:
+                labels, shape = (
+                    relearning.as_rows(text, lexicon.embedding, choices),
+                    (len(lexicon.sense_counts), examples),
+                )
+                model = cls(lexicon, quote(corpus, vocabulary, text, labels, fits, shape))
             if on_iteration:
                 on_iteration(model, choices)
         if note := model.note():
@@ -120,7 +127,7 @@ class SenseModel:
             best = np.maximum.reduceat(np.where(lexicon.sense_counts > 0, cosines, -np.inf), offsets[:-1])
             nearest = [other for other in np.argsort(-best, kind="stable")[: neighbours + 1] if other != own]
             found = [(lexicon.vocabulary.words[other], float(best[other])) for other in nearest[:neighbours]]
-            result.append(Sense(number, int(lexicon.sense_counts[row]), found))
+            result.append(Sense(number, int(lexicon.sense_counts[row]), found, self._quotes.showing(row)))
         return result
 
     def label(self, sentence: Sentence) -> list[Label]:
@@ -132,7 +139,11 @@ class SenseModel:
             for word, label, chances in zip(reading.text.words, reading.labels, reading.probabilities(), strict=True)
         )
         index = self.lexicon.vocabulary.index
-        return [Label(word, *next(known)) if word in index else Label(word, None, []) for word in words]
+        places = spans(sentence) if isinstance(sentence, str) else [(None, None)] * len(words)
+        return [
+            Label(word, *(next(known) if word in index else (None, [])), *place)
+            for word, place in zip(words, places, strict=True)
+        ]
 
     def word_similarity(
         self,
@@ -156,56 +167,82 @@ class SenseModel:
         """How alike two sentences are, up to 1. It is 0 where either has nothing that the model can compare."""
         return float(self.lexicon.compare_sentences([(tokenize(sentence1), tokenize(sentence2))])[0])
 
-    def keyed_vectors(self) -> "KeyedVectors":
-        """The sense vectors for gensim, under keys such as "bank#0"."""
+    def keyed_vectors(self, *, senses: bool = True) -> "KeyedVectors":
+        """The sense vectors for gensim, under keys such as "bank#0". The plain "bank" finds its commonest sense.
+
+        Without `senses`, there is one vector for each word.
+        """
         from gensim.models import KeyedVectors
 
-        lexicon, dimensions = self.lexicon, self.lexicon.settings.dimensions
-        words = zip(lexicon.vocabulary.words, np.diff(lexicon.embedding.offsets), strict=True)
-        vectors = KeyedVectors(dimensions)
-        keys = [f"{word}#{number}" for word, senses in words for number in range(senses)]
-        vectors.add_vectors(keys, lexicon.embedding.sense_vectors[:, :dimensions])
-        for key, count in zip(keys, lexicon.sense_counts, strict=True):
+        lexicon, words = self.lexicon, self.lexicon.vocabulary.words
+        keys, rows, counts = words, lexicon.plain_vectors(), lexicon.vocabulary.counts
+        if senses:
+            sizes = zip(words, np.diff(lexicon.embedding.offsets), strict=True)
+            keys = [f"{word}#{number}" for word, size in sizes for number in range(size)]
+            rows, counts = lexicon.embedding.sense_vectors, lexicon.sense_counts
+        vectors = KeyedVectors(lexicon.settings.dimensions)
+        vectors.add_vectors(keys, rows[:, : lexicon.settings.dimensions])
+        for key, count in zip(keys, counts, strict=True):
             vectors.set_vecattr(key, "count", count)
+        # A second key for a row, and no second row, so that no word is its own nearest neighbour.
+        for word, (first, last) in zip(words, pairwise(lexicon.embedding.offsets), strict=True):
+            vectors.key_to_index.setdefault(word, int(first + lexicon.sense_counts[first:last].argmax()))
         return vectors
 
     def save(self, path: str | Path) -> None:
         """Write one file of arrays and JSON."""
-        save_lexicon(path, self.lexicon)
+        save_lexicon(path, self.lexicon, self._quotes)
 
     @classmethod
     def load(cls, path: str | Path) -> "SenseModel":
-        return cls(load_lexicon(path))
+        return cls(*load_lexicon(path))
 
     def _spelling(self, word: str) -> str:
         return composed(word if composed(word) in self.lexicon.vocabulary.index else word.lower())
 
 
 def _relearn(
-    text: Text, counts: np.ndarray, settings: SenseModelSettings, seed: int, cache: Cache, *, every: bool
+    text: Text, vocabulary: Vocabulary, settings: SenseModelSettings, seed: int, cache: Cache, *, every: bool
 ) -> Iterator[Stage]:
     """The last stage, or `every` one."""
-    embedding = cache.resumable(train_np_mssg, text, counts, part_of(settings, NpMssgSettings), seed)
+    embedding = cache.resumable(train_np_mssg, text, vocabulary.counts, part_of(settings, NpMssgSettings), seed)
     choices = cache.call(relearning.first_choices, text, embedding, settings.window)
+
+    def stage(done: int, gaussians: Any = None) -> Stage:
+        so_far = settings.model_copy(update={"iterations": done})
+        return Stage(Lexicon(so_far, vocabulary, embedding, _count(text, embedding, choices), gaussians), choices)
+
     if every or not settings.iterations:
-        yield settings.model_copy(update={"iterations": 0}), embedding, None, choices
+        yield stage(0)
     sizes = settings.window, settings.dimensions, settings.variance_floor
     for done in progress(range(1, settings.iterations + 1), label="re-learning", unit="iteration"):
         round_ = relearning.Round(text, embedding, choices, *sizes)
         choices = cache.call(relearning.next_choices, round_)
         if every or done == settings.iterations:
-            yield settings.model_copy(update={"iterations": done}), embedding, round_.gaussians, choices
+            yield stage(done, round_.gaussians)
 
 
-def _improve(text: Text, counts: np.ndarray, settings: SenseModelSettings, seed: int, cache: Cache) -> Iterator[Stage]:
-    one_sense = cache.resumable(train_np_mssg, text, counts, part_of(settings, NpMssgSettings, max_senses=1), seed)
-    words = induction.word_vectors(one_sense, settings.dimensions, settings.whitening)
-    weighted = words * induction.word_weights(counts, counts.sum(), settings.smoothing)[:, None]
-    sizes = settings.dimensions, settings.window, settings.max_senses
-    clustering = cache.call(induction.cluster_contexts, text, weighted, counts, *sizes, seed)
-    senses = induction.sense_vectors(words, clustering, settings.sense_weight)
-    embedding = Embedding(clustering.offsets, weighted, senses, centres=senses[:0])
-    yield settings, embedding, induction.tempered_gaussians(clustering, settings.temperature), clustering.choices
+def _improve(text: Text, vocabulary: Vocabulary, settings: SenseModelSettings, seed: int, cache: Cache) -> Stage:
+    counts, reach = vocabulary.counts, settings.sense_window
+    one_sense = cache.resumable(train_word_vectors, text, counts, part_of(settings, NpMssgSettings, max_senses=1), seed)
+    weights = word_weights(counts, counts.sum(), settings.smoothing)
+    weighted = word_vectors(one_sense, settings.dimensions, settings.whitening) * weights[:, None]
+    words = unit(weighted)  # to the last bit as a loaded model will find them
+    most = np.ones(len(counts), np.int64)
+    most[settings.senses_from : settings.senses_until] = settings.max_senses
+    inventory, shifts = cache.call(induction.induce, text, words, counts, reach, most, settings.merge_from, seed)
+    space = contexts.Space.of(words, counts, reach)
+    choices, fits = cache.call(contexts.choose, text, space, inventory, settings.temperature, NO_SCORES)
+    senses = induction.sense_vectors(words, inventory.offsets, shifts, settings.sense_weight)
+    embedding = Embedding(inventory.offsets, weighted, senses, inventory.directions)
+    lexicon = Induced(
+        settings, vocabulary, embedding, _count(text, embedding, choices), log_shares=inventory.log_shares
+    )
+    return Stage(lexicon, choices, fits)
+
+
+def _count(text: Text, embedding: Embedding, choices: np.ndarray) -> np.ndarray:
+    return np.bincount(relearning.as_rows(text, embedding, choices), minlength=embedding.offsets[-1])
 
 
 def _find(word: str, sentence: Sentence, occurrence: int) -> Mention:

@@ -37,6 +37,7 @@ class Recipe(NamedTuple):
     negatives: int
     max_senses: int
     threshold: float
+    room: np.ndarray  # (words,) the most senses that each may open
     keep: np.ndarray  # (words,) the chance that subsampling keeps a token
     noise: AliasTable
 
@@ -66,11 +67,7 @@ def train_block(
 ) -> None:
     """One pass over the sentences from `first` up to `last`."""
     for sentence in range(first, last):
-        length = 0
-        for token in range(text.starts[sentence], text.starts[sentence + 1]):
-            if next_uniform(state) < recipe.keep[text.words[token]]:
-                scratch.sentence[length] = text.words[token]
-                length += 1
+        length = thin(text, sentence, recipe, scratch, state)
         for position in range(length if length > 1 else 0):
             reach = 1 + next_below(state, recipe.window)
             count = neighbours(scratch.sentence, position, 0, length, reach, scratch.neighbours)
@@ -92,6 +89,17 @@ def train_block(
 
 
 @inlined
+def thin(text: Text, sentence: int, recipe: Recipe, scratch: Scratch, state: np.ndarray) -> int:
+    """Put the words that subsampling keeps in `scratch.sentence`, and count them."""
+    length = 0
+    for token in range(text.starts[sentence], text.starts[sentence + 1]):
+        if next_uniform(state) < recipe.keep[text.words[token]]:
+            scratch.sentence[length] = text.words[token]
+            length += 1
+    return length
+
+
+@inlined
 def draw_targets(scratch: Scratch, count: int, recipe: Recipe, state: np.ndarray) -> None:
     for pair in range(count):
         scratch.targets[pair, 0] = scratch.neighbours[pair]
@@ -108,7 +116,7 @@ def join_cluster(clusters: Clusters, word: int, context: np.ndarray, recipe: Rec
         projection = dot(clusters.sums, sense, context, 0) / clusters.lengths[sense]
         if projection > best:
             chosen, best = sense, projection
-    if opened < recipe.max_senses and best < recipe.threshold * np.sqrt(dot(context, 0, context, 0)):
+    if opened < recipe.room[word] and best < recipe.threshold * np.sqrt(dot(context, 0, context, 0)):
         chosen = first + opened
         clusters.opened[word] = opened + 1
     for d in range(0, context.shape[1], LANES):

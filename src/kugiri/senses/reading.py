@@ -9,12 +9,11 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.special import logsumexp
 
-from kugiri.senses.induction import unit
 from kugiri.senses.training import Embedding
+from kugiri.senses.vectors import unit
 from kugiri.senses.vocabulary import Text
 
 GRAM_LENGTHS = (3, 4)
-MATCH_POWER = 0.7  # people's ratings rise faster over the first shared words than over the last
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def matched_share(likeness: np.ndarray, left_weights: np.ndarray, right_weights:
         return 0.0
     gains = likeness.clip(0, 1) * (left_weights[:, None] + right_weights)
     matched = gains[linear_sum_assignment(gains, maximize=True)].sum()
-    return float(min(matched / (left_weights.sum() + right_weights.sum()), 1) ** MATCH_POWER)
+    return float(min(matched / (left_weights.sum() + right_weights.sum()), 1))
 
 
 def spelling_likeness(left: Sequence[str], right: Sequence[str]) -> np.ndarray:

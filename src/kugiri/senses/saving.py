@@ -4,27 +4,32 @@ from pathlib import Path
 
 import numpy as np
 
-from kugiri._core.storage import LARGEST, loading, require, save_model
+from kugiri._core.storage import LARGEST, Saved, loading, require, save_model
+from kugiri.senses.improved import Induced, Windowed
 from kugiri.senses.labelling import Gaussians
 from kugiri.senses.lanes import padded
 from kugiri.senses.lexicon import Lexicon
+from kugiri.senses.quoting import Quotes
 from kugiri.senses.settings import SenseModelSettings
 from kugiri.senses.training import Embedding
 from kugiri.senses.vocabulary import Vocabulary
 
 MOST_TOKENS = 2**40
+SINCE_VERSION_2 = ("senses_from", "senses_until", "sense_window", "merge_from", "sense_share")
 
 
-def save_lexicon(path: str | Path, lexicon: Lexicon) -> None:
+def save_lexicon(path: str | Path, lexicon: Lexicon, quotes: Quotes) -> None:
     arrays = {"word_counts": lexicon.vocabulary.counts, "sense_counts": lexicon.sense_counts}
     arrays |= lexicon.embedding._asdict() | (lexicon.gaussians._asdict() if lexicon.gaussians else {})
-    meta = {"settings": lexicon.settings.model_dump(), "words": lexicon.vocabulary.words}
-    save_model(path, "SenseModel", meta, arrays)
+    arrays |= {"quotes": quotes.of_sense} | ({"log_shares": lexicon.log_shares} if isinstance(lexicon, Induced) else {})
+    meta = {"settings": lexicon.settings.model_dump(), "words": lexicon.vocabulary.words, "sentences": quotes.sentences}
+    save_model(path, "SenseModel", meta, arrays, version=2)
 
 
-def load_lexicon(path: str | Path) -> Lexicon:
+def load_lexicon(path: str | Path) -> tuple[Lexicon, Quotes]:
     with loading(path, "SenseModel") as saved:
-        settings, words = saved.settings(SenseModelSettings), saved.words("words")
+        settings = saved.settings(SenseModelSettings, SINCE_VERSION_2 if saved.version < 2 else ())
+        words, induced = saved.words("words"), "log_shares" in saved.arrays
         offsets = saved.starts("offsets", len(words), 1, settings.max_senses)
         senses, improved = offsets[-1], settings.method == "improved"
         word_counts = saved.array("word_counts", np.int64, (len(words),), 1, MOST_TOKENS)
@@ -38,9 +43,21 @@ def load_lexicon(path: str | Path) -> Lexicon:
 
         vectors = matrix("global_vectors", len(words)), matrix("sense_vectors", senses)
         require(vectors[1].any(axis=1).all(), "sense_vectors")  # a cosine divides by the length
-        embedding, gaussians = Embedding(offsets, *vectors, matrix("centres", 0 if improved else senses)), None
-        require(("mean" in saved.arrays) == (improved or settings.iterations > 0), "mean")
-        if "mean" in saved.arrays:
-            log_scale = saved.array("log_scale", np.float64, (senses,), low=-np.inf)
-            gaussians = Gaussians(matrix("mean", senses), matrix("precision", senses, 0, LARGEST**2), log_scale)
-    return Lexicon(settings, Vocabulary(words, word_counts), embedding, sense_counts, gaussians)
+        embedding = Embedding(offsets, *vectors, matrix("centres", 0 if improved and not induced else senses))
+        parts, quotes = (settings, Vocabulary(words, word_counts), embedding, sense_counts), _quotes(saved, senses)
+        require(("mean" in saved.arrays) == (not induced and (improved or settings.iterations > 0)), "mean")
+        if induced:
+            require(improved, "log_shares")
+            return Induced(*parts, log_shares=saved.array("log_shares", np.float64, (senses,), high=0)), quotes
+        if "mean" not in saved.arrays:
+            return Lexicon(*parts), quotes
+        log_scale = saved.array("log_scale", np.float64, (senses,), low=-np.inf)
+        gaussians = Gaussians(matrix("mean", senses), matrix("precision", senses, 0, LARGEST**2), log_scale)
+        return (Windowed if improved else Lexicon)(*parts, gaussians), quotes
+
+
+def _quotes(saved: Saved, senses: int) -> Quotes:
+    if saved.version < 2:
+        return Quotes.none(senses)
+    sentences = saved.value("sentences", list[str])
+    return Quotes(sentences, saved.array("quotes", np.int64, (senses, None), -1, len(sentences) - 1))

@@ -17,6 +17,9 @@ class NpMssgSettings(BaseModel):
     max_senses: int = Field(5, ge=1, le=50)
     negatives: int = Field(5, ge=1, le=100)
     threshold: float = Field(1.0, ge=-1, le=1)  # λ: a context whose best cosine is under it opens a sense
+    # Only the words between these ranks, counted from the commonest, may have several senses.
+    senses_from: int = Field(0, ge=0)
+    senses_until: int = Field(10**9, ge=0)
     epochs: int = Field(1, ge=0, le=1000)
     optimizer: Literal["adagrad", "sgd"] = "adagrad"
     learning_rate: float = Field(0.025, gt=0, le=1)
@@ -36,7 +39,10 @@ class MethodSettings(NpMssgSettings):
     whitening: float = Field(0.5, ge=0, le=2)  # 0 only centres the vectors; 1 gives every direction one variance
     smoothing: float = Field(1e-3, gt=0)  # a word with this share of the corpus has half a rare word's weight
     sense_weight: float = Field(1.0, ge=0, le=100)  # how far a sense's usual context moves it from its word
-    temperature: float = Field(1.0, ge=1e-3, le=1e6)  # divides the log densities
+    sense_window: int = Field(20, ge=1, le=1000)  # the neighbours on either side that decide a sense
+    merge_from: float = Field(0.44, ge=-1, le=2)  # two clusters of contexts whose cosine reaches it are one sense
+    sense_share: float = Field(0.2, ge=0, le=1)  # of the vector that is compared; the rest is the word's
+    temperature: float = Field(1.0, ge=1e-3, le=1e6)  # divides what the context says of a sense
     context_weight: float = Field(0.3, ge=0, le=100)  # how far the context at hand moves a sense
     context_window: int = Field(10, ge=1, le=1000)
     spelling: bool = True  # words also match by their letters

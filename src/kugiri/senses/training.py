@@ -1,6 +1,7 @@
 """Training NP-MSSG: the arrays, the schedule, the threads and the checkpoints around its loop."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from kugiri.errors import KugiriError
 from kugiri.senses.lanes import padded
 from kugiri.senses.np_mssg import ADAGRAD_DELTA, Clusters, Recipe, Scratch, Weights, train_block
 from kugiri.senses.settings import NpMssgSettings
+from kugiri.senses.skip_gram import train_word_block
 from kugiri.senses.vocabulary import Text
 
 BLOCK_TOKENS = 10_000  # the learning rate and the random stream change from block to block
@@ -34,6 +36,24 @@ class Embedding(NamedTuple):
 def train_np_mssg(
     text: Text, counts: np.ndarray, settings: NpMssgSettings, seed: int, checkpoint: Checkpoint
 ) -> Embedding:
+    return _train(train_block, text, counts, settings, seed, checkpoint)
+
+
+def train_word_vectors(
+    text: Text, counts: np.ndarray, settings: NpMssgSettings, seed: int, checkpoint: Checkpoint
+) -> Embedding:
+    """One sense for each word, by the faster loop."""
+    return _train(train_word_block, text, counts, settings.model_copy(update={"max_senses": 1}), seed, checkpoint)
+
+
+def _train(
+    loop: Callable[..., None],
+    text: Text,
+    counts: np.ndarray,
+    settings: NpMssgSettings,
+    seed: int,
+    checkpoint: Checkpoint,
+) -> Embedding:
     senses, global_, clusters = start(len(counts), settings, seed)
     arrays = [*senses, *global_, *clusters]
     done, saved = checkpoint.load() or (0, [])
@@ -46,10 +66,10 @@ def train_np_mssg(
     def train(number: int) -> None:
         first, last = blocks[number % len(blocks)]
         rate, scratch = learning_rate(number / total, settings), make_scratch(longest, settings)
-        train_block(text, first, last, rate, recipe, senses, global_, clusters, scratch, new_state(seed, number))
+        loop(text, first, last, rate, recipe, senses, global_, clusters, scratch, new_state(seed, number))
 
     saved_at = time.monotonic()
-    with ThreadPoolExecutor(settings.threads) as pool, progress(label="NP-MSSG", total=total, unit="block") as bar:
+    with ThreadPoolExecutor(settings.threads) as pool, progress(label="training", total=total, unit="block") as bar:
         bar.update(done)
         while done < total:
             numbers = range(done, min(done + BLOCKS_PER_ROUND, total))
@@ -83,7 +103,9 @@ def make_recipe(counts: np.ndarray, settings: NpMssgSettings) -> Recipe:
     rarity = settings.subsample * counts.sum() / counts if settings.subsample else np.ones(len(counts))
     keep = (np.sqrt(rarity) + rarity).astype(np.float32)  # word2vec's formula
     noise = alias_table(counts**0.75)
-    return Recipe(settings.window, settings.negatives, settings.max_senses, settings.threshold, keep, noise)
+    room = np.ones(len(counts), np.int32)
+    room[settings.senses_from : settings.senses_until] = settings.max_senses
+    return Recipe(settings.window, settings.negatives, settings.max_senses, settings.threshold, room, keep, noise)
 
 
 def make_scratch(longest: int, settings: NpMssgSettings) -> Scratch:
