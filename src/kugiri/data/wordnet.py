@@ -24,3 +24,10 @@ def open_wordnet(archive: Path) -> Any:
 def count_senses(archive: Path, words: list[str]) -> list[int]:
     wordnet = open_wordnet(archive)
     return [len(wordnet.synsets(word)) for word in words]
+
+
+def count_noun_senses(archive: Path, words: list[str]) -> dict[str, int]:
+    """Of the words that WordNet lists as they are spelt, and only as nouns."""
+    wordnet = open_wordnet(archive)
+    found = {word: wordnet.synsets(word) for word in words if wordnet.lemmas(word)}
+    return {word: len(senses) for word, senses in found.items() if all(sense.pos() == "n" for sense in senses)}

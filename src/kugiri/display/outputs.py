@@ -39,12 +39,13 @@ def drawn_from(
 ]:
     """Hand a part of a chapter the rows of its table that have these values. Without any, the part is None.
 
-    The book links a table or a figure to its table and to the `others` that it reads.
+    A value may be a function of the results. The book links a table or a figure to its table and to the `others`.
     """
 
     def decorate(draw: Any) -> Any:
         def part(results: Results, *arguments: Any, **options: Any) -> Any:
-            if (rows := results.rows(name, **values)).empty:
+            wanted = {column: value(results) if callable(value) else value for column, value in values.items()}
+            if (rows := results.rows(name, **wanted)).empty:
                 return None
             found = draw(results, rows[rows.seed == rows.seed.iloc[0]] if first_seed else rows, *arguments, **options)
             if found is not None and getattr(found, "mime_type", "") != "text/markdown":

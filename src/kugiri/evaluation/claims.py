@@ -15,7 +15,7 @@ MIN_ITEMS = 30  # a bootstrap over fewer is not to be trusted
 class Claim(NamedTuple):
     statement: str  # the paper's claim, in one plain sentence
     statistic: str  # what the effect is
-    experiment: str = "main"  # which experiment judges it
+    experiment: str = "main"  # which experiment judges it, if that one ran
 
 
 class Part(NamedTuple):

@@ -189,8 +189,13 @@ class Design(Generic[S]):
         return results
 
     def save(self, results: Results, folder: Path) -> None:
-        """Write the records, with a row `untested` for each claim that they do not judge."""
+        """Write the records, with a row `untested` for each claim that they do not judge.
+
+        Where several experiments judge a claim, the verdict of the one that the claim names stands.
+        """
         judged = results.claims[results.claims.verdict != "untested"]
+        named = judged.experiment == judged.claim.map({name: claim.experiment for name, claim in self.claims.items()})
+        judged = judged[named | ~judged.claim.isin(judged.claim[named])]
         untested = [
             {"claim": name, "part": "", "experiment": claim.experiment, "dataset": "", "verdict": "untested"}
             for name, claim in self.claims.items()

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from kugiri._core.costs import billed
@@ -115,6 +116,11 @@ def tables_of(found: Sequence[Trial], baselines: Sequence[str], *, brief: bool =
 
 
 def _described(found: Sequence[Trial]) -> list[Row]:
-    systems = {(t.variant, name): entry.system for t in found for name, entry in t.entries.items() if entry.outputs}
+    """A system's `cpu_seconds` are for one seed, summed over the tasks."""
+    rows: dict[tuple[str, str], Row] = {}
     fields = "name", "variant", "seeds", "added", "version", "settings"
-    return [{name: getattr(system, name) for name in fields} for system in systems.values()]
+    for entry in (entry for trial in found for entry in trial.entries.values() if entry.outputs):
+        system = {name: getattr(entry.system, name) for name in fields}
+        row = rows.setdefault((system["variant"], system["name"]), system | {"cpu_seconds": 0})
+        row["cpu_seconds"] = round(row["cpu_seconds"] + fmean(entry.cpu_seconds), 2)
+    return list(rows.values())

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kugiri._core.costs import billed
 from kugiri.cache import Cache
 from kugiri.evaluation.outputs import as_columns
 from kugiri.evaluation.records import Row, Tables, labelled
@@ -56,12 +57,15 @@ class Entry:
     numbers: dict[int, Frames] = field(default_factory=dict)
     scores: dict[Key, dict[int, np.ndarray]] = field(default_factory=lambda: defaultdict(dict))
     sizes: dict[Key, int] = field(default_factory=dict)
+    cpu_seconds: list[float] = field(default_factory=list)  # to train, and to answer every item
 
     @classmethod
     def of(cls, system: System, task: Task, store: Cache) -> "Entry":
         entry = cls(system, task)
         for seed in system.seeds:
-            outputs = entry.outputs[seed] = system.outputs(task, seed, store)
+            with billed() as bill:
+                outputs = entry.outputs[seed] = system.outputs(task, seed, store)
+            entry.cpu_seconds.append(bill.total()[1])
             entry.add(seed, {items: task.judge(items, frame) for items, frame in outputs.items()})
         return entry
 

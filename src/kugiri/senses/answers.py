@@ -38,12 +38,5 @@ class Label(_LabelFields):
     start: int | None = None
     end: int | None = None
 
-    def __new__(
-        cls, word: str, sense: int | None, probabilities: list[float], start: int | None = None, end: int | None = None
-    ) -> Self:
-        label = super().__new__(cls, word, sense, probabilities)
-        label.start, label.end = start, end
-        return label
-
     def __repr__(self) -> str:
         return f"{super().__repr__()[:-1]}, start={self.start}, end={self.end})"

@@ -10,6 +10,16 @@ from kugiri.senses.reading import Reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Even(Lexicon):
+    """NP-MSSG's choices, but with the same weight on each of a word's senses in avgSimC."""
+
+    def read(self, sentences: Sequence[Words]) -> Reading:
+        reading = super().read(sentences)
+        senses = np.diff(self.embedding.offsets)[reading.text.words, None]
+        return replace(reading, log_weights=np.where(np.arange(self.settings.max_senses) < senses, 0, -np.inf))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Blind(Lexicon):
     """NP-MSSG's vectors, chosen with no regard to context: at random with a seed, or else the commonest."""
 

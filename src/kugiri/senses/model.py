@@ -139,11 +139,10 @@ class SenseModel:
             for word, label, chances in zip(reading.text.words, reading.labels, reading.probabilities(), strict=True)
         )
         index = self.lexicon.vocabulary.index
-        places = spans(sentence) if isinstance(sentence, str) else [(None, None)] * len(words)
-        return [
-            Label(word, *(next(known) if word in index else (None, [])), *place)
-            for word, place in zip(words, places, strict=True)
-        ]
+        labels = [Label(word, *next(known)) if word in index else Label(word, None, []) for word in words]
+        for label, place in zip(labels, spans(sentence) if isinstance(sentence, str) else [], strict=False):
+            label.start, label.end = place
+        return labels
 
     def word_similarity(
         self,

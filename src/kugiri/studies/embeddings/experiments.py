@@ -9,12 +9,23 @@ from typing import Any, ClassVar
 import numpy as np
 
 from kugiri.errors import KugiriError
-from kugiri.evaluation import Add, Experiment, Part, Run, Tables, Task, Trial, claim_rows, labelled, running
+from kugiri.evaluation import Add, Experiment, Part, Row, Run, Tables, Task, Trial, claim_rows, labelled, running
 from kugiri.studies.embeddings import systems
-from kugiri.studies.embeddings.settings import FRESH, LONGER, SENSITIVITY, Changes, EmbeddingSettings, variant_name
+from kugiri.studies.embeddings.settings import (
+    CALIBRATED,
+    FRESH,
+    LEARNED,
+    LONGER,
+    SENSITIVITY,
+    Changes,
+    EmbeddingSettings,
+    variant_name,
+)
 
 BASELINES = ("skip-gram", "one-sense", "np-mssg", "tf-idf")
 FRESH_SEED_OFFSET = 1000
+COLLAPSED_FROM = 0.8  # the mean cosine of two senses
+COLLAPSED = "the baseline has collapsed, so that its vectors point one way"
 LARGE = ("costly_seeds", "large_corpus", "large_corpus_words")
 EmbeddingRun = Run[EmbeddingSettings]
 
@@ -25,14 +36,15 @@ class SimilarityTask(Task):
     numeric = True
     paper_systems: ClassVar[Sequence[str]]
     ablations: ClassVar[Mapping[str, Changes]]
-    answer: ClassVar[systems.Answer]
+    answer: ClassVar[systems.Answer]  # with a column `one_way`
+    yardstick: ClassVar[tuple[str, Callable[..., Any]]]
 
     def __init__(self, run: EmbeddingRun) -> None:
         self.run = run
 
     @abstractmethod
-    def claims(self, trial: Trial) -> dict[str, list[Part]]:
-        """Those that the trial's systems can judge."""
+    def effects(self, trial: Trial) -> dict[str, list[Part]]:
+        """Of the claims that the trial's systems can judge."""
 
     @abstractmethod
     def analyse(self, trial: Trial) -> Iterator[Tables]:
@@ -42,11 +54,30 @@ class SimilarityTask(Task):
     def gaps_from_paper(self, trial: Trial) -> list[float]:
         """Our scores less those in the paper's table."""
 
+    def claims(self, trial: Trial) -> list[Row]:
+        """No claim is judged on a collapsed baseline, or where re-learning changed nothing."""
+        if not (effects := self.effects(trial)):
+            return []
+        before, after = (trial[system].outputs.values() for system in self.paper_systems[:2])
+        same = all(
+            old[items].output.equals(new[items].output) for old, new in zip(before, after, strict=True) for items in old
+        )
+        doubt = COLLAPSED if self.one_way(trial) >= COLLAPSED_FROM else "re-learning changed nothing" * same
+        return list(
+            claim_rows(
+                {name: [part._replace(doubt=doubt or part.doubt) for part in parts] for name, parts in effects.items()}
+            )
+        )
+
+    def one_way(self, trial: Trial) -> float:
+        return float(np.mean([outputs[self.sets[0]].one_way[0] for outputs in trial["np-mssg"].outputs.values()]))
+
     @classmethod
     def enter(cls, settings: EmbeddingSettings, add: Add) -> None:
         for name, recipe in systems.recipes(settings).items():
             if name in settings.systems:
                 systems.enter(add, cls.answer, name, recipe)
+        systems.enter_yardstick(add, settings, *cls.yardstick)
 
     @classmethod
     def enter_open_points(cls, settings: EmbeddingSettings, add: Add) -> None:
@@ -61,8 +92,7 @@ class SimilarityTask(Task):
     def enter_ablations(cls, settings: EmbeddingSettings, add: Add) -> None:
         """The improved method with one part taken out at a time."""
         recipes = {name: settings.improved(**changes) for name, changes in {"": {}, **cls.ablations}.items()}
-        # Plain skip-gram vectors from our trainer, given as much training as the improved method has.
-        recipes["plain word vectors"] = {**settings.improved(max_senses=1, iterations=0), "method": "paper"}
+        recipes[systems.PLAIN] = {**settings.improved(max_senses=1, iterations=0), "method": systems.PLAIN}
         for variant, recipe in recipes.items():
             systems.enter(add, cls.answer, "improved", recipe, variant=variant)
 
@@ -70,8 +100,10 @@ class SimilarityTask(Task):
 def headline(run: EmbeddingRun, trials: Sequence[Trial], *, judged: bool = False) -> Iterator[Tables]:
     """The claims' effects are always recorded, and are verdicts if `judged`."""
     task: Any = trials[0].task
-    effects = list(claim_rows(task.claims(trials[0])))
+    effects = task.claims(trials[0])
     yield {"effects": labelled(effects, variant=""), "claims": effects if judged else []}
+    if trials[0].has("np-mssg"):
+        yield {"collapse": [{"one_way": task.one_way(trials[0])}]}
     yield from task.analyse(trials[0])
 
 
@@ -87,7 +119,7 @@ def sensitivity(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     fresh = running.trials([task], [replace(nearest[name].system, **again) for name in task.paper_systems], {})
     yield from running.tables_of(fresh, (), brief=True)
     for trial in [*trials, *fresh]:
-        yield {"effects": labelled(claim_rows(task.claims(trial)), variant=trial.variant)}
+        yield {"effects": labelled(task.claims(trial), variant=trial.variant)}
         yield {"distances": [{"variant": trial.variant, "distance": distance(trial)}]}
 
 
@@ -102,10 +134,32 @@ def shared_experiments(
     task: type[SimilarityTask], needs: Callable[[EmbeddingSettings], Sequence[str]]
 ) -> dict[str, Experiment[EmbeddingSettings]]:
     base = Experiment(lambda run: [task(run)], task.enter, headline, BASELINES, needs=needs)
-    large = replace(base, changes=EmbeddingSettings.on_large_corpus, reads=LARGE, tied=True)
+    judged, yardstick = partial(headline, judged=True), task.yardstick[0]
+    controls = (*systems.UNTRAINED_SENSES, "equal-weights")  # of what the paper's figures owe to chance
+    others = (yardstick, "improved", "skip-gram", "one-sense")
+
+    def calibrated(settings: EmbeddingSettings) -> Changes:
+        return CALIBRATED | settings.without(*others) | {"seeds": settings.calibrated_seeds}
+
+    def longer(settings: EmbeddingSettings) -> Changes:
+        return LONGER | settings.fewer_seeds() | settings.without(yardstick, *controls)
+
+    def on_large_corpus(settings: EmbeddingSettings) -> Changes:
+        return settings.on_large_corpus() | settings.without(*controls)
+
+    large = replace(base, changes=on_large_corpus, reads=LARGE, tied=True)
     return {
-        "main": replace(base, analyse=partial(headline, judged=True)),
-        "longer": replace(base, changes=lambda settings: settings.fewer_seeds() | LONGER, reads=LARGE[:1]),
+        "main": replace(base, analyse=judged),
+        "calibrated": replace(
+            base,
+            analyse=judged,
+            baselines=("np-mssg", "untrained-senses"),
+            changes=calibrated,
+            reads=["calibrated_seeds"],
+            tied=True,
+        ),
+        "learned": replace(base, changes=lambda settings: LEARNED | settings.without(*others, *controls)),
+        "longer": replace(base, changes=longer, reads=LARGE[:1]),
         "large": large,
         "sensitivity": replace(
             base, enter=task.enter_open_points, analyse=sensitivity, baselines=(), brief=True, reads=LARGE[:1]

@@ -1,6 +1,6 @@
 """The parameters and profiles of both chapters, and the settings that `sensitivity` and `ablation` try."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -15,7 +15,9 @@ class EmbeddingSettings(RunSettings, MethodSettings):
     large_corpus_words: int = Field(10_000_000, ge=1, le=100_000_000)
     pairs: str = Field("sample", min_length=1)
     dev: str = Field("sample", min_length=1)
-    costly_seeds: int = Field(3, ge=1)  # the experiments other than `main` take this many of `seeds`
+    ambiguous_words: str = Field("sample", min_length=1)
+    costly_seeds: int = Field(3, ge=1)  # the costlier experiments take this many of `seeds`
+    calibrated_seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field([101], min_length=1)  # none was searched with
     improved_epochs: int = Field(IMPROVED_TRAINING["epochs"], ge=1, le=1000)
     improved_learning_rate: float = Field(IMPROVED_TRAINING["learning_rate"], gt=0, le=1)
     improved_subsample: float = Field(IMPROVED_TRAINING["subsample"], ge=0, lt=1)
@@ -32,29 +34,45 @@ class EmbeddingSettings(RunSettings, MethodSettings):
     def fewer_seeds(self) -> dict[str, Any]:
         return {"seeds": self.seeds[: self.costly_seeds]}
 
+    def without(self, *systems: str) -> dict[str, Any]:
+        return {"systems": [name for name in self.systems if name not in systems]}
+
     def on_large_corpus(self) -> dict[str, Any]:
         return {**self.fewer_seeds(), "corpus": self.large_corpus, "corpus_words": self.large_corpus_words}
 
 
 Changes = dict[str, Any]
-# gensim's defaults. One pass over a million words, which the claims are judged at, learns next to nothing.
-LONGER: Changes = {"optimizer": "sgd", "epochs": 5}
+PROGRAM: Changes = {"optimizer": "adagrad", "learning_rate": 0.025, "epochs": 1, "subsample": 1e-3, "threshold": 1}
+# The nearest of `SEARCHED` to the paper's baseline in which, as there, "the" has one sense. The claims are judged here.
+CALIBRATED: Changes = PROGRAM | {"optimizer": "sgd", "learning_rate": 2e-4, "senses_from": 100}
+LONGER: Changes = {"optimizer": "sgd", "epochs": 5}  # gensim's defaults
+LEARNED: Changes = LONGER | {"learning_rate": 0.1}  # the best of four on the development sets, with no collapse
+JUDGED = "calibrated"  # the experiment whose verdicts stand. A run without it takes those of `main`.
 DATA_PARAMETERS = ("corpus", "pairs", "dev")
 FRESH = "fresh seeds: "  # opens the name of the variant that is run again
 
-# The paper's open points, one at a time, then epochs against λ. The first is the setting that claims are judged at.
+_ONE_SENSE_FOR_THE = (3e-4, 1), (4e-4, 1), (2.5e-4, 10), (1.5e-4, 100), (2e-4, 100), (2.5e-4, 100)
+_SGD = PROGRAM | {"optimizer": "sgd"}
+SEARCHED: list[Changes] = [
+    *(PROGRAM | {"learning_rate": rate} for rate in (0.025, 0.1, 1e-4, 1.3e-4)),
+    *(_SGD | {"learning_rate": rate} for rate in (2e-4, 3e-4, 4e-4, 5e-4, 7e-4, 1.3e-3, 0.2)),
+    *(_SGD | {"learning_rate": rate, "subsample": share} for rate, share in ((3e-4, 0), (1e-3, 1e-4), (5e-3, 1e-5))),
+    *(_SGD | {"learning_rate": rate, "senses_from": rank} for rate, rank in _ONE_SENSE_FOR_THE),
+    _SGD | {"learning_rate": 4e-4, "senses_until": 4000},
+    _SGD | {"learning_rate": 4e-4, "threshold": 0.1},
+    _SGD | {"learning_rate": 2e-4, "epochs": 2},
+]
+
+# The run's own setting and its neighbours, and then the calibrated one and its, with other readings of Algorithm 1.
 SENSITIVITY: list[Changes] = [
     {},
-    *({"threshold": value} for value in (-0.5, 0.1, 0.9)),
-    {"epochs": 3},
-    *({"subsample": value} for value in (0, 1e-4)),
-    *({"variance_floor": value} for value in (1e-6, 0.1)),
-    {"normalised": False},
-    {"learning_rate": 0.0025},
+    {"threshold": 0.1},
     {"optimizer": "sgd"},
-    {"optimizer": "sgd", "learning_rate": 0.0025},
-    LONGER,
-    *({"epochs": 3, "threshold": value} for value in (0.1, 0.9)),
+    CALIBRATED,
+    *(CALIBRATED | {"learning_rate": rate} for rate in (1e-4, 4e-4)),
+    CALIBRATED | {"learning_rate": 4e-4, "senses_from": 0},
+    *(CALIBRATED | {"variance_floor": value} for value in (1e-9, 1)),
+    CALIBRATED | {"normalised": False},
 ]
 
 _SHARED: dict[str, Changes] = {"no senses": {"max_senses": 1}, "no whitening": {"whitening": 0}}
@@ -63,7 +81,7 @@ WORD_ABLATIONS: dict[str, Changes] = {
     **_SHARED,
     "no context": {"context_weight": 0},
     "no senses, no context": {"max_senses": 1, "context_weight": 0},
-    "densities tempered by 5": {"temperature": 5},
+    "senses without their word's vector": {"sense_share": 1},
     "centred word vectors alone": {**_BARE, "context_weight": 0},
 }
 SENTENCE_ABLATIONS: dict[str, Changes] = {
@@ -75,19 +93,39 @@ SENTENCE_ABLATIONS: dict[str, Changes] = {
 
 
 def variant_name(changes: Changes) -> str:
-    return " ".join(f"{name}={value}" for name, value in changes.items())
+    if changes.keys() >= CALIBRATED.keys():
+        return f"calibrated {spelt_out(changes, CALIBRATED)}".strip()
+    return spelt_out(changes, {})
 
 
-def profiles(pairs: str, dev: str, experiments: list[str]) -> dict[str, dict[str, Any]]:
+def spelt_out(changes: Changes, usual: Changes = PROGRAM) -> str:
+    return " ".join(f"{name}={value}" for name, value in changes.items() if usual.get(name) != value)
+
+
+def profiles(pairs: str, dev: str, experiments: list[str], systems: list[str]) -> dict[str, dict[str, Any]]:
+    """`systems` are those that download nothing. The `paper` profile has the others too."""
     real = {
         "corpus": "lm1b_heldout",
         "corpus_words": 1_000_000,
         "large_corpus": "enwiki_articles",
+        "ambiguous_words": "coarsewsd20",
         "pairs": pairs,
         "dev": dev,
     }
     return {
-        "sample": {**LONGER, "epochs": 20, "dimensions": 48, "min_count": 3, "improved_subsample": 1e-3},
-        "quick": {**real, **LONGER},
-        "paper": {**real, "seeds": [1, 2, 3, 4, 5], "experiments": experiments},
+        "sample": {
+            **LONGER,
+            "epochs": 20,
+            "dimensions": 48,
+            "min_count": 3,
+            "improved_subsample": 1e-3,
+            "systems": systems,
+        },
+        "quick": {**real, **LONGER, "systems": systems},
+        "paper": {
+            **real,
+            "seeds": [1, 2, 3, 4, 5],
+            "calibrated_seeds": list(range(101, 111)),
+            "experiments": experiments,
+        },
     }

@@ -1,29 +1,42 @@
 """The corpus, and the systems trained on it."""
 
+import logging
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kugiri._core.fingerprint import fingerprint, module_digests
+from kugiri._core.validation import part_of
 from kugiri.cache import Cache, default_cache
 from kugiri.data.catalogue import catalogue
 from kugiri.data.corpora import gensim_file, read_corpus
-from kugiri.errors import KugiriError
+from kugiri.errors import KugiriError, missing_extra
 from kugiri.evaluation import Add, Run
 from kugiri.senses import SenseModel
 from kugiri.senses.baselines import skip_gram_vectors
-from kugiri.senses.blind import Blind
+from kugiri.senses.blind import Blind, Even
 from kugiri.senses.lanes import pad
 from kugiri.senses.lexicon import Lexicon
+from kugiri.senses.settings import NpMssgSettings, SenseModelSettings
+from kugiri.senses.training import train_word_vectors
+from kugiri.senses.vectors import unit
+from kugiri.senses.vocabulary import count_words
+from kugiri.studies.embeddings import yardsticks
 from kugiri.studies.embeddings.settings import Changes, EmbeddingSettings
 
 CORPORA = ("lm1b_heldout", "enwiki_articles")
 RELEARNED = [f"relearned-{number}" for number in range(1, 8)]
 CONTROLS = ("random-senses", "commonest-sense")
+# Five random vectors for a word, chosen by NP-MSSG's centres, and then after one iteration.
+UNTRAINED_SENSES = ("untrained-senses", "untrained-relearned")
+STILL: Changes = {"optimizer": "sgd", "epochs": 1, "learning_rate": 1e-30}  # the centres form, and no vector moves
+PLAIN = "plain word vectors"
 GENSIM_SETTINGS = ("dimensions", "window", "negatives", "epochs", "learning_rate", "subsample", "min_count")
 Answer = Callable[[Lexicon, Any], pd.DataFrame]  # what a model gives for a chapter's items
 
@@ -42,7 +55,7 @@ def load_corpus(run: Run[EmbeddingSettings]) -> list[str]:
 def train(corpus: Sequence[str], settings: dict[str, Any], seed: int, cache: Cache, **options: Any) -> SenseModel:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* at λ = ")  # the records carry this note to the page
-        return SenseModel.train(corpus, seed=seed, cache=cache, **options, **settings)
+        return SenseModel.train(corpus, seed=seed, cache=cache, examples=0, **options, **settings)
 
 
 def stage_name(lexicon: Lexicon) -> str:
@@ -57,9 +70,10 @@ def recipes(settings: EmbeddingSettings, **changes: Any) -> dict[str, Changes]:
     single = {**paper, "max_senses": 1, "iterations": 0}
     return {
         "untrained": {**single, "epochs": 0},
+        **{name: paper | STILL | {"iterations": n} for n, name in enumerate(UNTRAINED_SENSES)},
         "skip-gram": {name: paper[name] for name in GENSIM_SETTINGS},
         "one-sense": single,
-        **dict.fromkeys([*CONTROLS, "np-mssg"], paper | {"iterations": 0}),
+        **dict.fromkeys([*CONTROLS, "equal-weights", "np-mssg"], paper | {"iterations": 0}),
         **{name: paper | {"iterations": n} for n, name in enumerate(RELEARNED[: paper["iterations"]], 1)},
         "improved": settings.improved(),
     }
@@ -71,7 +85,14 @@ def lexicon_of(name: str, recipe: Changes, corpus: list[str], seed: int) -> Lexi
         frame = train(corpus, {**recipe, "epochs": 0, "max_senses": 1, "iterations": 0}, seed, cache).lexicon
         vectors = pad(cache.call(skip_gram_vectors, corpus, frame.vocabulary.words, seed, **recipe))
         return replace(frame, embedding=frame.embedding._replace(sense_vectors=vectors))
+    if recipe.get("method") == PLAIN:  # the improved method's, as its training leaves them
+        settings = SenseModelSettings(**recipe | {"method": "paper"})
+        vocabulary, text = cache.call(count_words, list(corpus), settings.min_count)
+        plain = cache.resumable(train_word_vectors, text, vocabulary.counts, part_of(settings, NpMssgSettings), seed)
+        return Lexicon(settings, vocabulary, plain, vocabulary.counts)
     lexicon = train(corpus, recipe, seed, cache).lexicon
+    if name == "equal-weights":
+        return Even(**vars(lexicon))
     return Blind(**vars(lexicon), seed=seed if name == "random-senses" else None) if name in CONTROLS else lexicon
 
 
@@ -81,3 +102,19 @@ def enter(add: Add, answer: Answer, name: str, recipe: Changes, **options: Any) 
 
     version = fingerprint([module_digests(__name__), answer])[:16]
     add(name, system, settings=recipe, version=version, **options)
+
+
+def enter_yardstick(add: Add, settings: EmbeddingSettings, name: str, system: Callable[..., Any]) -> None:
+    """It runs with one seed, and on the test sets alone: nothing is chosen for it."""
+    if name not in settings.systems:
+        return
+    if find_spec("transformers") is None:
+        logging.getLogger("kugiri").warning(missing_extra(f"{name} is left out, as it needs transformers", "judges"))
+        return
+    model, revision = yardsticks.MODELS[name]
+    add(name, system, settings={"model": model, "revision": revision}, seeds=settings.seeds[:1], splits=["test"])
+
+
+def one_way(lexicon: Lexicon) -> float:
+    """The squared length of the mean unit sense vector: the mean cosine of two senses, and 1 if all point one way."""
+    return float(np.sum(unit(lexicon.embedding.sense_vectors).mean(axis=0, dtype=np.float64) ** 2))

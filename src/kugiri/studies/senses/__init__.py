@@ -1,17 +1,35 @@
 """Re-learning contexts with sense embeddings, scored on words in context."""
 
 from kugiri.evaluation import Design, Experiment
-from kugiri.studies.embeddings.experiments import shared_experiments
+from kugiri.studies.embeddings.experiments import LARGE, shared_experiments
 from kugiri.studies.embeddings.settings import DATA_PARAMETERS, EmbeddingSettings, profiles
-from kugiri.studies.embeddings.systems import CONTROLS, RELEARNED
+from kugiri.studies.embeddings.systems import CONTROLS, RELEARNED, UNTRAINED_SENSES
+from kugiri.studies.senses import calibration, wsi
 from kugiri.studies.senses.claims import CLAIMS
 from kugiri.studies.senses.planted import planted
 from kugiri.studies.senses.task import WordTask, needs
 
-SYSTEMS = ["untrained", "skip-gram", "one-sense", *CONTROLS, "np-mssg", *RELEARNED, "improved"]
-EXPERIMENTS = shared_experiments(WordTask, needs)
-EXPERIMENTS["planted"] = Experiment(analyse=planted, changes=EmbeddingSettings.fewer_seeds, reads=["costly_seeds"])
-PROFILES = profiles("scws", "wic", list(EXPERIMENTS))
+_BASELINES = ["untrained", *UNTRAINED_SENSES, "skip-gram", "one-sense", *CONTROLS, "equal-weights"]
+SYSTEMS = [*_BASELINES, "np-mssg", *RELEARNED, "improved", "distilbert"]
+_FEWER = EmbeddingSettings.fewer_seeds
+EXPERIMENTS = shared_experiments(WordTask, needs) | {
+    "calibration": Experiment(
+        analyse=calibration.search, changes=_FEWER, reads=LARGE[:1], needs=calibration.needs, tied=True
+    ),
+    "planted": Experiment(analyse=planted, changes=_FEWER, reads=LARGE[:1]),
+    "wsi": Experiment(
+        lambda run: [wsi.SenseTask(run)],
+        wsi.enter,
+        wsi.analyse,
+        baselines=("np-mssg", "distilbert"),
+        changes=EmbeddingSettings.on_large_corpus,
+        reads=[*LARGE, "ambiguous_words"],
+        needs=wsi.needs,
+        tied=True,
+    ),
+}
+PROFILES = profiles("scws", "wic", list(EXPERIMENTS), SYSTEMS[:-1])
+_OTHER_FILES = ["large_corpus", "ambiguous_words"]
 STUDY = Design(
-    "senses", EmbeddingSettings, PROFILES, EXPERIMENTS, SYSTEMS, CLAIMS, DATA_PARAMETERS, ["large_corpus"], SYSTEMS
+    "senses", EmbeddingSettings, PROFILES, EXPERIMENTS, SYSTEMS, CLAIMS, DATA_PARAMETERS, _OTHER_FILES, SYSTEMS
 )

@@ -16,9 +16,10 @@ from kugiri.evaluation import Frames, ItemSet, Key, Part, Row, Score, Tables, Tr
 from kugiri.evaluation.correlation import auc, spearman
 from kugiri.evaluation.resampling import interval, over_seeds, weights
 from kugiri.senses.lexicon import Lexicon
+from kugiri.studies.embeddings import yardsticks
 from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
 from kugiri.studies.embeddings.settings import WORD_ABLATIONS, EmbeddingSettings
-from kugiri.studies.embeddings.systems import RELEARNED, load_corpus
+from kugiri.studies.embeddings.systems import RELEARNED, UNTRAINED_SENSES, load_corpus, one_way
 from kugiri.studies.senses import claims
 from kugiri.studies.senses.dynamics import Dynamics, follow
 from kugiri.studies.senses.examples import TARGETS, ambiguity_marks, describe
@@ -29,7 +30,8 @@ MEASURES = ("avg_sim_c", "local_sim")
 
 def answer(lexicon: Lexicon, pairs: Sequence[tuple[Mention, Mention]]) -> pd.DataFrame:
     """The vectors have single precision, so later digits are noise."""
-    return pd.DataFrame(lexicon.compare_words(pairs)).round(6).rename(columns={"avg_sim_c": "output"})
+    found = pd.DataFrame(lexicon.compare_words(pairs)).round(6).rename(columns={"avg_sim_c": "output"})
+    return found.assign(one_way=one_way(lexicon))
 
 
 def needs(settings: EmbeddingSettings) -> list[str]:
@@ -41,6 +43,7 @@ class WordTask(SimilarityTask):
     paper_systems = claims.STAGES
     ablations = WORD_ABLATIONS
     answer = answer
+    yardstick = "distilbert", yardsticks.distilbert
 
     def __init__(self, run: EmbeddingRun) -> None:
         super().__init__(run)
@@ -79,7 +82,7 @@ class WordTask(SimilarityTask):
                         yield Score(Key(name, items.split, metric), rho, size)
                     yield Score(Key(name, items.split, "coverage"), np.array([size / subset.sum()]), size)
 
-    def claims(self, trial: Trial) -> dict[str, list[Part]]:
+    def effects(self, trial: Trial) -> dict[str, list[Part]]:
         name, ratings, parts = self.test.name, self.test.answers, {}
         if trial.has(*self.paper_systems):
             parts = claims.score_claims(trial, name) | {"S3": claims.period_claim(self._dynamics(trial), name)}
@@ -101,6 +104,7 @@ class WordTask(SimilarityTask):
         if trial.has(*self.paper_systems):
             for seed, dynamics in zip(settings.seeds, self._dynamics(trial), strict=True):
                 yield {"dynamics": dynamics.rows(seed)}
+            yield {"mechanism": self._mechanism(trial), "same_sense": self._same_sense(trial)}
         if trial.has(*self.paper_systems[:2]):
             examples, senses = cache.call(describe, self.train, settings.method(), settings.seeds[0], cache)
             words, counted = [word for target in TARGETS for word in target.words], None
@@ -121,6 +125,27 @@ class WordTask(SimilarityTask):
 
     def _local_sims(self, trial: Trial, system: str) -> list[np.ndarray]:
         return [numbers[self.test].local_sim.to_numpy() for numbers in trial[system].numbers.values()]
+
+    def _mechanism(self, trial: Trial) -> Iterator[Row]:
+        """S1's gain if only some pairs took their re-learned localSim, and the rest kept NP-MSSG's."""
+        before, *later = (np.array(self._local_sims(trial, system)) for system in self.paper_systems)
+        known = np.isfinite(before[0])
+
+        def rho(cosines: np.ndarray) -> np.ndarray:
+            return spearman(cosines, self.test.answers[known], weights(len(cosines)))
+
+        start = [rho(row[known]) for row in before]
+        kinds = {"all pairs": known, "a word with itself": ~self._different, "different words": self._different}
+        for name, taken in kinds.items():
+            mixed = np.where(taken, later, before)[:, :, known]  # iterations, seeds, pairs
+            gains = [np.mean([rho(row) for row in mixed[:, n]], axis=0) - first for n, first in enumerate(start)]
+            yield {"pairs": name, "scored": int(np.sum(taken & known)), **interval(over_seeds(gains))._asdict()}
+
+    def _same_sense(self, trial: Trial) -> Iterator[Row]:
+        """How often a word that is paired with itself gets the same sense twice."""
+        for system in filter(trial.has, (*UNTRAINED_SENSES, *self.paper_systems)):
+            cosines = np.array(self._local_sims(trial, system))[:, ~self._different]
+            yield {"system": system, "share": np.sum(cosines > 0.99999) / (np.isfinite(cosines).sum() or np.nan)}
 
     def _confusion(self, trial: Trial, system: str) -> Row:
         """Table 4, as means over the seeds, with the AUC, which no shift of all the cosines can move."""

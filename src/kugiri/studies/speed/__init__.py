@@ -15,7 +15,8 @@ def _benchmark(measure: Callable[..., Any], needs: Callable[[SpeedSettings], lis
 EXPERIMENTS = {
     "np_mssg": _benchmark(senses.np_mssg, senses.needs),
     "threads": _benchmark(senses.threads, senses.needs),
-    "scaling": _benchmark(senses.scaling, lambda settings: [senses.sense_settings(settings).large_corpus]),
+    "scaling": _benchmark(senses.scaling, senses.needs_large),
+    "induction": _benchmark(senses.induction, senses.needs_large),
     "lstm": _benchmark(lstm.lstm, lstm.needs),
     "extraction": _benchmark(translation.extraction, translation.needs),
     "decoding": _benchmark(translation.decoding, translation.needs),

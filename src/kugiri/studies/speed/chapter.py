@@ -3,7 +3,7 @@
 import pandas as pd
 
 from kugiri.display import absent
-from kugiri.display.outputs import Shown, drawn_from, number, say, table, target
+from kugiri.display.outputs import Shown, number, say, table, target
 from kugiri.evaluation import Results
 
 HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_mb": "peak MB", "bleu": "BLEU"}
@@ -46,8 +46,20 @@ def memory(results: Results, experiment: str, limit_mb: int) -> Shown | None:
     return say(f"Memory peaks at {peak:,.0f} MB, {'within' if peak < limit_mb else 'past'} our limit of {limit_mb:,}.")
 
 
-@drawn_from("workload", experiment="scaling")
-def scaling(results: Results, work: pd.DataFrame) -> Shown:
-    part, whole = results.rows("metrics", experiment="scaling", metric="cpu_seconds").value
+def scaling(results: Results, experiment: str = "scaling", most: int | None = None) -> Shown | None:
+    """`most` is our limit on the time that ten times the text may take, as a multiple."""
+    if (work := results.rows("workload", experiment=experiment)).empty:
+        return None
+    part, whole = results.rows("metrics", experiment=experiment, metric="cpu_seconds").value
     growth = work.amount.iloc[1] / work.amount.iloc[0]
-    return say(f"{growth:.1f} times the words take **{whole / part:.1f} times** the CPU time.")
+    text = f"{growth:.1f} times the words take **{whole / part:.1f} times** the CPU time"
+    if most is None:
+        return say(f"{text}.")
+    return say(f"{text}, {'within' if whole / part / growth <= most / 10 else 'past'} our limit of {most} for ten.")
+
+
+def seconds(results: Results, experiment: str, limit: int) -> Shown | None:
+    if (rows := results.rows("metrics", experiment=experiment, metric="cpu_seconds")).empty:
+        return None
+    most = rows.value.max()
+    return say(f"All of it takes {most:.0f} CPU seconds, {'within' if most <= limit else 'past'} our limit of {limit}.")

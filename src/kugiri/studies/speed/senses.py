@@ -17,7 +17,7 @@ from kugiri.studies.embeddings.systems import load_corpus
 from kugiri.studies.senses import STUDY
 from kugiri.studies.speed.settings import SpeedSettings
 
-WARM_UP = ["a b c d"] * 4  # enough to compile the kernels, or to load them
+WARM_UP = ["a b c d"] * 50  # enough to compile the kernels, or to load them
 
 
 def sense_settings(settings: SpeedSettings) -> EmbeddingSettings:
@@ -26,6 +26,10 @@ def sense_settings(settings: SpeedSettings) -> EmbeddingSettings:
 
 def needs(settings: SpeedSettings) -> list[str]:
     return [sense_settings(settings).corpus]
+
+
+def needs_large(settings: SpeedSettings) -> list[str]:
+    return [sense_settings(settings).large_corpus]
 
 
 def sense_corpus(run: Run[SpeedSettings], experiment: str = "main") -> list[str]:
@@ -47,10 +51,10 @@ def gensim_training(corpus: list[str], settings: EmbeddingSettings) -> Callable[
     return lambda: model.train(sentences, total_examples=len(sentences), epochs=LONGER["epochs"])
 
 
-def whole_method(corpus: list[str], settings: EmbeddingSettings) -> Callable[[], str]:
+def whole_method(corpus: list[str], recipe: dict[str, Any]) -> Callable[[], str]:
     warnings.simplefilter("ignore", UserWarning)
-    SenseModel.train(WARM_UP, **settings.method(min_count=1))
-    return lambda: repr(SenseModel.train(corpus, **settings.method()))
+    SenseModel.train(WARM_UP, **recipe | {"min_count": 1})
+    return lambda: repr(SenseModel.train(corpus, **recipe))
 
 
 def _words(corpus: list[str]) -> int:
@@ -75,12 +79,22 @@ def threads(run: Run[SpeedSettings]) -> Tables:
 
 
 def scaling(run: Run[SpeedSettings]) -> Tables:
-    """From text to the seventh iteration, once each, on a tenth of the large corpus and on all of it."""
+    """From text to the seventh iteration."""
+    return _scaling(run, sense_settings(run.settings).method())
+
+
+def induction(run: Run[SpeedSettings]) -> Tables:
+    """From text to the improved method's senses, with their examples."""
+    return _scaling(run, sense_settings(run.settings).improved())
+
+
+def _scaling(run: Run[SpeedSettings], recipe: dict[str, Any]) -> Tables:
+    """Once each, on a tenth of the large corpus and on all of it."""
     whole, settings = sense_corpus(run, "large"), sense_settings(run.settings)
     metrics: list[dict[str, Any]] = []
     workload = []
     for variant, corpus in {"share=0.1": whole[: len(whole) // 10], "share=1": whole}.items():
-        timings = {"kugiri": [measure(whole_method, corpus, settings)]}
+        timings = {"kugiri": [measure(whole_method, corpus, recipe)]}
         metrics += metric_rows(timings, None, dataset=settings.large_corpus, variant=variant)
         workload.append({"variant": variant, "amount": _words(corpus), "unit": "words"})
     return {"metrics": metrics, "workload": workload}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from kugiri._core.words import tokenize
 from kugiri.data import SAMPLE
@@ -13,12 +14,14 @@ from kugiri.data.catalogue import catalogue
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Add, Frames, ItemSet, Key, Part, Row, Score, Tables, Training, Trial, interval, weights
 from kugiri.evaluation.correlation import pearson, spearman
+from kugiri.evaluation.resampling import over_seeds
 from kugiri.senses import SenseModel
 from kugiri.senses.baselines import tf_idf
 from kugiri.senses.lexicon import Lexicon
+from kugiri.studies.embeddings import yardsticks
 from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
 from kugiri.studies.embeddings.settings import SENTENCE_ABLATIONS, EmbeddingSettings
-from kugiri.studies.embeddings.systems import CONTROLS, lexicon_of, load_corpus
+from kugiri.studies.embeddings.systems import CONTROLS, UNTRAINED_SENSES, lexicon_of, load_corpus, one_way
 from kugiri.studies.sts import claims
 
 HELD_OUT = "cxc_sts"  # the test split of Crisscrossed Captions, which no choice was made on
@@ -28,7 +31,10 @@ CHANGE_BINS = np.linspace(0, 1, 11)
 
 
 def answer(lexicon: Lexicon, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
-    """With each pair's known tokens' `labels`, the words that its sentences share, and how many have the same sense."""
+    """With each pair's known tokens' `labels`, the words that its sentences share, and how many have the same sense.
+
+    `overlap` is the cosine that the sums would have if no two senses' vectors had anything in common.
+    """
     words = [(tokenize(left), tokenize(right)) for left, right in pairs]
     sentences = [side for pair in words for side in pair]
     reading = lexicon.read(sentences)
@@ -37,12 +43,17 @@ def answer(lexicon: Lexicon, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
     _, left, right = np.intersect1d(keys[side == 0], keys[side == 1], return_indices=True)  # first occurrences
     sharing = pair_of_token[side == 0][left]
     same = reading.labels[side == 0][left] == reading.labels[side == 1][right]
+    size = len(sentences), len(lexicon.sense_counts)
+    bags = sparse.csr_array((np.ones(len(keys)), (reading.text.sentence_of_token(), reading.labels)), shape=size)
+    lengths = np.sqrt(np.maximum((bags * bags).sum(axis=1), 1))
     columns = {
         "output": lexicon.compare_sentences(words),
         "coverage": len(keys) / max(sum(map(len, sentences)), 1),
         "labels": [part.tobytes() for part in np.split(reading.labels.astype(np.int32), reading.text.starts[2:-1:2])],
         "shared": np.bincount(sharing, minlength=len(pairs)),
         "same": np.bincount(sharing, same, minlength=len(pairs)),
+        "overlap": (bags[0::2] * bags[1::2]).sum(axis=1) / (lengths[0::2] * lengths[1::2]),
+        "one_way": one_way(lexicon),
     }
     return pd.DataFrame(columns)
 
@@ -75,6 +86,7 @@ class SentenceTask(SimilarityTask):
     paper_systems = tuple(claims.COLUMNS)
     ablations = SENTENCE_ABLATIONS
     answer = answer
+    yardstick = "minilm", yardsticks.minilm
 
     def __init__(self, run: EmbeddingRun) -> None:
         super().__init__(run)
@@ -121,7 +133,7 @@ class SentenceTask(SimilarityTask):
             _, by_set, sizes = zip(*scores, strict=True)
             yield Score(Key("mean", split, metric), np.mean(by_set, axis=0), sum(sizes))
 
-    def claims(self, trial: Trial) -> dict[str, list[Part]]:
+    def effects(self, trial: Trial) -> dict[str, list[Part]]:
         if not trial.has(*self.paper_systems):
             return {}
         (before, after), key = map(trial.__getitem__, self.paper_systems), Key("mean", "test", "pearson")
@@ -140,16 +152,27 @@ class SentenceTask(SimilarityTask):
         ]
 
     def analyse(self, trial: Trial) -> Iterator[Tables]:
-        for system in filter(trial.has, (*CONTROLS, *self.paper_systems, "improved")):
+        for system in filter(trial.has, (*UNTRAINED_SENSES, *CONTROLS, *self.paper_systems, "improved")):
             frames = pd.concat(outputs[items] for outputs in trial[system].outputs.values() for items in self.tests)
             yield {
                 "shared_words": [{"system": system, "same_sense": frames.same.sum() / (frames.shared.sum() or np.nan)}]
             }
-            if system not in CONTROLS:
+            if system not in (*UNTRAINED_SENSES, *CONTROLS):
                 yield {"sentence_example": self._example(system, dict(trial[system].system.settings))}
         if trial.has(*self.paper_systems):
             gap = interval(claims.change_gap(*self._changes(trial, standardised=True)))
             yield {"changes": self._histograms(trial), "standardised_gap": [gap._asdict()]}
+            yield {"overlap_gain": [self._overlap_gain(trial)]}
+
+    def _overlap_gain(self, trial: Trial) -> Row:
+        """S5's gain, with the senses' overlap in place of the vectors."""
+
+        def score(outputs: Frames) -> np.ndarray:
+            drawn = ((items, weights(len(items.items), stream=self.sets.index(items) + 1)) for items in self.tests)
+            return np.mean([pearson(outputs[items].overlap.to_numpy(), items.answers, w) for items, w in drawn], axis=0)
+
+        before, after = (over_seeds(list(map(score, trial[name].outputs.values()))) for name in self.paper_systems)
+        return interval(after - before)._asdict()
 
     def _example(self, system: str, recipe: Row) -> Iterator[Row]:
         model = SenseModel(lexicon_of(system, recipe, self.train, self.run.settings.seeds[0]))

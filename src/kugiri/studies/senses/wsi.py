@@ -1,0 +1,174 @@
+"""Word sense induction: do a system's senses divide a word's sentences as its true senses do?"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kugiri._core.words import Mention
+from kugiri.cache import Cache
+from kugiri.data import SAMPLE
+from kugiri.data.catalogue import catalogue
+from kugiri.data.senses_in_context import read_words
+from kugiri.data.wordnet import count_noun_senses
+from kugiri.errors import KugiriError
+from kugiri.evaluation import Add, Frames, ItemSet, Key, Row, Score, Tables, Task, Training, Trial, weights
+from kugiri.evaluation.resampling import totals
+from kugiri.senses.lexicon import Lexicon
+from kugiri.studies.embeddings import systems, yardsticks
+from kugiri.studies.embeddings.experiments import EmbeddingRun
+from kugiri.studies.embeddings.settings import EmbeddingSettings
+
+PUBLIC = "coarsewsd20"
+OURS = ("np-mssg", "relearned-1", "improved")
+HALVES = ("first half", "second half")  # of the words. Choices are made on the first half's training sentences.
+COMMON = 200  # tokens
+CONFIDENCE_BINS = np.array([0, 0.6, 0.7, 0.8, 0.9, 0.97])
+
+
+def answer(lexicon: Lexicon, mentions: Sequence[Mention]) -> pd.DataFrame:
+    """Each mention's sense, and the `chances` of all its word's senses."""
+    known = [number for number, mention in enumerate(mentions) if mention.word in lexicon.vocabulary.index]
+    reading, targets = lexicon.read_mentions([mentions[number] for number in known], lexicon.reach)
+    firsts, lasts = (lexicon.embedding.offsets[reading.text.words[targets] + step] for step in (0, 1))
+    rows: list[tuple[int | None, list[float]]] = [(None, [])] * len(mentions)
+    senses, chances = reading.labels[targets] - firsts, reading.probabilities(targets)
+    for number, sense, row, size in zip(known, senses.tolist(), chances.tolist(), lasts - firsts, strict=True):
+        rows[number] = sense, row[:size]
+    return pd.DataFrame(rows, columns=["output", "chances"], dtype=object)
+
+
+def enter(settings: EmbeddingSettings, add: Add) -> None:
+    for name, recipe in systems.recipes(settings).items():
+        if name in OURS and name in settings.systems:
+            systems.enter(add, answer, name, recipe)
+    systems.enter_yardstick(add, settings, "distilbert", yardsticks.distilbert_senses)
+
+
+def needs(settings: EmbeddingSettings) -> list[str]:
+    return [PUBLIC, "wordnet"] if settings.ambiguous_words == PUBLIC else []
+
+
+def adjusted_rand_index(found: Sequence[Any], true: Sequence[Any], drawn: np.ndarray) -> np.ndarray:
+    """Hubert and Arabie's, on each resample. 0 is chance, and 1 the same partition."""
+
+    def pairs_together(*labellings: Sequence[Any]) -> np.ndarray:
+        groups = pd.MultiIndex.from_arrays(list(map(np.array, labellings))).factorize()[0]
+        sizes = totals(groups[:, None] == np.flatnonzero(np.bincount(groups)), drawn)
+        return (sizes * (sizes - 1) / 2).sum(axis=1)
+
+    ours, theirs, both = pairs_together(found), pairs_together(true), pairs_together(found, true)
+    chance = ours * theirs / max(len(true) * (len(true) - 1) / 2, 1)
+    room = (ours + theirs) / 2 - chance
+    return np.divide(both - chance, room, out=np.ones(len(room)), where=room > 1e-9)
+
+
+class SenseTask(Task):
+    """The training text is the corpus and then the words' training sentences, without their senses."""
+
+    categorical = True
+
+    def __init__(self, run: EmbeddingRun) -> None:
+        name = run.settings.ambiguous_words
+        if name in catalogue() and name != PUBLIC:
+            raise KugiriError(f"{name} has no true senses. Give ambiguous_words {PUBLIC}, or a folder in its layout.")
+        folder = SAMPLE / "senses" / "ambiguous" if name == "sample" else run.data(name)
+        words = read_words(folder, "utf-8" if name in ("sample", PUBLIC) else run.settings.encoding)
+        if taken := words.keys() & {"mean", *HALVES}:
+            raise KugiriError(f'"{min(taken)}" names an average in the records. Move that folder out of {folder}.')
+        self.first_half = list(words)[: (len(words) + 1) // 2]
+        self.sets = [ItemSet(word, "test", *words[word]["test"]) for word in words]
+        self.sets += [ItemSet(word, "dev", *words[word]["train"]) for word in self.first_half]
+        extra = [" ".join(mention.words) for splits in words.values() for mention in splits["train"].mentions]
+        self.train = Training([*systems.load_corpus(run), *extra])
+
+    def describe(self, items: ItemSet) -> pd.DataFrame:
+        rows = [(mention.position, " ".join(mention.words)) for mention in items.items]
+        return pd.DataFrame(rows, columns=["position", "sentence"]).assign(sense=items.answers)
+
+    def is_headline(self, dataset: str) -> bool:
+        return dataset in ("mean", *HALVES)
+
+    def score(self, numbers: Frames) -> Iterator[Score]:
+        groups: dict[tuple[str, str], list[Score]] = {}
+        for items, frame in numbers.items():
+            drawn = weights(len(frame), stream=self.sets.index(items) + 1)
+            index = adjusted_rand_index(frame.output.tolist(), items.answers, drawn)
+            yield (score := Score(Key(items.name, items.split, "ari"), index, len(frame)))
+            half = [HALVES[items.name not in self.first_half]] * (items.split == "test")
+            for group in ("mean", *half):
+                groups.setdefault((group, items.split), []).append(score)
+        for (group, split), scores in groups.items():
+            _, by_word, sizes = zip(*scores, strict=True)
+            yield Score(Key(group, split, "ari"), np.mean(by_word, axis=0), sum(sizes))
+
+
+def analyse(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    (trial,) = trials
+    for system in filter(trial.has, OURS):
+        tests = [
+            (seed, items, frame)
+            for seed, outputs in trial[system].outputs.items()
+            for items, frame in outputs.items()
+            if items.split == "test"
+        ]
+        yield {
+            "sense_counts": [
+                {"system": system, "seed": seed, "word": items.name, "true": len(set(items.answers)), "found": found}
+                for seed, items, frame in tests
+                for found in [int(frame.chances.map(len).median())]
+            ],
+            "confidence": _confidence(
+                system, [graded(frame.chances.tolist(), items.answers) for _, items, frame in tests]
+            ),
+        }
+    if trial.has("improved") and needs(run.settings):
+        yield {"nouns": _nouns(run, trial)}
+
+
+def graded(chances: Sequence[list[float]], true: Sequence[str]) -> pd.DataFrame:
+    """The likeliest true sense's probability, and whether it is right. A sense stands for its commonest."""
+    size = int(np.median(list(map(len, chances))))
+    kept = [number for number, row in enumerate(chances) if len(row) == size > 0]
+    if not kept:
+        return pd.DataFrame({"confidence": [], "right": []})
+    table, truth = np.array([chances[number] for number in kept]), pd.factorize(np.array(true)[kept])[0]
+    classes = np.eye(truth.max() + 1)
+    by_class = table @ classes[(table.T @ classes[truth]).argmax(axis=1)]
+    return pd.DataFrame({"confidence": by_class.max(axis=1), "right": by_class.argmax(axis=1) == truth})
+
+
+def _confidence(system: str, words: Sequence[pd.DataFrame]) -> list[Row]:
+    """Each word has the same weight, as in the score."""
+    rows = pd.concat([frame.assign(weight=1 / max(len(frame), 1) / len(words)) for frame in words])
+    return [
+        {
+            "system": system,
+            "share": own.weight.sum(),
+            **{name: np.average(own[name].astype(float), weights=own.weight) for name in ("confidence", "right")},
+        }
+        for _, own in rows.groupby(np.digitize(rows.confidence, CONFIDENCE_BINS))
+    ]
+
+
+def _nouns(run: EmbeddingRun, trial: Trial) -> Iterator[Row]:
+    """How many of the corpus's nouns get one sense, by how many WordNet gives them."""
+    improved = trial["improved"].system
+    for seed in improved.seeds:
+        words, tokens, found = run.cache.call(inventory, trial.task.train, dict(improved.settings), seed, run.cache)
+        listed = run.cache.call(count_noun_senses, run.data("wordnet") / "wordnet.zip", words)
+        senses = np.array([listed.get(word, 0) for word in words])
+        for kind, members in {"one": senses == 1, "two": senses == 2, "three or more": senses >= 3}.items():
+            for least in (0, COMMON):
+                if (chosen := members & (tokens >= least)).any():
+                    size = {"nouns": chosen.sum(), "single": np.mean(found[chosen] == 1)}
+                    yield {"seed": seed, "wordnet_senses": kind, "least_tokens": least, **size}
+
+
+def inventory(
+    corpus: list[str], recipe: dict[str, Any], seed: int, cache: Cache
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The words, with each one's tokens and number of senses."""
+    lexicon = systems.train(corpus, recipe, seed, cache).lexicon
+    return lexicon.vocabulary.words, lexicon.vocabulary.counts, np.diff(lexicon.embedding.offsets)
