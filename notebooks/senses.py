@@ -18,24 +18,28 @@
 # A parameter left at None takes its default, which the profile may change.
 profile = "sample"  # sample, quick or paper (default 'sample')
 seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3, 4, 5])
-costly_seeds = None  # how many of the seeds the experiments other than main use (default 3)
+costly_seeds = None  # how many of the seeds the costlier experiments use (default 3)
+calibrated_seeds = None  # calibrated's own (default [101]; paper [101, 102, 103, 104, 105, 106, 107, 108, 109, 110])
 out_dir = None  # the records go in its folder senses (default 'out')
-experiments = None  # main, longer, large, sensitivity, ablation, planted (default ['main']; paper all)
-systems = None  # such as untrained, skip-gram, one-sense, np-mssg, relearned-1, improved (default all)
+experiments = None  # such as main, calibrated, learned, large, wsi, ablation (default ['main']; paper all)
+systems = None  # such as untrained, np-mssg, relearned-1, improved; only paper has distilbert (default all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
 corpus = None  # running text: a file, or a name (default 'sample'; quick and paper 'lm1b_heldout')
 corpus_words = None  # how many of its words to use (default 100000000; quick and paper 1000000)
-large_corpus = None  # for large and ablation (default 'sample'; quick and paper 'enwiki_articles')
+large_corpus = None  # for large, wsi and ablation (default 'sample'; quick and paper 'enwiki_articles')
 large_corpus_words = None  # how many of its words to use (default 10000000)
 pairs = None  # the test set: scws, or a file in its layout (default 'sample'; quick and paper 'scws')
 dev = None  # the development set: wic, or a file in SCWS's layout (default 'sample'; quick and paper 'wic')
+ambiguous_words = None  # for wsi: coarsewsd20, or such a folder (default 'sample'; quick and paper 'coarsewsd20')
 encoding = None  # of your files (default 'utf-8')
 
 min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
 dimensions = None  # of a vector (default 48; quick and paper 150)
 window = None  # neighbours on either side (default 5)
 max_senses = None  # for a word (default 5)
+senses_from = None  # so many of the commonest words keep one sense (default 0)
+senses_until = None  # and so do the words past this rank (default 1000000000)
 negatives = None  # noise words for each neighbour (default 5)
 threshold = None  # λ: a context whose best cosine is under it opens a sense (default 1.0)
 epochs = None  # passes over the corpus (default 20; quick 5; paper 1)
@@ -53,7 +57,10 @@ improved_subsample = None  # its threshold for thinning common words (default 0.
 whitening = None  # 0 only centres its word vectors; 1 whitens them fully (default 0.5)
 smoothing = None  # the share of the corpus at which a word's weight halves (default 0.001)
 sense_weight = None  # how far a sense's usual context moves it from its word (default 1.0)
-temperature = None  # divides its log densities (default 1.0)
+sense_window = None  # the neighbours on either side that decide its choice of sense (default 20)
+merge_from = None  # two clusters of contexts whose cosine reaches this are one sense (default 0.44)
+sense_share = None  # of the vector that is compared; the rest is the word's (default 0.2)
+temperature = None  # divides what the context says of a sense (default 1.0)
 context_weight = None  # how far the context at hand moves a sense (default 0.3)
 context_window = None  # the words on either side that make that context (default 10)
 spelling = None  # whether words also match by their letters (default True)
@@ -63,7 +70,7 @@ matching = None  # whether sentences are compared word by word (default True)
 import kugiri
 from kugiri import display as show
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.senses import chapter, figures
+from kugiri.studies.senses import chapter, conditions, figures, inventory
 
 study = kugiri.study("senses", globals())
 # To score a system of your own here, call study.add: see “Add a system” below.
@@ -236,12 +243,34 @@ figures.labels_by_iteration(results)
 # where $P$ is proportional to the inverse cosine distance from a centre for NP-MSSG, and to the density after
 # re-learning. The score is Spearman's $\rho$ between a measure and the ratings.
 #
+# ## Finding the paper's baseline
+#
+# The paper does not say how NP-MSSG was trained. The obvious guess is the defaults of its authors' program: one pass of
+# AdaGrad ([Duchi et al., 2011](#References "duchi2011adagrad")). That is the experiment `main` in the `paper` profile. On a million words it
+# collapses: the negatives push every sense vector one way, and all the cosines near 1. The paper's did not.
+
+# %% tags=["remove-input"]
+shared.collapse(results, "S1")
+
+# %% [markdown]
+# So after our first results we fitted the open settings to what the paper tells of its *baseline*: its number of
+# senses, its two scores on SCWS, its share of negative cosines, its mean score on [sentences](sts.ipynb), and its score
+# on each of those sixteen sets. The search sees nothing that re-learning produces. It takes the smallest mean gap among
+# the settings in which *the* has one sense, as it has in the paper's Table 6. `senses_from` gives so many of the
+# commonest words one sense. `senses_until` does so for the rarest, as that program's `learn-top-v` does.
+
+# %%
+conditions.search(results)
+
+# %% tags=["remove-input"]
+conditions.misfit(results)
+
+# %% [markdown]
 # ## The paper's table beside ours
 #
-# The paper leaves λ, the epochs, the optimiser and the subsampling open. The claims are judged at the values of the
-# NP-MSSG authors' program: one pass of AdaGrad ([Duchi et al., 2011](#References "duchi2011adagrad")), and a threshold at which every word opens
-# all its senses. That is the `paper` profile. `quick` trains as gensim does, for five epochs of SGD, since one pass
-# over so little text learns next to nothing.
+# The experiment `calibrated` runs that setting on seeds that the search did not use. Its rate is so low that the
+# vectors hardly move from their random start. A run without it, as at `sample` and `quick`, takes its verdicts from
+# `main`, which there trains with SGD as gensim does.
 
 # %% tags=["remove-input"]
 shared.setting(results)
@@ -257,9 +286,13 @@ figures.scores_by_iteration(results)
 
 # %% [markdown]
 # A density in 150 dimensions is so sharp that one sense takes nearly all the probability. So after re-learning, avgSimC
-# with normalised densities can hardly differ from localSim. The paper's two columns do differ, by up to 0.1, which
-# suggests that its weights were something else. The setting `normalised=False` below tries the raw densities.
-#
+# with normalised densities can hardly differ from localSim. The paper's odd iterations look like that. Its even ones
+# look as if the densities had told the senses apart no more:
+
+# %% tags=["remove-input"]
+conditions.equal_weights(results)
+
+# %% [markdown]
 # ### Does re-learning swing back and forth?
 #
 # The paper sees its Gaussians alternate. Then an iteration would resemble the one two steps back more than the last,
@@ -294,30 +327,56 @@ chapter.table_6(results)
 chapter.pair_example(results)
 
 # %% [markdown]
-# ## Controls
+# ## Why does the gain appear?
 #
-# A test set may pair a word with itself, as 241 of SCWS's pairs do, and people rate those highly. Any vector has a cosine of 1 with itself,
-# so a model that knows nothing still correlates with the ratings. Only the pairs of different words, on the right, show
-# learning. `random-senses` and `commonest-sense` use NP-MSSG's vectors and ignore the context. `one-sense` is our
-# trainer with one sense for each word, and `skip-gram` is gensim's, which always uses SGD.
+# SCWS pairs a word with itself 241 times, and people rate those pairs highly. With vectors that are almost random, such
+# a pair has a cosine of 1 if both tokens get the same sense, and near 0 otherwise. So anything that makes the choice more
+# *consistent* raises the score, whether or not it is more right. To test that, we give only one kind of pair its
+# re-learned localSim.
 
 # %%
-show.score_plot(results, "main", chapter.panels(results))
+conditions.sources_of_gain(results)
+
+# %% tags=["remove-input"]
+conditions.reason(results)
+
+# %% tags=["remove-input"]
+conditions.without_training(results)
+
+# %% [markdown]
+# ### Controls
+#
+# Only the pairs of different words, on the right, can show learning. `untrained` has one random vector for each word,
+# and `untrained-senses` five, which NP-MSSG's centres choose among. `random-senses`, `commonest-sense` and
+# `equal-weights` use NP-MSSG's vectors and ignore the context.
+
+# %%
+show.score_plot(results, shared.judged(results), chapter.panels(results))
 
 # %% tags=["remove-input"]
 chapter.controls(results)
 
 # %% [markdown]
-# ### Trained longer
+# ## Does it help a model that has learned something?
 #
-# A weak baseline can hide an effect. The experiment `longer` trains for five epochs of SGD, which also lets us check
-# our trainer against gensim's with everything equal.
+# The experiment `learned` trains on the same words for five epochs of SGD at rate 0.1. Of four such settings, that one
+# gave the best baseline on the development sets.
+
+# %% tags=["remove-input"]
+chapter.learned(results)
+
+# %%
+shared.effects(results, "learned", caption="On a model that has learned something")
+
+# %% [markdown]
+# `longer` does the same at gensim's rate of 0.025. That also checks `one-sense`, which is our trainer with one sense for
+# each word, against gensim's `skip-gram` with everything equal.
 
 # %% tags=["remove-input"]
 chapter.controls(results, "longer") or show.absent(results, "longer")
 
 # %%
-shared.effects(results, "longer", caption="After five epochs of SGD")
+shared.effects(results, "longer", caption="At gensim's settings")
 
 # %% [markdown]
 # ### Planted senses
@@ -334,8 +393,9 @@ chapter.planted(results)
 # %% [markdown]
 # ## How far do the verdicts depend on the open points?
 #
-# Each row changes the named settings and nothing else. These runs have fewer seeds than `main`, so the first row can
-# differ from its verdicts. With so few seeds the intervals are too narrow, most of all that of S3's overlap.
+# Each row starts from `main` or from `calibrated`, and changes the named settings alone. The last three are other
+# readings of the paper's Algorithm 1: next to no floor under the variances, a high one, and raw densities in avgSimC.
+# These runs have few seeds, so their intervals are too narrow, most of all that of S3's overlap.
 
 # %%
 shared.sensitivity_plot(results, ["S1", "S4"])
@@ -355,13 +415,10 @@ shared.nearest(results, "Table 3")
 # %%
 shared.nearest_effects(results)
 
-# %%
-chapter.nearest_table(results)
-
 # %% [markdown]
 # ## A larger corpus
 #
-# `large` repeats `main` on `large_corpus`. A model that knows more words is scored on more pairs.
+# `large` repeats `main`, with its training settings, on `large_corpus`. A model that knows more words is scored on more pairs.
 
 # %% tags=["remove-input"]
 shared.large_corpus(results)
@@ -376,25 +433,82 @@ show.score_plot(results, "large", chapter.panels(results))
 shared.effects(results, "large", caption="On the larger corpus")
 
 # %% [markdown]
-# ## Going further
+# ## Going further: senses that are real
 #
-# NP-MSSG divides a word's tokens among its senses before any vector means anything. `improved` works in the other
-# order, from the same corpus and with no pretrained model.
+# NP-MSSG divides a word's tokens among its senses before any vector means anything, and gives every word five.
+# `improved` works in the other order, from the same raw text and with no pretrained model.
 #
 # 1. **Words first.** Train one vector for each word, for longer and with common words thinned harder. Add half of its
 #    output vector, centre all the vectors, and whiten them halfway. Call the result $u_w$, of length 1.
-# 2. **Contexts that rare words dominate.** A neighbour with corpus share $p$ has the weight $a/(a+p)$, with $a = 0.001$
-#    ([Arora et al., 2017](#References "arora2017sif")).
-# 3. **Senses by k-means** on those contexts, one for every 30 tokens and five at most. No context depends on a label,
-#    so nothing can oscillate. A sense's vector is $u_w$, moved by how its mean context differs from the word's.
-# 4. **A choice with a prior.** All the Gaussians share one variance, and a sense's count is its prior.
-# 5. **The context itself.** Before two words are compared, each sense is moved a little toward the ten words on either
-#    side. This sees more of the passage than the paper's five.
+# 2. **Wide contexts.** A token's context $x$ sums the vectors of twenty words on either side. A word with corpus share
+#    $p$ has the weight $a/(a+p)$, with $a = 0.0003$ ([Arora et al., 2017](#References "arora2017sif")), and a far word a little less.
+# 3. **Too many clusters.** k-means cuts a word's contexts into as many as ten clusters. For this step, a neighbour also
+#    counts by how much commoner it is near this word than elsewhere.
+# 4. **Merging.** While two clusters' means have a cosine of 0.44 or more, they become one. A cluster is dissolved if it
+#    is small, or if it is loose and far from $u_w$, and so a mere topic. What remains are the senses.
+# 5. **A choice with a prior.** Sense $k$ has the share $\pi_k$ and the direction $m_k$. The 1 under the root keeps a short
+#    context from being sure:
 #
-# The recipe was chosen on two development sets: WiC and MCL-WiC ([Pilehvar and Camacho-Collados, 2019](#References "pilehvar2019wic"); [Martelli et al., 2021](#References "martelli2021mclwic")) (`wic`),
-# and the pairs of WordSim-353 and SimLex-999 that SCWS lacks (`rated-words`). Some of its ideas, and our target of 0.02
-# over skip-gram, came from an earlier rough trial that was scored on SCWS itself. The [next chapter](sts.ipynb)
-# therefore also scores it on a set that no trial touched.
+# $$
+# P(k \mid x) \propto \pi_k \exp \frac{16\, m_k \cdot x}{\sqrt{|x|^2 + 1}}
+# $$
+#
+# Even the toy corpus has enough text for a few words:
+
+# %% tags=["live"]
+toy = SenseModel.train(news, method="improved", dimensions=48, min_count=5, epochs=20, subsample=1e-3)
+for sense in toy.senses("fire", neighbours=4):
+    print(f"fire#{sense.number}, {sense.tokens} tokens:", *dict(sense.neighbours))
+
+for sentence in ["Crews fought the fire all night.", "Troops opened fire on the gunmen."]:
+    (label,) = (label for label in toy.label(sentence) if label.word == "fire")
+    print(sentence, np.round(label.probabilities, 2))
+
+# %% [markdown]
+# ### Are they the true senses?
+#
+# CoarseWSD-20 ([Loureiro et al., 2021](#References "loureiro2021coarsewsd")) has sentences from Wikipedia for twenty nouns such as *crane* and *java*, with
+# the sense that an editor's link gave each. In the experiment `wsi`, a system trains on `large_corpus` and the set's
+# training sentences, without their senses, and then labels the test sentences. The adjusted Rand index counts the pairs
+# of sentences that it rightly puts together or apart. It is 0 by chance, or for a single sense, and 1 at best.
+#
+# We chose the recipe on the training sentences of the first ten words. As a yardstick, `distilbert` clusters the last
+# states of DistilBERT ([Sanh et al., 2019](#References "sanh2019distilbert")) in 200 of the corpus's sentences for each word, into the two to five
+# clusters with the best silhouette.
+
+# %%
+inventory.scores(results)
+
+# %% tags=["remove-input"]
+inventory.targets(results)
+
+# %%
+inventory.by_word(results)
+
+# %% [markdown]
+# A word may rightly get more senses than the set has, since the corpus also has *Stephen Crane*. A sense that few tokens
+# have is missed. And a method should leave a plain word whole, without merging every finer sense:
+
+# %%
+inventory.nouns(results)
+
+# %% [markdown]
+# Can a probability be trusted? Here each found sense stands for the true one that it most often is. A dot's size is its
+# share of the sentences, and a calibrated system lies on the diagonal.
+
+# %%
+inventory.confidence(results)
+
+# %% [markdown]
+# ### Do they help to compare words?
+#
+# A sense's vector is $u_w$, moved by how the sense's mean context differs from the word's. To compare two words, we mix
+# one part of it with four of $u_w$, and move the result a little toward the ten words on either side.
+#
+# Those weights were chosen on WiC and MCL-WiC ([Pilehvar and Camacho-Collados, 2019](#References "pilehvar2019wic"); [Martelli et al., 2021](#References "martelli2021mclwic")) (`wic`),
+# and on the pairs of WordSim-353 and SimLex-999 that SCWS lacks (`rated-words`). The whitening and the word weights came
+# from an earlier rough trial that was scored on SCWS itself. The [next chapter](sts.ipynb) therefore also scores the
+# method on a set that no trial touched.
 
 # %% tags=["remove-input"]
 chapter.improvement(results)
@@ -405,11 +519,29 @@ chapter.ablation(results)
 # %% tags=["remove-input"]
 shared.share_of_senses(results, chapter.test_set(results), "avg_sim_c")
 
+# %% tags=["remove-input"]
+chapter.worth(results)
+
+# %% [markdown]
+# ### When is the small method the right choice?
+#
+# The plots set each score against its cost here. DistilBERT's cost leaves out its pretraining, on far more text than
+# ours, which includes Wikipedia and so perhaps these very sentences. It pays for every sentence that it reads, and
+# makes senses only for the twenty words. `improved` pays once, for the whole vocabulary. On SCWS, `distilbert` is the
+# cosine of the two words' states, with no clusters, and it is scored on all the pairs.
+
+# %%
+shared.cost_plot(results, "wsi", "mean", "ari", ["np-mssg", "relearned-1", "improved", "distilbert"])
+
+# %%
+compared = ["skip-gram", "np-mssg", "relearned-1", "improved", "distilbert"]
+shared.cost_plot(results, shared.largest(results), chapter.test_set(results), "avg_sim_c", compared)
+
 # %% [markdown]
 # ### What the senses look like
 
 # %%
-figures.senses_of(results, ["cell", "rock", "plant", "fire"])
+figures.senses_of(results, ["bank", "cell", "plant", "court"])
 
 # %%
 chapter.explore_senses(results)
@@ -422,14 +554,14 @@ chapter.explore_senses(results)
 # | Point | The paper | Here | Likely effect |
 # |---|---|---|---|
 # | Corpus | A million words of ukWaC | A million words of news | Other words are known. The numbers of senses and of scored pairs stand above. |
-# | Training | Not stated | Our own trainer, at the settings of the NP-MSSG authors' program | Large. See the sensitivity plots. |
+# | Training | Not stated | Our own trainer, at a setting fitted to the paper's baseline | Large. Another setting might fit as well, and also give its negative cosines. |
 # | First centres | Not stated; random in that program | A sense's first context | Small at λ = 1, where a word's first contexts open all its senses. |
 # | Words | Not stated | Lower-case runs of letters and digits | A hyphenated target is unknown. |
 # | A sense with one token | Its variance is zero | Floored at a thousandth of the mean variance | See `variance_floor` above. |
 # | A sense with no token | Not stated | Never chosen again | A sense can die, and none is born. |
 # | avgSimC's densities | Not said to be normalised | Normalised over a word's senses | See `normalised` above. |
 # | Figure 2 | Pooling not stated | The mean over senses | Rare senses dominate it. The records hold the median too. |
-# | Seeds | One run | Five for `main`, and three for the rest | The intervals include the seeds' spread. |
+# | Seeds | One run | Ten for `calibrated`, five for `main` and `learned`, and three for the rest | The intervals include the seeds' spread. |
 
 # %% [markdown]
 # ## Add a system
@@ -602,7 +734,9 @@ show.provenance(results)
 # - Duchi, Hazan, Singer (2011). Adaptive Subgradient Methods for Online Learning and Stochastic Optimization. *Journal of Machine Learning Research*.
 # - Huang, Socher, Manning, Ng (2012). Improving Word Representations via Global Context and Multiple Word Prototypes. *Proceedings of ACL*.
 # - Konaka, Shirai, Miura (2017). 意味の埋め込み表現を用いた文脈の再学習 [Re-learning Contexts with Sense Embeddings]. *DEIM Forum, F6-4*.
+# - Loureiro, Rezaee, Pilehvar, Camacho-Collados (2021). Analysis and Evaluation of Language Models for Word Sense Disambiguation. *Computational Linguistics*.
 # - Martelli, Kalach, Tola, Navigli (2021). SemEval-2021 Task 2: Multilingual and Cross-lingual Word-in-Context Disambiguation (MCL-WiC). *Proceedings of SemEval*.
 # - Mikolov, Sutskever, Chen, Corrado et al. (2013). Distributed Representations of Words and Phrases and their Compositionality. *Advances in Neural Information Processing Systems*.
 # - Neelakantan, Shankar, Passos, McCallum (2014). Efficient Non-parametric Estimation of Multiple Embeddings per Word in Vector Space. *Proceedings of EMNLP*.
 # - Pilehvar, Camacho-Collados (2019). WiC: the Word-in-Context Dataset for Evaluating Context-Sensitive Meaning Representations. *Proceedings of NAACL*.
+# - Sanh, Debut, Chaumond, Wolf (2019). DistilBERT, a Distilled Version of BERT: Smaller, Faster, Cheaper and Lighter. *arXiv preprint arXiv:1910.01108*.

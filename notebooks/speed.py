@@ -19,7 +19,7 @@
 profile = "sample"  # sample, quick or paper (default 'sample')
 seeds = None  # not used: a benchmark has repeats (default [1])
 out_dir = None  # the records go in its folder speed (default 'out')
-experiments = None  # np_mssg, threads, scaling, lstm, extraction, decoding, sweep (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
+experiments = None  # np_mssg, threads, scaling, induction, lstm, extraction, decoding, sweep (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
 systems = None  # not used: ours and its peer always run together (default ['kugiri'])
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 encoding = None  # not used: the benchmarks read the catalogue's data (default 'utf-8')
@@ -78,6 +78,25 @@ chapter.timings(results, "scaling")
 
 # %% tags=["remove-input"]
 chapter.scaling(results)
+
+# %% [markdown]
+# ## Real senses
+#
+# This is all of `SenseModel.train(method="improved")` on the same two corpora, on one thread: counting, eight passes for
+# the word vectors, finding each word's senses, labelling every token, and choosing the examples. Unlike NP-MSSG's loop,
+# its own draws the negatives once for all of a token's neighbours. No more than 2,000 tokens of a word are clustered.
+
+# %%
+chapter.timings(results, "induction")
+
+# %% tags=["remove-input"]
+chapter.seconds(results, "induction", 90)
+
+# %% tags=["remove-input"]
+chapter.memory(results, "induction", 1500)
+
+# %% tags=["remove-input"]
+chapter.scaling(results, "induction", 11)
 
 # %% [markdown]
 # ## The paraphraser

@@ -17,10 +17,11 @@
 # A parameter left at None takes its default, which the profile may change.
 profile = "sample"  # sample, quick or paper (default 'sample')
 seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3, 4, 5])
-costly_seeds = None  # how many of the seeds the experiments other than main use (default 3)
+costly_seeds = None  # how many of the seeds the costlier experiments use (default 3)
+calibrated_seeds = None  # calibrated's own (default [101]; paper [101, 102, 103, 104, 105, 106, 107, 108, 109, 110])
 out_dir = None  # the records go in its folder sts (default 'out')
-experiments = None  # main, longer, large, sensitivity, ablation, held_out (default ['main']; paper all)
-systems = None  # such as untrained, tf-idf, skip-gram, np-mssg, relearned-1, improved (default all)
+experiments = None  # such as main, calibrated, learned, large, held_out, ablation (default ['main']; paper all)
+systems = None  # such as untrained, np-mssg, relearned-1, improved; only paper has minilm (default all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
 corpus = None  # running text: a file, or a name (default 'sample'; quick and paper 'lm1b_heldout')
@@ -29,12 +30,15 @@ large_corpus = None  # for large and ablation (default 'sample'; quick and paper
 large_corpus_words = None  # how many of its words to use (default 10000000)
 pairs = None  # the test sets: sts, your table, or a folder of tables (default 'sample'; quick and paper 'sts')
 dev = None  # the development sets, in the same forms (default 'sample'; quick and paper 'sts')
+ambiguous_words = None  # not used here (default 'sample'; quick and paper 'coarsewsd20')
 encoding = None  # of your files (default 'utf-8')
 
 min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
 dimensions = None  # of a vector (default 48; quick and paper 150)
 window = None  # neighbours on either side (default 5)
 max_senses = None  # for a word (default 5)
+senses_from = None  # so many of the commonest words keep one sense (default 0)
+senses_until = None  # and so do the words past this rank (default 1000000000)
 negatives = None  # noise words for each neighbour (default 5)
 threshold = None  # λ: a context whose best cosine is under it opens a sense (default 1.0)
 epochs = None  # passes over the corpus (default 20; quick 5; paper 1)
@@ -52,7 +56,10 @@ improved_subsample = None  # its threshold for thinning common words (default 0.
 whitening = None  # 0 only centres its word vectors; 1 whitens them fully (default 0.5)
 smoothing = None  # the share of the corpus at which a word's weight halves (default 0.001)
 sense_weight = None  # how far a sense's usual context moves it from its word (default 1.0)
-temperature = None  # divides its log densities (default 1.0)
+sense_window = None  # the neighbours on either side that decide its choice of sense (default 20)
+merge_from = None  # two clusters of contexts whose cosine reaches this are one sense (default 0.44)
+sense_share = None  # of the vector that is compared; the rest is the word's (default 0.2)
+temperature = None  # divides what the context says of a sense (default 1.0)
 context_weight = None  # how far the context at hand moves a sense (default 0.3)
 context_window = None  # the words on either side that make that context (default 10)
 spelling = None  # whether words also match by their letters (default True)
@@ -174,7 +181,8 @@ chapter.table_9(results)
 # %% [markdown]
 # ## The paper's table beside ours
 #
-# A score is the correlation with people's ratings.
+# A score is the correlation with people's ratings. The last chapter [fits the open settings](senses.ipynb) to the paper's
+# baseline, and the mean score of that baseline on these sets is one of the things that it fits.
 
 # %% [markdown] tags=["our-data"]
 # The public sets are fourteen from SemEval 2012 to 2014 ([Agirre et al., 2012](#References "agirre2012sts")), SICK ([Marelli et al., 2014](#References "marelli2014sick")), and PIT's
@@ -182,6 +190,9 @@ chapter.table_9(results)
 
 # %% tags=["remove-input"]
 shared.setting(results)
+
+# %% tags=["remove-input"]
+shared.collapse(results, "S5")
 
 # %%
 chapter.table_8(results)
@@ -199,14 +210,14 @@ chapter.changed_senses(results)
 chapter.change_gap(results)
 
 # %% [markdown]
-# ## Controls
+# ## Why does the gain appear?
 #
 # Similar sentences share words, and a sum of *random* vectors measures just that overlap. TF-IDF measures it better, by
 # weighting the rare words. `tf-idf` takes its weights from each set's own sentences, and `tf-idf-corpus` from the
-# training corpus. A little training can do harm: it first pulls all the vectors one way, and every cosine nears 1.
+# training corpus. `untrained` has one random vector for each word, and `untrained-senses` five.
 
 # %%
-show.score_plot(results, "main", chapter.PANELS)
+show.score_plot(results, shared.judged(results), chapter.PANELS)
 
 # %% [markdown]
 # Senses can also spoil the overlap. When a shared word gets two different senses, it no longer counts as shared. So a
@@ -216,10 +227,24 @@ show.score_plot(results, "main", chapter.PANELS)
 # %%
 chapter.shared_words(results)
 
+# %% tags=["remove-input"]
+chapter.reason(results)
+
+# %% [markdown]
+# ## Does it help a model that has learned something?
+#
+# The experiment `learned` trains on the same words for five epochs of SGD at rate 0.1.
+
+# %% tags=["remove-input"]
+chapter.learned(results)
+
+# %%
+shared.effects(results, "learned", caption="On a model that has learned something")
+
 # %% [markdown]
 # ## How far do the verdicts depend on the open points?
 #
-# Each row changes the named settings and nothing else.
+# Each row starts from `main` or from `calibrated`, and changes the named settings alone.
 
 # %%
 shared.sensitivity_plot(results, ["S5", "S6"])
@@ -236,7 +261,7 @@ shared.nearest_effects(results)
 # %% [markdown]
 # ## A larger corpus
 #
-# `large` repeats `main` on `large_corpus`.
+# `large` repeats `main`, with its training settings, on `large_corpus`.
 
 # %% tags=["remove-input"]
 shared.large_corpus(results)
@@ -255,10 +280,11 @@ shared.effects(results, "large", caption="On the larger corpus")
 #
 # $$
 # \mathrm{sim}(S, S') = \left( \max_M \frac{\sum_{(w, w') \in M} (a_w + a_{w'})\, \ell(w, w')}
-# {\sum_{w \in S} a_w + \sum_{w' \in S'} a_{w'}} \right)^{0.7}
+# {\sum_{w \in S} a_w + \sum_{w' \in S'} a_{w'}} \right)^{1/2}
 # $$
 #
-# The weight $a_w$ is near 1 for a rare word and near 0 for *the*. The likeness $\ell$ is the larger of two cosines: of
+# A word with corpus share $p$ has the weight $a_w = -0.001 \log p \,/\, (0.001 + p)$, which is near 0 for *the*.
+# The likeness $\ell$ is the larger of two cosines: of
 # the words' expected sense vectors, and of their sets of character 3- and 4-grams. Spelling lets an unknown word such
 # as *yacht* match *yachts*.
 #
@@ -276,6 +302,17 @@ shared.ablation(results, "pearson", [("mean", "test"), ("mean", "dev")])
 
 # %% tags=["remove-input"]
 shared.share_of_senses(results, "mean", "pearson")
+
+# %% [markdown]
+# ### When is the small method the right choice?
+#
+# `minilm` is `all-MiniLM-L6-v2`, a sentence encoder of the kind of [Reimers and Gurevych (2019)](#References "reimers2019sbert"). It learned from far
+# more text than ours, perhaps from these very sets, and its cost here leaves that out. `improved` is for a language or a
+# field that has only raw text.
+
+# %%
+compared = ["tf-idf", "skip-gram", "relearned-1", "improved", "minilm"]
+shared.cost_plot(results, shared.largest(results), "mean", "pearson", compared)
 
 # %% [markdown] tags=["our-data"]
 # ### A set that no choice has touched
@@ -462,4 +499,5 @@ show.provenance(results)
 # - Konaka, Shirai, Miura (2017). 意味の埋め込み表現を用いた文脈の再学習 [Re-learning Contexts with Sense Embeddings]. *DEIM Forum, F6-4*.
 # - Marelli, Menini, Baroni, Bentivogli et al. (2014). A SICK Cure for the Evaluation of Compositional Distributional Semantic Models. *Proceedings of LREC*.
 # - Parekh, Baldridge, Cer, Waters et al. (2020). Crisscrossed Captions: Extended Intramodal and Intermodal Semantic Similarity Judgments for MS-COCO. *arXiv preprint arXiv:2004.15020*.
+# - Reimers, Gurevych (2019). Sentence-BERT: Sentence Embeddings using Siamese BERT-Networks. *Proceedings of EMNLP-IJCNLP*.
 # - Xu, Callison-Burch, Dolan (2015). SemEval-2015 Task 1: Paraphrase and Semantic Similarity in Twitter (PIT). *Proceedings of SemEval*.

@@ -11,11 +11,15 @@ from kugiri.data import SAMPLE
 from kugiri.data.sentence_pairs import read_lee
 from kugiri.data.word_pairs import read_scws
 from kugiri.errors import KugiriError
-from kugiri.studies.embeddings import experiments
+from kugiri.senses import training
+from kugiri.studies.embeddings import experiments, systems
+from kugiri.studies.embeddings.settings import CALIBRATED, PROGRAM, spelt_out
 from kugiri.studies.registry import design
+from kugiri.studies.senses import calibration
 from kugiri.studies.senses.claims import period_claim
 from kugiri.studies.senses.dynamics import Dynamics
 from kugiri.studies.senses.planted import recovery
+from kugiri.studies.sts import task as sts_task
 from kugiri.studies.sts.claims import change_gap, closer
 
 TINY = {"dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "costly_seeds": 1}
@@ -34,6 +38,7 @@ def out(tmp_path_factory):
 def results(out):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(experiments, "SENSITIVITY", [{}, {"threshold": -1}, {"normalised": False}])
+        patch.setattr(calibration, "SEARCHED", [PROGRAM, CALIBRATED])
         names = {name: [key for key in design(name).experiments if key != "held_out"] for name in ("senses", "sts")}
         return {name: run(name, out, experiments=chosen) for name, chosen in names.items()}
 
@@ -42,7 +47,7 @@ def results(out):
 def test_scores_follow_from_the_outputs_by_scipy(results, name, metric, dataset):
     pairs = read_lee() if name == "sts" else read_scws(SAMPLE / "senses/word_pairs.tsv", "", "")
     rows = results[name].rows("metrics", experiment="main", dataset=dataset, metric=metric)
-    assert set(rows.system) == set(design(name).systems)
+    assert set(rows.system) == set(design(name).systems) - {"minilm", "distilbert"}
     for row in rows.itertuples():
         outputs = results[name].rows(
             "items/outputs", experiment="main", dataset=dataset, system=row.system, seed=row.seed
@@ -62,11 +67,63 @@ def test_effects_follow_from_the_scores(results):
         )
 
     local, pearson = means("senses", "local_sim", "sample"), means("sts", "pearson", "mean")
-    gain = local.filter(like="relearned").mean() - local["np-mssg"]
-    assert results["senses"].rows("claims", claim="S1").effect.item() == pytest.approx(gain, abs=1e-6)
+    gain = local.filter(regex="^relearned").mean() - local["np-mssg"]
+    assert results["senses"].rows("effects", experiment="main", claim="S1").effect.item() == pytest.approx(
+        gain, abs=1e-6
+    )
     gain = pearson["relearned-1"] - pearson["np-mssg"]
-    assert results["sts"].rows("claims", claim="S5").effect.item() == pytest.approx(gain, abs=1e-6)
-    assert set(results["senses"].claims.experiment) == {"main"}
+    assert results["sts"].rows("effects", experiment="main", claim="S5").effect.item() == pytest.approx(gain, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["senses", "sts"])
+def test_the_calibrated_run_gives_the_verdicts_and_main_stands_in_for_it(results, name, tmp_path):
+    claims, effects = results[name].claims, results[name].rows("effects", experiment="calibrated")
+    assert set(claims.experiment) == {"calibrated"} and claims.verdict.tolist() == effects.verdict.tolist()
+    assert set(results[name].rows("metrics", experiment="calibrated").seed) == {101}
+    assert set(run(name, tmp_path).claims.experiment) == {"main"}
+
+
+def test_the_claims_are_judged_at_the_setting_that_the_published_search_chooses():
+    published = design("senses").load("published")
+    tried = published.rows("calibration", senses_of_the=1)
+    assert tried.variant[tried.distance.idxmin()] == spelt_out(CALIBRATED)
+    assert not {*published.settings("calibration")["seeds"]} & {*published.settings("calibrated")["seeds"]}
+
+
+def test_the_search_measures_the_baseline_that_the_study_scores(results):
+    found = results["senses"].find("calibration", variant="the program's defaults")
+    with_one_seed = {"optimizer": "adagrad", "seeds": 1, "systems": "np-mssg"}
+    for name, dataset, metric, column in [
+        ("senses", "sample", "local_sim", "local_sim"),
+        ("sts", "mean", "pearson", "sentences"),
+    ]:
+        scores = design(name).open(**TINY | with_one_seed).run()
+        expected = scores.find("summary", dataset=dataset, split="test", metric=metric)["value"]
+        assert found[column] == pytest.approx(expected, abs=0.01)
+
+
+def test_no_claim_is_judged_on_a_collapsed_baseline(tmp_path):
+    found = run("sts", tmp_path, optimizer="adagrad", systems=["np-mssg", "relearned-1"])
+    assert found.collapse.one_way.item() > 0.8 and set(found.claims.verdict) == {"inconclusive"}
+    assert set(found.reasons.reason) == {experiments.COLLAPSED}
+
+
+def test_untrained_senses_keep_their_random_vectors():
+    recipes = systems.recipes(design("senses").configure({"subsample": 0}))
+    lexicon = systems.lexicon_of("untrained-senses", recipes["untrained-senses"], ["a b c d e f"] * 30, 1)
+    start = training.start(6, lexicon.settings, 1)[0].vectors
+    assert np.array_equal(lexicon.embedding.sense_vectors, start)
+
+
+def test_the_gain_on_all_pairs_is_s1s(results):
+    whole = results["senses"].find("mechanism", experiment="calibrated", pairs="all pairs")
+    assert whole["value"] == pytest.approx(results["senses"].find("claims", claim="S1")["effect"], abs=1e-6)
+
+
+def test_overlap_counts_the_shared_senses():
+    lexicon = systems.lexicon_of("untrained", {"max_senses": 1, "epochs": 0, "iterations": 0}, ["a b c d"] * 10, 1)
+    found = sts_task.answer(lexicon, [("a a b", "a c zebra"), ("zebra", "a")])
+    assert found.overlap.tolist() == pytest.approx([2 / np.sqrt(5 * 2), 0])
 
 
 def test_with_one_sense_relearning_changes_nothing(results):
@@ -74,7 +131,7 @@ def test_with_one_sense_relearning_changes_nothing(results):
         results["senses"].rows("effects", experiment="sensitivity", variant="threshold=-1").dropna(subset="effect")
     )
     assert effects.effect.abs().max() == pytest.approx(0, abs=1e-9) and len(effects) == 6
-    assert "reproduced" not in set(effects.verdict[effects.claim == "S3"])
+    assert set(effects.verdict) == {"inconclusive"} and effects.reason.all()
 
 
 def test_the_controls_are_what_they_say(results):
@@ -95,6 +152,8 @@ def test_the_chapter_draws_every_experiment(results, out, name, tmp_path):
 def test_a_seed_gives_the_same_records_from_an_empty_cache(results, tmp_path, monkeypatch):
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "cache"))
     for name, frame in run("senses", tmp_path).tables.items():
+        if name == "claims":  # which `calibrated` took over in the earlier run
+            continue
         earlier = results["senses"].rows(name, experiment="main").reset_index(drop=True)
         pd.testing.assert_frame_equal(frame, earlier, check_dtype=False)
 

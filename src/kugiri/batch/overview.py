@@ -10,7 +10,7 @@ from kugiri.data.catalogue import catalogue
 from kugiri.display import charts
 from kugiri.display.chapters import effect_cells, sample_inputs
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import direction, escape, shown
+from kugiri.display.outputs import direction, escape, listed, shown
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results
 from kugiri.evaluation.records import PROVENANCE
@@ -41,15 +41,31 @@ def fragments(book: Book) -> dict[str, str]:
         "tally": _tally(claims, _sentences(book, "finding")),
         "our_methods": _listed(_sentences(book, "our_finding")),
         "caveats": "".join(
-            f"Read the verdicts on {paper.lower()} with care. {note}\n"
+            f"Read the verdicts on {paper.lower()} with care. {note}\n\n"
             for paper, note in _sentences(book, "caveat").items()
             if note
-        ),
+        )
+        + _judged_without_conditions(book),
         "claims_table": _claims_table(claims),
         "claims_plot": _included(claims_figure(book), [name for name in STUDIES if name in book]),
         "improvements": _improvements(book),
         "data_sets": _data_sets(),
     }
+
+
+def _judged_without_conditions(book: Book) -> str:
+    """Records that do not name their number of resamples are older than the conditions for judging a claim."""
+    papers = [
+        front(name).paper.lower()
+        for name in STUDIES
+        if name in book
+        for experiment in book[name].claims.experiment[book[name].claims.effect.notna()]
+        if "resamples" not in book[name].provenance[experiment]
+    ]
+    if not papers:
+        return ""
+    names = listed(list(dict.fromkeys(papers)))
+    return f"The verdicts on {names} rest on 1,000 resamples, and their premises were not checked.\n"
 
 
 def announcement(book: Book) -> str:

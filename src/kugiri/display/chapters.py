@@ -1,6 +1,7 @@
 """The parts that every chapter has: what kind of run it shows, its verdicts, and where its numbers come from."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -76,13 +77,20 @@ def effect_cells(row: Mapping[Any, Any], digits: int = 3) -> tuple[str, str]:
     return paper, with_interval(row["effect"], row["low"], row["high"], digits)
 
 
+def _share_of_paper(row: Mapping[Any, Any]) -> str:
+    if row["verdict"] != "reproduced" or not row["paper_effect"] > 0:
+        return ""
+    return f", at {row['effect'] / row['paper_effect']:.0%} of the paper's effect"
+
+
 def verdicts(results: Results, claims: Mapping[str, Claim], digits: int = 3) -> Shown:
     """The table of the claims, their effects and their verdicts."""
-    reasons = {(row["claim"], row["part"]): f": {row['reason']}" for row in results.rows("reasons").to_dict("records")}
+    key = itemgetter("experiment", "claim", "part")
+    reasons = {key(row): f": {row['reason']}" for row in results.rows("reasons").to_dict("records")}
     rows = [
         {
             "claim": f"{row['claim']}: {row['part'] or claims[row['claim']].statement}",
-            "verdict": row["verdict"] + reasons.get((row["claim"], row["part"]), ""),
+            "verdict": row["verdict"] + reasons.get(key(row), _share_of_paper(row)),
             **dict(zip(EFFECT_HEADINGS, effect_cells(row, digits), strict=True)),
         }
         for row in results.rows("claims", claim=list(claims)).to_dict("records")

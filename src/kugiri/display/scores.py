@@ -1,8 +1,10 @@
 """Scores and paired differences, for any study and any system."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import pandas as pd
+from matplotlib.ticker import LogLocator
 
 from kugiri.display.chapters import absent
 from kugiri.display.charts import Chart, canvas, colour, dots, finished
@@ -12,6 +14,7 @@ from kugiri.evaluation import Results
 METRICS = {
     **{"avg_sim_c": "avgSimC", "local_sim": "localSim", "pearson": "Pearson's r", "spearman": "Spearman's ρ"},
     **{"bleu": "BLEU", "chrf": "chrF", "ribes": "RIBES", "self_bleu": "self-BLEU", "ibleu": "iBLEU"},
+    "ari": "adjusted Rand index",
 }
 AXES = {
     **{metric: f"Spearman's ρ of {METRICS[metric]}" for metric in ("avg_sim_c", "local_sim")},
@@ -57,6 +60,26 @@ def score_plot(results: Results, experiment: str = "main", panels: Sequence[Pane
         panel.set_xlabel(AXES.get(metric) or METRICS.get(metric, metric))
     alt = f"Each system's score with its 95% interval in the experiment {experiment}."
     return finished(chart, alt, tables=["summary"])
+
+
+def cost_plot(results: Results, experiment: str, dataset: str, metric: str, systems: Sequence[str]) -> Chart | None:
+    """Each system's test score against the CPU time that it took to train and to answer, for one seed."""
+    described = results.provenance.get(experiment, {}).get("systems", [])
+    costs = {system["name"]: system["cpu_seconds"] for system in described if system.get("cpu_seconds")}
+    names = [name for name in [*systems, *results.added(experiment)] if name in costs]
+    rows = results.rows("summary", experiment=experiment, dataset=dataset, metric=metric, split="test", system=names)
+    if rows.empty:
+        return None
+    chart, axes = canvas(height=3.2, width=6)
+    for row, marker in zip(rows.to_dict("records"), cycle("osD^v")):
+        name, errors = row["system"], [[max(row["value"] - row["low"], 0)], [max(row["high"] - row["value"], 0)]]
+        axes.errorbar(costs[name], row["value"], errors, color=colour(name), marker=marker, linestyle="", label=name)
+    axes.set(
+        xscale="log", xlabel="CPU seconds to train and answer", ylabel=AXES.get(metric) or METRICS.get(metric, metric)
+    )
+    axes.xaxis.set(major_formatter="{x:g}", minor_formatter="", major_locator=LogLocator(subs=(1, 2, 5)))
+    chart.legend(loc="outside right upper")
+    return finished(chart, f"Each system's score on {dataset} against its CPU time.", tables=["summary"])
 
 
 def by_metric(rows: pd.DataFrame, labels: Sequence[str], caption: str = "") -> Shown:

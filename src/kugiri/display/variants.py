@@ -19,7 +19,7 @@ def effects(results: Results, experiment: str, variant: str = "", *, caption: st
         {
             "claim": f"{row['claim']} {row['part']}".strip(),
             **dict(zip(EFFECT_HEADINGS, effect_cells(row), strict=True)),
-            "would be": row["verdict"],
+            "would be": row["verdict"] + f": {row.get('reason')}" * bool(pd.notna(row.get("reason")) and row["reason"]),
         }
         for row in rows[rows.effect.notna()].to_dict("records")
     ]

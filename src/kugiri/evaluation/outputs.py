@@ -1,7 +1,7 @@
 """Checking what a system gave, whether a function returned it or another program wrote it to a file."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,9 @@ def as_columns(outputs: Any, items: ItemSet, task: Task) -> dict[str, list[Any]]
         raise KugiriError(
             f"it gave {given:,} outputs for the {len(items.items):,} items of {items.name}. Return one for each."
         )
-    check = _as_number if task.numeric else _as_class if task.categorical else _as_text
+    if task.categorical:
+        columns["output"] = _numbered(columns["output"])
+    check = _as_number if task.numeric else _as_text
     checked = [check(output, task.may_skip) for output in columns["output"]]
     if None in checked:
         at, wanted = checked.index(None), "a finite number" if task.numeric else "a string, or None"
@@ -49,8 +51,11 @@ def _as_text(output: Any, _: bool) -> str | None:
     return str(output).strip() if isinstance(output, str) else "" if pd.isna(output) is True else None
 
 
-def _as_class(output: Any, may_skip: bool) -> str | None:
-    return str(int(output)) if isinstance(output, Integral) else _as_text(output, may_skip)
+def _numbered(classes: list[Any]) -> list[Any]:
+    """Names become numbers, in the order in which they first occur. None is the class -1."""
+    if all(name is None or isinstance(name, str) for name in classes):
+        return pd.factorize(np.array(classes, object))[0].tolist()
+    return [-1 if name is None else name for name in classes]
 
 
 def system_of_file(path: Path, tasks: Sequence[Task], encoding: str) -> Callable[..., Callable[[Items], list[Any]]]:

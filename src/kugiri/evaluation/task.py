@@ -76,7 +76,7 @@ class Task(ABC):
     """One training set, with the sets that a system trained on it is tested on."""
 
     numeric: ClassVar[bool] = False  # whether an output is a number, or text
-    categorical: ClassVar[bool] = False  # whether text only names a class, so that a whole number will do
+    categorical: ClassVar[bool] = False  # whether a number only stands for a class, so that a name will do
     may_skip: ClassVar[bool] = False  # whether a number may be missing. Systems are compared where both have one
     train: Training
     sets: list[ItemSet]

@@ -11,7 +11,7 @@ from kugiri._core.words import Sentence, spans, tokenize
 from kugiri.senses.vocabulary import Text, Vocabulary
 
 BEST_LENGTH = 18  # known words: enough to show a sense, and quick to read
-LONGEST = 60  # of a longer sentence, only the words around the token are kept
+LONGEST = 40  # of a longer sentence, only the words around the token are kept
 LENGTH_COST = 0.005  # of each word more or fewer than the best, on the scale of a cosine
 
 

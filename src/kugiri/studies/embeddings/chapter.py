@@ -8,11 +8,13 @@ import pandas as pd
 from kugiri import display
 from kugiri.display import absent
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import Shown, count, direction, escape, number, say, shown, table
+from kugiri.display.outputs import Shown, count, direction, escape, listed, number, say, shown, table
 from kugiri.display.scores import METRICS
-from kugiri.display.variants import AS_JUDGED, effects, effects_plot, verdicts_by_variant
+from kugiri.display.scores import cost_plot as cost_plot
+from kugiri.display.variants import effects, effects_plot, verdicts_by_variant
 from kugiri.evaluation import Results
-from kugiri.studies.embeddings.settings import FRESH
+from kugiri.studies.embeddings.experiments import COLLAPSED, COLLAPSED_FROM
+from kugiri.studies.embeddings.settings import FRESH, JUDGED
 
 statistics, systems_plot = display.statistics, display.score_plot  # as the first release named them
 
@@ -22,20 +24,60 @@ def score(results: Results, experiment: str, dataset: str, system: str, metric: 
     return results.find("summary", **{"variant": "", "split": "test", **wanted, **values})
 
 
+def judged(results: Results) -> str:
+    """The experiment that the verdicts, and the paper's tables and figures, are drawn from."""
+    return JUDGED if JUDGED in results.provenance else "main"
+
+
+def beside_judged(results: Results, system: str) -> str:
+    """Where a system's scores are, for a table of that experiment. A reader's system runs in `main` unless told."""
+    return "main" if system in results.added() and system not in results.added(judged(results)) else judged(results)
+
+
+def added(results: Results) -> list[str]:
+    return list(dict.fromkeys([*results.added(judged(results)), *results.added()]))
+
+
+def test_set(results: Results) -> str:
+    rows = results.rows("summary", split="test")
+    return next((str(row.dataset) for row in rows.itertuples() if row.experiment not in ("planted", "wsi")), "")
+
+
 def setting(results: Results) -> Shown | None:
-    if "main" not in results.provenance:
+    if (experiment := judged(results)) not in results.provenance:
         return absent(results, "main")
-    chosen = results.settings()
+    chosen = results.settings(experiment)
+    single = f"The {first} commonest words have one sense each. " if (first := chosen.get("senses_from")) else ""
     optimizer = {"sgd": "SGD", "adagrad": "AdaGrad"}[chosen["optimizer"]]
     return say(
-        f"This run trains on {_corpus(chosen['corpus'])} "
+        f"The verdicts are those of `{experiment}`. It trains on {_corpus(chosen['corpus'])} "
         f"with {chosen['dimensions']} dimensions, window {chosen['window']}, "
         f"{chosen['negatives']} negatives, minimum count {chosen['min_count']} and at most {chosen['max_senses']} "
         f"senses. Its open points are λ = {chosen['threshold']:g}, {count(chosen['epochs'], 'epoch')} of "
-        f"{optimizer} at rate {chosen['learning_rate']:g}, and subsampling at {chosen['subsample']:g}. Scores are "
-        f"means over {count(len(chosen['seeds']), 'seed')}; brackets hold 95% bootstrap intervals over test "
-        "items and seeds."
+        f"{optimizer} at rate {chosen['learning_rate']:g}, and subsampling at {chosen['subsample']:g}. {single}"
+        f"Scores are means over {count(len(chosen['seeds']), 'seed')}; brackets hold 95% bootstrap intervals over "
+        "test items and seeds."
     )
+
+
+def collapse(results: Results, claim: str) -> Shown | None:
+    """What `main` shows, if its baseline has collapsed."""
+    row, effect = results.find("collapse", experiment="main"), results.find("effects", experiment="main", claim=claim)
+    if row is None or row["one_way"] < COLLAPSED_FROM:
+        return None
+    return say(
+        f"**In `main` the baseline has collapsed**: the mean cosine of two senses is {number(row['one_way'], 2)}, so "
+        "no claim is judged there."
+        + ("" if effect is None else f" {claim}'s effect would be {shown(effect, value='effect')}.")
+    )
+
+
+def once_learned(results: Results, claim: str, measure: str) -> str | None:
+    if (row := results.find("effects", experiment="learned", claim=claim)) is None:
+        return None
+    outcome = direction(row.drop("verdict"), "helps", "does harm", "makes no clear difference")
+    change = shown(row, value="effect")
+    return f"**On a model that has learned something, re-learning {outcome}**: {measure} changes by {change}."
 
 
 def large_corpus(results: Results) -> Shown | None:
@@ -54,8 +96,11 @@ def _variants(results: Results) -> pd.DataFrame:
     rows = results.rows("effects", experiment="sensitivity")
     if not len(rows):
         return rows
-    idle = rows.variant.str.startswith("normalised") & (results.study == "sts")  # it changes only avgSimC
-    return rows[~rows.variant.str.startswith(FRESH) & ~idle]
+    idle = rows.variant.str.contains("normalised") & (results.study == "sts")  # it changes only avgSimC
+    rows = rows[~rows.variant.str.startswith(FRESH) & ~idle]
+    collapsed = rows.variant.isin(rows.variant[rows.get("reason", rows.variant) == COLLAPSED])
+    names = rows.variant.where(rows.variant.str.startswith(JUDGED), ("main " + rows.variant).str.strip())
+    return rows.assign(variant=names.mask(collapsed, names + " (collapsed)"))
 
 
 def sensitivity_plot(results: Results, claims: Sequence[str]) -> Chart | None:
@@ -76,10 +121,10 @@ def nearest(results: Results, which: str) -> Shown | None:
     if (variant := nearest_variant(results)) is None:
         return None
     distance = results.rows("distances", experiment="sensitivity").set_index("variant").distance
-    name = variant.removeprefix(FRESH)
+    name, as_judged = variant.removeprefix(FRESH), distance.get(judged(results), distance[""])
     return say(
-        f"The setting that lies nearest to the paper's {which} is `{name or AS_JUDGED}`: its root mean square gap "
-        f"from that table is {number(distance[name])}, against {number(distance[''])} for the setting that the claims "
+        f"The setting that lies nearest to the paper's {which} is `{name or 'main'}`: its root mean square gap "
+        f"from that table is {number(distance[name])}, against {number(as_judged)} for the setting that the claims "
         "are judged at. We found it by looking at the test scores, so it is a second result and no verdict. On fresh "
         f"seeds its gap is {number(distance[variant])}, and it gives the effects below."
     )
@@ -126,16 +171,12 @@ def share_of_senses(results: Results, dataset: str, metric: str) -> Shown | None
         "**None of the gain is due to the senses**: the recipe does better without them.",
         "**No part of the gain can be credited to the senses.**",
     )
-    dev = results.rows("summary", experiment="ablation", split="dev", metric=metric, variant=["", "no senses"])
-    by_set = dev.pivot_table("value", "dataset", "variant") if dev.variant.nunique() == 2 else None
-    prefer_none = by_set is not None and (by_set["no senses"] > by_set[""]).all()
+    dev = results.rows("gains", experiment="ablation", split="dev", metric=metric, baseline="no senses")
+    on_dev = listed([f"{shown(row)} on {escape(row['dataset'])}" for row in dev.to_dict("records")])
     return say(
         f"Over plain word vectors that had the same training, the whole recipe gains {shown(whole)}. "
         f"Of that, the senses give {shown(senses, 4)}. {verdict}",
-        "The development data also prefers the recipe without senses. They stay in `improved` because it is a model "
-        "of senses: for similarity alone, set `max_senses` to 1."
-        if prefer_none
-        else None,
+        on_dev and f"On the development data the senses give {on_dev}.",
     )
 
 

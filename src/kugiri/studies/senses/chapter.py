@@ -9,16 +9,13 @@ from kugiri.display.outputs import Shown, direction, drawn_from, explorer, numbe
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results, Row
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.embeddings.chapter import gain, score
-from kugiri.studies.senses.claims import STAGES, TABLE_3
+from kugiri.studies.embeddings.chapter import gain, judged, score, test_set
+from kugiri.studies.embeddings.settings import JUDGED
+from kugiri.studies.senses import conditions, inventory
+from kugiri.studies.senses.claims import STAGES, TABLE_3, TABLE_4, negative_share
 
 COLLAPSED_FROM = 0.9  # the median cosine of two words
 TARGET = 0.02  # avgSimC over skip-gram in `large`
-
-
-def test_set(results: Results) -> str:
-    rows = results.rows("summary", split="test")
-    return next((name for name in rows.get("dataset", []) if name != "planted"), "")
 
 
 def panels(results: Results) -> list[tuple[str, str, str]]:
@@ -26,43 +23,75 @@ def panels(results: Results) -> list[tuple[str, str, str]]:
     return [(name, "avg_sim_c", f"{name}: all pairs"), (f"{name}-different", "avg_sim_c", "pairs of different words")]
 
 
+def finding(results: Results) -> str | None:
+    if (effect := results.find("claims", claim="S1")) is None or pd.isna(effect["effect"]):
+        return None
+    outcome = direction(effect, "raises localSim", "lowers localSim", "makes no clear difference to localSim")
+    where = "On a baseline fitted to the paper's, re-learning" if judged(results) == JUDGED else "Re-learning"
+    return (
+        f"**{where} {outcome}**: the change is {shown(effect, value='effect')}, where the paper gains "
+        f"{number(effect['paper_effect'])}."
+    )
+
+
 def summary(results: Results) -> Shown | None:
-    name, effect = test_set(results), results.find("claims", claim="S1", experiment="main")
-    sentences = []
-    if effect is not None and pd.notna(effect["effect"]):
-        outcome = direction(effect, "raises localSim", "lowers localSim", "makes no clear difference to localSim")
-        sentences.append(
-            f"**Re-learning {outcome}**: the change is {shown(effect, value='effect')}, where the paper gains "
-            f"{number(effect['paper_effect'])}."
-        )
-    if (untrained := score(results, "main", name, "untrained", "local_sim")) is not None and name == "scws":
-        sentences.append(
-            f"Vectors that were never trained score {number(untrained['value'])} on the same pairs, and the paper's "
+    name, chance = test_set(results), None
+    if (untrained := score(results, judged(results), name, "untrained", "local_sim")) is not None and name == "scws":
+        chance = (
+            f"One random vector for each word scores {number(untrained['value'])} on the same pairs, and the paper's "
             f"best localSim is {number(max(TABLE_3['local_sim']))}."
         )
-    return too_few(results) or say(" ".join(sentences), collapse(results), _improvement(results))
+    why = conditions.why(results) if judged(results) == JUDGED else None
+    return too_few(results) or say(
+        finding(results),
+        " ".join(filter(None, [why, chance])),
+        collapse(results),
+        _no_alternation(results),
+        shared.once_learned(results, "S1", "localSim"),
+        inventory.finding(results) or _improvement(results),
+    )
+
+
+def _no_alternation(results: Results) -> str | None:
+    """One part of S2 holds by itself if all the iterations move the same way."""
+    parts = results.rows("claims", claim="S2").dropna(subset="effect")
+    if len(parts) != 2 or "reproduced" not in set(parts.verdict) or parts.effect.prod() > 0:
+        return None
+    even, odd = parts.effect
+    return (
+        f"One part of S2 holds, but it is no sign of alternation: avgSimC changes by {number(even)} at the even "
+        f"iterations, and by {number(-odd)} at the odd ones."
+    )
 
 
 def collapse(results: Results) -> str | None:
     """Says so if the judged model's vectors all point one way, as the paper's do not."""
-    ours, paper = results.find("confusion", experiment="main"), PAPER["senses"]["confusion"]["np_mssg"]
+    ours = results.find("confusion", experiment=judged(results))
     if ours is None or not ours["median_cosine"] > COLLAPSED_FROM:
         return None
-    negative = [
-        sum(row[key] for key in paper if "negative" in key) / sum(row[key] for key in paper) for row in (ours, paper)
-    ]
-    text = (
-        f"At the setting that the claims are judged at, the vectors point nearly one way: the median localSim is "
-        f"{number(ours['median_cosine'], 2)}, and {negative[0]:.0%} are negative, against {negative[1]:.0%} in the "
-        "paper. So the paper's model was unlike this one, and the chapter tries other settings too."
+    negative = [negative_share(row, "related", "unrelated") for row in (ours, TABLE_4["np_mssg"])]
+    return (
+        f"In this run the vectors point nearly one way: the median localSim is {number(ours['median_cosine'], 2)}, "
+        f"and {negative[0]:.0%} are negative, against {negative[1]:.0%} in the paper. So the paper's model was unlike "
+        f"this one. The experiment `{JUDGED}` has one that is like it."
     )
-    parts = results.rows("claims", claim="S2").dropna(subset="effect")
-    if len(parts) == 2 and parts.effect.iloc[0] > 0 > parts.effect.iloc[1]:
-        text += (
-            f" S2's first part is no sign of alternation: the even iterations gain {number(parts.effect.iloc[0])}, and "
-            f"the odd ones {number(-parts.effect.iloc[1])}."
-        )
-    return text
+
+
+def caveat(results: Results) -> str | None:
+    if judged(results) != JUDGED:
+        return collapse(results)
+    return (
+        "The paper does not state how its baseline was trained. Our setting was fitted to that baseline's published "
+        "scores, after our first results and without a look at re-learning. Its vectors are almost untrained."
+    )
+
+
+def learned(results: Results) -> Shown | None:
+    if (row := results.find("collapse", experiment="learned")) is None:
+        return display.absent(results, "learned")
+    apart = f"The mean cosine of two senses is {number(row['one_way'], 2)}."
+    known = controls(results, "learned")
+    return say(f"{known.content} {apart}" if known else apart, shared.once_learned(results, "S1", "localSim"))
 
 
 def _improvement(results: Results) -> str | None:
@@ -87,7 +116,8 @@ def _improvement(results: Results) -> str | None:
     return text
 
 
-def vocabulary(results: Results, experiment: str = "main") -> Shown | None:
+def vocabulary(results: Results, experiment: str = "") -> Shown | None:
+    experiment = experiment or judged(results)
     if (size := results.find("vocabulary", experiment=experiment, system="np-mssg")) is None:
         return None
     coverage, paper = score(results, experiment, test_set(results), "np-mssg", "coverage"), PAPER["senses"]["setup"]
@@ -100,12 +130,15 @@ def vocabulary(results: Results, experiment: str = "main") -> Shown | None:
     )
 
 
-def table_3(results: Results, experiment: str = "main", variant: str = "") -> Shown | None:
+def table_3(results: Results, experiment: str = "", variant: str = "") -> Shown | None:
     name, lines = test_set(results), []
-    for iteration, system in enumerate([*STAGES, *results.added(experiment)]):
+    for iteration, system in enumerate(
+        [*STAGES, *(results.added(experiment) if experiment else shared.added(results))]
+    ):
         line: Row = {"system": system}
+        source = experiment or shared.beside_judged(results, system)
         for metric, published in TABLE_3.items():
-            if (row := score(results, experiment, name, system, metric, variant=variant)) is not None:
+            if (row := score(results, source, name, system, metric, variant=variant)) is not None:
                 theirs = published[iteration] if system in STAGES else float("nan")
                 line |= {f"{METRICS[metric]}, paper": theirs, f"{METRICS[metric]}, ours": shown(row)}
         lines += [line] * (len(line) > 1)
@@ -119,19 +152,20 @@ def nearest_table(results: Results) -> Shown | None:
 
 
 def table_4(results: Results) -> Shown | None:
-    lines, published = [], PAPER["senses"]["confusion"]
-    for (_, row), column in zip(results.rows("confusion", experiment="main").iterrows(), published, strict=False):
-        for source, counts in (("paper", published[column]), ("ours", row)):
+    lines, rows = [], results.rows("confusion", experiment=judged(results))
+    for (_, row), published in zip(rows.iterrows(), TABLE_4.values(), strict=False):
+        for source, counts in (("paper", published), ("ours", dict(row))):
             line = {"system": f"{row['system']}, {source}"}
             for kind in ("related", "unrelated"):
-                line[f"{kind}: ≥ 0 / < 0"] = f"{counts[f'positive_{kind}']:.0f} / {counts[f'negative_{kind}']:.0f}"
+                sides = f"{counts[f'positive_{kind}']:.0f} / {counts[f'negative_{kind}']:.0f}"
+                line[f"{kind}: ≥ 0 / < 0"] = f"{sides} ({negative_share(counts, kind):.0%})"
             ours = {"median cosine": row["median_cosine"], "AUC": shown(row, value="auc")}
             lines.append(line | (ours if source == "ours" else {}))
-    caption = "The paper's Table 4: pairs by people's rating (related from 5) and by the sign of localSim"
+    caption = "The paper's Table 4: pairs by rating (related from 5) and by the sign of localSim, and the share under 0"
     return table(lines, caption, tables=["confusion"]) if lines else None
 
 
-@drawn_from("dynamics", experiment="main", back=2)
+@drawn_from("dynamics", experiment=judged, back=2)
 def table_5(results: Results, rows: pd.DataFrame) -> Shown:
     overlap = rows.groupby("iteration").overlap
     lines = [
@@ -150,7 +184,7 @@ def table_5(results: Results, rows: pd.DataFrame) -> Shown:
     return table(lines, caption, digits=1)
 
 
-@drawn_from("pair_words", "pair_example", experiment="main")
+@drawn_from("pair_words", "pair_example", experiment=judged)
 def table_6(results: Results, rows: pd.DataFrame) -> Shown:
     lines = [
         {"": label, **{str(place - 5).replace("0", "target"): cell for place, cell in enumerate(cells)}}
@@ -167,7 +201,7 @@ def table_6(results: Results, rows: pd.DataFrame) -> Shown:
 
 
 def pair_example(results: Results) -> Shown | None:
-    rows = [results.find("pair_example", experiment="main", system=system) for system in STAGES[:2]]
+    rows = [results.find("pair_example", experiment=judged(results), system=system) for system in STAGES[:2]]
     if any(row is None for row in rows):
         return None
     before, after = (row["local_sim"] for row in rows)
@@ -179,8 +213,8 @@ def pair_example(results: Results) -> Shown | None:
     )
 
 
-def controls(results: Results, experiment: str = "main") -> Shown | None:
-    name = test_set(results)
+def controls(results: Results, experiment: str = "") -> Shown | None:
+    name, experiment = test_set(results), experiment or judged(results)
     rows = {
         (system, dataset): score(results, experiment, dataset, system, "local_sim")
         for system in ("untrained", "np-mssg")
@@ -201,7 +235,7 @@ def controls(results: Results, experiment: str = "main") -> Shown | None:
 
 
 def scores(results: Results) -> Shown | None:
-    return display.all_scores(results, ["main", "longer", "large"])
+    return display.all_scores(results, ["calibrated", "main", "learned", "longer", "wsi", "large"])
 
 
 def planted(results: Results) -> Shown | None:
@@ -236,10 +270,41 @@ def explore_senses(results: Results) -> Shown | None:
     return explorer("The senses of", tables, tables=["neighbours"])
 
 
+def worth(results: Results) -> Shown | None:
+    """What the senses add, with the context's own shift and without it."""
+    name = test_set(results)
+    row = shared.loss(results, "no senses", name, "avg_sim_c")
+    bare = [
+        score(results, "ablation", name, "improved", "avg_sim_c", variant=v)
+        for v in ("no context", "no senses, no context")
+    ]
+    if row is None or any(other is None for other in bare):
+        return None
+    return say(
+        f"For the senses' part: {target(row['value'], TARGET)} Where the context does not also move the vectors, the "
+        f"senses take the score from {number(bare[1]['value'])} to {number(bare[0]['value'])}."
+    )
+
+
+def _front_finding(results: Results) -> str | None:
+    found = (
+        (finding(results) or "").replace("**", "").replace("localSim", "the correlation with people's ratings of words")
+    )
+    if judged(results) == JUDGED and (why := conditions.why(results)) and why.startswith("**"):
+        found += " The gain comes from giving a word the same sense when it is paired with itself."
+    return found or None
+
+
+def _our_finding(results: Results) -> str:
+    worth = shared.worth_of_senses(results, "words", test_set(results), "avg_sim_c")
+    return " ".join(filter(None, [inventory.finding(results), worth]))
+
+
 FRONT = Front(
     "Word senses",
     ["avg_sim_c"],
     ["skip-gram", "plain word vectors", "no senses"],
-    our_finding=lambda results: shared.worth_of_senses(results, "words", test_set(results), "avg_sim_c"),
-    caveat=collapse,
+    _front_finding,
+    _our_finding,
+    caveat,
 )

@@ -10,14 +10,14 @@ from kugiri.display.outputs import Shown, drawn_from
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.senses.chapter import test_set
+from kugiri.studies.embeddings.chapter import judged, test_set
 from kugiri.studies.senses.claims import STAGES, TABLE_3
 
 SENSE_TINTS = ListedColormap(["#BBD9EE", "#F7D9A0", "#B5E2D0", "#EBC6DB", "#E0E0E0"])
 
 
 def scores_by_iteration(results: Results) -> Chart | None:
-    rows = results.rows("summary", experiment="main", dataset=test_set(results), split="test", system=STAGES)
+    rows = results.rows("summary", experiment=judged(results), dataset=test_set(results), split="test", system=STAGES)
     if not len(rows):
         return None
     drawing, axes = charts.canvas(2, sharey=True)
@@ -26,8 +26,10 @@ def scores_by_iteration(results: Results) -> Chart | None:
         panel.fill_between(range(len(STAGES)), own.low, own.high, color=charts.VERMILION, alpha=0.15, linewidth=0)
         panel.plot(range(len(STAGES)), own.value, color=charts.VERMILION, marker="o", label="ours, with 95% interval")
         panel.plot(published, color=charts.colour("published"), marker="x", linestyle=":", label="the paper")
-        for system in ("untrained", *results.added()):
-            if (row := shared.score(results, "main", test_set(results), system, metric)) is not None:
+        for system in ("untrained", *shared.added(results)):
+            if (
+                row := shared.score(results, shared.beside_judged(results, system), test_set(results), system, metric)
+            ) is not None:
                 panel.axhline(row["value"], color=charts.colour(system), linestyle="--", label=system)
         panel.set(title=METRICS[metric], xlabel="iteration (0 is NP-MSSG)")
     axes[0].set_ylabel("Spearman's ρ")
@@ -35,7 +37,7 @@ def scores_by_iteration(results: Results) -> Chart | None:
     return charts.finished(drawing, "avgSimC and localSim at each iteration, ours and the paper's.", tables=["summary"])
 
 
-@drawn_from("dynamics", experiment="main")
+@drawn_from("dynamics", experiment=judged)
 def movement(results: Results, rows: pd.DataFrame) -> Chart | None:
     """The paper's Figure 2, and the same for the labels. A band is the range over the seeds."""
     rows = rows.assign(changed=1 - rows.same_label)
@@ -55,7 +57,7 @@ def movement(results: Results, rows: pd.DataFrame) -> Chart | None:
     return charts.finished(drawing, alt)
 
 
-@drawn_from("labels", experiment="main", system=STAGES)
+@drawn_from("labels", experiment=judged, system=STAGES)
 def labels_by_iteration(results: Results, rows: pd.DataFrame) -> Chart:
     senses = rows.pivot(index="system", columns="place", values="sense").reindex(rows.system.unique())
     drawing, axes = charts.canvas(height=0.7 + 0.27 * len(senses), width=6)
@@ -72,7 +74,7 @@ def labels_by_iteration(results: Results, rows: pd.DataFrame) -> Chart:
     return charts.finished(drawing, "The sense of each word of one sentence, at each iteration.")
 
 
-@drawn_from("ambiguity", experiment="main")
+@drawn_from("ambiguity", experiment=judged)
 def ambiguous_neighbours(results: Results, rows: pd.DataFrame) -> Chart:
     """The paper's Figure 3."""
     drawing, axes = charts.canvas(height=2.6, width=6)

@@ -67,7 +67,7 @@ def adjusted_rand_index(found: Sequence[Any], true: Sequence[Any], drawn: np.nda
 class SenseTask(Task):
     """The training text is the corpus and then the words' training sentences, without their senses."""
 
-    categorical = True
+    numeric = categorical = True
 
     def __init__(self, run: EmbeddingRun) -> None:
         name = run.settings.ambiguous_words

@@ -53,7 +53,8 @@ def gensim_training(corpus: list[str], settings: EmbeddingSettings) -> Callable[
 
 def whole_method(corpus: list[str], recipe: dict[str, Any]) -> Callable[[], str]:
     warnings.simplefilter("ignore", UserWarning)
-    SenseModel.train(WARM_UP, **recipe | {"min_count": 1})
+    small: dict[str, Any] = recipe | {"min_count": 1}
+    SenseModel.train(WARM_UP, **small)
     return lambda: repr(SenseModel.train(corpus, **recipe))
 
 

@@ -14,7 +14,8 @@ from kugiri.display.outputs import Shown, count, direction, drawn_from, explorer
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results
 from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.embeddings.chapter import gain, score
+from kugiri.studies.embeddings.chapter import gain, judged, score
+from kugiri.studies.embeddings.settings import JUDGED
 from kugiri.studies.sts.claims import COLUMNS, TABLE_8
 
 TARGET = 0.65  # mean Pearson's r in `large`
@@ -33,35 +34,67 @@ def _by_set(results: Results, experiment: str, metric: str) -> pd.DataFrame:
 
 
 def summary(results: Results) -> Shown:
-    effect, sentences = results.find("claims", claim="S5", experiment="main"), []
+    effect, sentences = results.find("claims", claim="S5"), []
     if effect is not None and pd.notna(effect["effect"]):
-        sets = _by_set(results, "main", "pearson").drop(index="mean")
+        sets = _by_set(results, judged(results), "pearson").drop(index="mean")
         outcome = direction(effect, "helps", "does harm", "makes no clear difference")
         ruled_out = " The interval rules out even half of that." * (effect["verdict"] == "contradicted")
         sentences.append(
-            f"**Re-learning {outcome}**: the mean Pearson's r changes by {shown(effect, value='effect')}, where the "
-            f"paper gains {number(effect['paper_effect'])}.{ruled_out} "
+            f"**{_where(results)} {outcome}**: the mean Pearson's r changes by {shown(effect, value='effect')}, "
+            f"where the paper gains {number(effect['paper_effect'])}.{ruled_out} "
             f"Re-learning wins on {(sets['relearned-1'] > sets['np-mssg']).sum()} "
             f"of {count(len(sets), 'set')}{', and in the paper on 13 of 16' * (set(TABLE_8) <= set(sets.index))}."
         )
-    rows = [score(results, "main", "mean", system, "pearson") for system in ("relearned-1", "untrained", "tf-idf")]
+    rows = [
+        score(results, judged(results), "mean", system, "pearson") for system in ("relearned-1", "untrained", "tf-idf")
+    ]
     if all(row is not None for row in rows):
         relearned, untrained, tf_idf = (number(row["value"]) for row in rows)
         sentences.append(
             f"The re-learned senses score {relearned}, untrained vectors {untrained}, and TF-IDF {tf_idf}."
         )
-    baseline = score(results, "main", "mean", "np-mssg", "pearson")
+    baseline = score(results, judged(results), "mean", "np-mssg", "pearson")
     if baseline is not None and set(TABLE_8) <= set(results.summary.dataset):
         sentences.append(
             f"Our NP-MSSG starts from {shown(baseline)}, and the paper's from {PAPER_MEAN['np_mssg'][0]:.3f}."
         )
     return too_few(results) or say(
-        " ".join(sentences), _scale_note(results), _improvement(results, shared.largest(results))
+        " ".join(sentences),
+        _why(results) if judged(results) == JUDGED else None,
+        _scale_note(results),
+        shared.once_learned(results, "S5", "the mean r"),
+        _improvement(results, shared.largest(results)),
     )
 
 
+def _where(results: Results) -> str:
+    return "On a baseline fitted to the paper's, re-learning" if judged(results) == JUDGED else "Re-learning"
+
+
+def _why(results: Results) -> str | None:
+    if (row := results.find("overlap_gain", experiment=judged(results))) is None:
+        return None
+    shares = results.rows("shared_words", experiment=judged(results)).set_index("system").same_sense
+    outcome = direction(row, "**A gain needs no vectors.** ", "", "")
+    return (
+        f"{outcome}If a pair is scored only by how many senses its sentences share, re-learning changes the mean r by "
+        f"{shown(row)}. A word in both sentences gets the same sense {shares['np-mssg']:.0%} of the time before it, "
+        f"and {shares['relearned-1']:.0%} after."
+    )
+
+
+def reason(results: Results) -> Shown:
+    row = gain(results, judged(results), "untrained-relearned", "untrained-senses", "mean", "pearson")
+    untrained = None if row is None else f"With senses that were never trained, the change is {shown(row)}."
+    return say(_why(results), untrained)
+
+
+def learned(results: Results) -> Shown | None:
+    return display.absent(results, "learned") or say(shared.once_learned(results, "S5", "the mean r"))
+
+
 def _scale_note(results: Results) -> str | None:
-    direct, standard = results.find("claims", claim="S6"), results.find("standardised_gap", experiment="main")
+    direct, standard = results.find("claims", claim="S6"), results.find("standardised_gap", experiment=judged(results))
     if standard is None or direction(direct, "+", "-", "") == direction(standard, "+", "-", ""):
         return None
     return (
@@ -85,10 +118,12 @@ def improvement(results: Results, experiment: str | None = None) -> Shown:
 
 def table_8(results: Results) -> Shown | None:
     tables = {}
-    coverage = _by_set(results, "main", "coverage")
+    coverage = _by_set(results, judged(results), "coverage")
     for place, metric in enumerate(("pearson", "spearman")):
-        ours = _by_set(results, "main", metric)
-        if not (systems := [system for system in [*COLUMNS, *results.added()] if system in ours]):
+        ours = _by_set(results, judged(results), metric)
+        for system in shared.added(results):
+            ours[system] = _by_set(results, shared.beside_judged(results, system), metric)[system]
+        if not (systems := [system for system in [*COLUMNS, *shared.added(results)] if system in ours]):
             return None
         frame = pd.DataFrame({"set": ours.index}, index=ours.index)
         for system in systems:
@@ -102,10 +137,10 @@ def table_8(results: Results) -> Shown | None:
 
 
 def scores(results: Results) -> Shown | None:
-    return display.all_scores(results, ["main", "longer", "held_out", "large"])
+    return display.all_scores(results, ["calibrated", "main", "learned", "longer", "held_out", "large"])
 
 
-@drawn_from("sentence_example", experiment="main", system=list(COLUMNS))
+@drawn_from("sentence_example", experiment=judged, system=list(COLUMNS))
 def table_9(results: Results, rows: pd.DataFrame) -> Shown:
     lines = []
     for system, own in rows.groupby("system", sort=False):
@@ -118,7 +153,7 @@ def table_9(results: Results, rows: pd.DataFrame) -> Shown:
     return table(lines, caption, digits=2)
 
 
-@drawn_from("changes", experiment="main")
+@drawn_from("changes", experiment=judged)
 def changed_senses(results: Results, rows: pd.DataFrame) -> Chart:
     """The paper's Figure 4."""
     drawing, axes = charts.canvas(height=2.8, width=6)
@@ -134,7 +169,7 @@ def changed_senses(results: Results, rows: pd.DataFrame) -> Chart:
 
 
 def change_gap(results: Results) -> Shown | None:
-    direct, standard = results.find("claims", claim="S6"), results.find("standardised_gap", experiment="main")
+    direct, standard = results.find("claims", claim="S6"), results.find("standardised_gap", experiment=judged(results))
     if standard is None:
         return None
     return say(
@@ -144,9 +179,9 @@ def change_gap(results: Results) -> Shown | None:
     )
 
 
-@drawn_from("shared_words", "summary", experiment="main")
+@drawn_from("shared_words", "summary", experiment=judged)
 def shared_words(results: Results, rows: pd.DataFrame) -> Shown:
-    found = [score(results, "main", "mean", system, "pearson") for system in rows.system]
+    found = [score(results, judged(results), "mean", system, "pearson") for system in rows.system]
     frame = {"system": rows.system, "same sense in both": rows.same_sense, "mean Pearson's r": list(map(shown, found))}
     caption = "How often a word that two sentences share has the same sense in both"
     return table(pd.DataFrame(frame), caption)
@@ -178,11 +213,11 @@ def _finding(results: Results) -> str | None:
     row = results.find("claims", claim="S5")
     if row is None or pd.isna(row["effect"]):
         return None
+    learned = results.find("effects", experiment="learned", claim="S5")
     return (
-        f"Re-learning {direction(row, 'raises', 'lowers', 'does not clearly change')} the correlation with people's "
-        f"ratings of sentences: {shown(row, value='effect')}, where the paper gains {number(row['paper_effect'])}. "
-        "The paper leaves its training settings open, so ours may differ."
-    )
+        f"For sentences, re-learning {direction(row, 'raises', 'lowers', 'does not clearly change')} the correlation: "
+        f"{shown(row, value='effect')}, where the paper gains {number(row['paper_effect'])}."
+    ) + ("" if learned is None else f" With well-trained vectors that becomes {shown(learned, value='effect')}.")
 
 
 FRONT = Front(
