@@ -92,7 +92,8 @@ show.added_systems(results)
 show.own_outputs(results)
 
 # %% [markdown]
-# An effect is positive when it goes the paper's way. The statistics were fixed before the run:
+# An effect is positive when it goes the paper's way. The statistics were fixed before the run. S4's replaces an
+# earlier one, which measured only a change in AUC.
 
 # %% tags=["remove-input"]
 show.statistics(study.claims)
@@ -255,7 +256,8 @@ shared.collapse(results, "S1")
 # %% [markdown]
 # So after our first results we fitted the open settings to what the paper tells of its *baseline*: its number of
 # senses, its two scores on SCWS, its share of negative cosines, its mean score on [sentences](sts.ipynb), and its score
-# on each of those sixteen sets. The search sees nothing that re-learning produces. It takes the smallest mean gap among
+# on each of those sixteen sets. The search sees nothing that re-learning produces, though we knew from a trial at one
+# nearby setting that re-learning gains there. It takes the smallest mean gap among
 # the settings in which *the* has one sense, as it has in the paper's Table 6. `senses_from` gives so many of the
 # commonest words one sense. `senses_until` does so for the rarest, as that program's `learn-top-v` does.
 
@@ -287,7 +289,7 @@ figures.scores_by_iteration(results)
 # %% [markdown]
 # A density in 150 dimensions is so sharp that one sense takes nearly all the probability. So after re-learning, avgSimC
 # with normalised densities can hardly differ from localSim. The paper's odd iterations look like that. Its even ones
-# look as if the densities had told the senses apart no more:
+# might be what nearly equal weights give:
 
 # %% tags=["remove-input"]
 conditions.equal_weights(results)
@@ -327,7 +329,7 @@ chapter.table_6(results)
 chapter.pair_example(results)
 
 # %% [markdown]
-# ## Why does the gain appear?
+# ## Where does a gain come from?
 #
 # SCWS pairs a word with itself 241 times, and people rate those pairs highly. With vectors that are almost random, such
 # a pair has a cosine of 1 if both tokens get the same sense, and near 0 otherwise. So anything that makes the choice more
@@ -487,7 +489,10 @@ inventory.by_word(results)
 
 # %% [markdown]
 # A word may rightly get more senses than the set has, since the corpus also has *Stephen Crane*. A sense that few tokens
-# have is missed. And a method should leave a plain word whole, without merging every finer sense:
+# have is missed, and two close senses may merge with one seed and not with another.
+#
+# A method should also leave a plain word whole, without merging every finer sense. Most nouns are too rare to be divided,
+# so a rule that went by counts alone would do well in the first column. The second is the harder test.
 
 # %%
 inventory.nouns(results)

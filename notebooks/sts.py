@@ -210,7 +210,7 @@ chapter.changed_senses(results)
 chapter.change_gap(results)
 
 # %% [markdown]
-# ## Why does the gain appear?
+# ## Where does a gain come from?
 #
 # Similar sentences share words, and a sum of *random* vectors measures just that overlap. TF-IDF measures it better, by
 # weighting the rare words. `tf-idf` takes its weights from each set's own sentences, and `tf-idf-corpus` from the

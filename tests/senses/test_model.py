@@ -57,10 +57,13 @@ def test_gensim_finds_the_same_neighbours(model):
     assert model.senses("bank")[1].neighbours[0] == (key.split("#")[0], pytest.approx(cosine, abs=1e-5))
 
 
-def test_gensim_answers_to_the_plain_word(model):
+def test_gensim_answers_to_the_plain_word(model, tmp_path):
     vectors, commonest = model.keyed_vectors(), max(model.senses("loan"), key=lambda sense: sense.tokens)
     assert vectors.most_similar("loan") == vectors.most_similar(f"loan#{commonest.number}")
-    assert all("#" in key for key in vectors.index_to_key)
+    assert "loan" in vectors and "zebra" not in vectors and all("#" in key for key in vectors.key_to_index)
+    vectors.save(str(tmp_path / "vectors"))
+    assert b"kugiri" not in (tmp_path / "vectors").read_bytes()
+    assert np.array_equal(type(vectors).load(str(tmp_path / "vectors"))["loan#0"], vectors["loan#0"])
     words = model.keyed_vectors(senses=False)
     assert words.index_to_key == model.lexicon.vocabulary.words
     assert words.similarity("loan", "cash") > words.similarity("loan", "boat")

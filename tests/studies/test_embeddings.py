@@ -83,6 +83,13 @@ def test_the_calibrated_run_gives_the_verdicts_and_main_stands_in_for_it(results
     assert set(run(name, tmp_path).claims.experiment) == {"main"}
 
 
+def test_a_setting_that_calibrated_overrides_is_named(caplog):
+    design("sts").open(profile="paper", systems="np-mssg")
+    assert not caplog.text
+    design("sts").open(profile="paper", systems="np-mssg", threshold=0.1)
+    assert "calibrated keeps threshold = 1" in caplog.text
+
+
 def test_the_claims_are_judged_at_the_setting_that_the_published_search_chooses():
     published = design("senses").load("published")
     tried = published.rows("calibration", senses_of_the=1)

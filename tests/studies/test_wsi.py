@@ -13,6 +13,7 @@ from kugiri._core.words import Mention
 from kugiri.data import SAMPLE
 from kugiri.data.senses_in_context import read_words
 from kugiri.errors import KugiriError
+from kugiri.evaluation import weights
 from kugiri.studies.embeddings import systems, yardsticks
 from kugiri.studies.senses.wsi import adjusted_rand_index, graded
 
@@ -27,6 +28,10 @@ def test_the_index_counts_pairs(rows):
     room = (both + ours) * (ours + neither) + (both + theirs) * (theirs + neither)
     expected = 2 * (both * neither - ours * theirs) / room if ours or theirs else 1
     assert adjusted_rand_index(found, true, np.ones((1, len(rows)), np.uint8))[0] == pytest.approx(expected)
+
+
+def test_no_resample_credits_a_system_that_puts_nothing_together():
+    assert not adjusted_rand_index(list(range(12)), list("ab" * 6), weights(12))[:200].any()
 
 
 def test_a_reader_adds_an_inducer_which_never_sees_a_test_sentence():

@@ -21,9 +21,9 @@ class Labelled(NamedTuple):
 
 def read_words(folder: Path, encoding: str = "utf-8") -> dict[str, dict[str, Labelled]]:
     """Each word's "train" and "test" sentences, with the words in alphabetical order."""
-    words = sorted(path.parent for path in folder.glob("*/test.data.txt"))
+    words = sorted({path.parent for path in folder.glob("*/*.txt")})
     if not words:
-        raise KugiriError(f"{folder} has no word with a test.data.txt. {LAYOUT}")
+        raise KugiriError(f"{folder} has no word's folder. {LAYOUT}")
     return {word.name: {split: _read(word, split, encoding) for split in ("train", "test")} for word in words}
 
 

@@ -78,6 +78,7 @@ class Experiment(Generic[S]):
     changes: Callable[[S], Mapping[str, Any]] = lambda settings: {}  # how it departs from the run's settings
     reads: Sequence[str] = ()  # the parameters that no experiment has unless it names them here
     needs: Callable[[S], Sequence[str]] = lambda settings: ()  # data sets that no data parameter names
+    fixes: Sequence[str] = ()  # parameters that `changes` overrides, of which a user who sets one is told
     tied: bool = False  # to one corpus, and so skipped when the user gives other data
     brief: bool = False  # it has many variants, and records the headline scores alone
 

@@ -1,6 +1,7 @@
 """A study that is open to a reader's systems."""
 
 import json
+import logging
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -50,6 +51,7 @@ class Study:
             for name in self.experiments:
                 add = partial(self.add, experiments=name)
                 design.experiments[name].enter(design.settings_of(name, self.settings), add)
+                self._warn_of_fixed(name)
         else:
             self.stored, self.settings = drawn_from(design, self.settings, self.given)
             self.experiments = [name for name in self.stored.provenance if name == "main"]
@@ -57,6 +59,15 @@ class Study:
 
     def __repr__(self) -> str:
         return f"<Study {self.design.name}, {self.settings.profile} profile: {', '.join(self._names())}>"
+
+    def _warn_of_fixed(self, experiment: str) -> None:
+        usual = self.design.configure({"profile": self.settings.profile})
+        own = self.design.settings_of(experiment, self.settings)
+        for name in self.design.experiments[experiment].fixes:
+            if getattr(self.settings, name) not in (getattr(usual, name), fixed := getattr(own, name)):
+                logging.getLogger("kugiri").warning(
+                    f"The experiment {experiment} keeps {name} = {fixed!r}. For verdicts at yours, run main alone."
+                )
 
     def _names(self) -> list[str]:
         return list(dict.fromkeys(name for systems in self.systems.values() for _, name in systems))

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -171,22 +170,9 @@ class SenseModel:
 
         Without `senses`, there is one vector for each word.
         """
-        from gensim.models import KeyedVectors
+        from kugiri.senses import export  # gensim takes a second to import
 
-        lexicon, words = self.lexicon, self.lexicon.vocabulary.words
-        keys, rows, counts = words, lexicon.plain_vectors(), lexicon.vocabulary.counts
-        if senses:
-            sizes = zip(words, np.diff(lexicon.embedding.offsets), strict=True)
-            keys = [f"{word}#{number}" for word, size in sizes for number in range(size)]
-            rows, counts = lexicon.embedding.sense_vectors, lexicon.sense_counts
-        vectors = KeyedVectors(lexicon.settings.dimensions)
-        vectors.add_vectors(keys, rows[:, : lexicon.settings.dimensions])
-        for key, count in zip(keys, counts, strict=True):
-            vectors.set_vecattr(key, "count", count)
-        # A second key for a row, and no second row, so that no word is its own nearest neighbour.
-        for word, (first, last) in zip(words, pairwise(lexicon.embedding.offsets), strict=True):
-            vectors.key_to_index.setdefault(word, int(first + lexicon.sense_counts[first:last].argmax()))
-        return vectors
+        return export.of_senses(self.lexicon) if senses else export.of_words(self.lexicon)
 
     def save(self, path: str | Path) -> None:
         """Write one file of arrays and JSON."""

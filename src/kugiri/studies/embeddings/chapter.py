@@ -29,6 +29,19 @@ def judged(results: Results) -> str:
     return JUDGED if JUDGED in results.provenance else "main"
 
 
+def change(results: Results, claim: str, measure: str) -> str | None:
+    """A claim's effect in words. An interval that holds zero is not passed off as no effect."""
+    if (row := results.find("claims", claim=claim)) is None or pd.isna(row["effect"]):
+        return None
+    fitted = judged(results) == JUDGED and results.provenance[JUDGED]["profile"] != "sample"
+    subject = "On a baseline fitted to the paper's, re-learning" if fitted else "Re-learning"
+    unclear = f"may raise {measure}, but not clearly" if row["effect"] > 0 else f"does not clearly change {measure}"
+    return (
+        f"**{subject} {direction(row, f'raises {measure}', f'lowers {measure}', unclear)}**: the change is "
+        f"{shown(row, value='effect')}, where the paper gains {number(row['paper_effect'])}."
+    )
+
+
 def beside_judged(results: Results, system: str) -> str:
     """Where a system's scores are, for a table of that experiment. A reader's system runs in `main` unless told."""
     return "main" if system in results.added() and system not in results.added(judged(results)) else judged(results)

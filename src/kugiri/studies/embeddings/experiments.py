@@ -156,6 +156,7 @@ def shared_experiments(
             baselines=("np-mssg", "untrained-senses"),
             changes=calibrated,
             reads=["calibrated_seeds"],
+            fixes=[*CALIBRATED, "seeds"],
             tied=True,
         ),
         "learned": replace(base, changes=lambda settings: LEARNED | settings.without(*others, *controls)),

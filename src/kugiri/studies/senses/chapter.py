@@ -5,7 +5,7 @@ import pandas as pd
 from kugiri import display
 from kugiri.data.published import PAPER
 from kugiri.display.chapters import Front, too_few
-from kugiri.display.outputs import Shown, direction, drawn_from, explorer, number, say, shown, table, target
+from kugiri.display.outputs import Shown, drawn_from, explorer, number, say, shown, table, target
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results, Row
 from kugiri.studies.embeddings import chapter as shared
@@ -24,14 +24,15 @@ def panels(results: Results) -> list[tuple[str, str, str]]:
 
 
 def finding(results: Results) -> str | None:
-    if (effect := results.find("claims", claim="S1")) is None or pd.isna(effect["effect"]):
+    if (text := shared.change(results, "S1", "localSim")) is None:
         return None
-    outcome = direction(effect, "raises localSim", "lowers localSim", "makes no clear difference to localSim")
-    where = "On a baseline fitted to the paper's, re-learning" if judged(results) == JUDGED else "Re-learning"
-    return (
-        f"**{where} {outcome}**: the change is {shown(effect, value='effect')}, where the paper gains "
-        f"{number(effect['paper_effect'])}."
-    )
+    rows = results.rows("metrics", experiment=judged(results), dataset=test_set(results), metric="local_sim")
+    by_seed = rows.pivot_table("value", "seed", "system")
+    if len(gains := by_seed[STAGES[1:]].mean(axis=1) - by_seed[STAGES[0]]) > 1:
+        text += (
+            f" The paper has one run, and our single runs range from {number(gains.min())} to {number(gains.max())}."
+        )
+    return text
 
 
 def summary(results: Results) -> Shown | None:
@@ -55,7 +56,7 @@ def summary(results: Results) -> Shown | None:
 def _no_alternation(results: Results) -> str | None:
     """One part of S2 holds by itself if all the iterations move the same way."""
     parts = results.rows("claims", claim="S2").dropna(subset="effect")
-    if len(parts) != 2 or "reproduced" not in set(parts.verdict) or parts.effect.prod() > 0:
+    if len(parts) != 2 or "reproduced" not in set(parts.verdict) or (parts.effect > 0).nunique() == 1:
         return None
     even, odd = parts.effect
     return (
@@ -82,7 +83,7 @@ def caveat(results: Results) -> str | None:
         return collapse(results)
     return (
         "The paper does not state how its baseline was trained. Our setting was fitted to that baseline's published "
-        "scores, after our first results and without a look at re-learning. Its vectors are almost untrained."
+        "scores, after our first results and after a trial nearby had shown a gain. Its vectors are almost untrained."
     )
 
 
@@ -287,12 +288,10 @@ def worth(results: Results) -> Shown | None:
 
 
 def _front_finding(results: Results) -> str | None:
-    found = (
-        (finding(results) or "").replace("**", "").replace("localSim", "the correlation with people's ratings of words")
-    )
-    if judged(results) == JUDGED and (why := conditions.why(results)) and why.startswith("**"):
-        found += " The gain comes from giving a word the same sense when it is paired with itself."
-    return found or None
+    found = shared.change(results, "S1", "the correlation with people's ratings of words")
+    if found and judged(results) == JUDGED and conditions.is_from_same_words(results):
+        found += " What rise there is comes from giving a word the same sense when it is paired with itself."
+    return found and found.replace("**", "")
 
 
 def _our_finding(results: Results) -> str:

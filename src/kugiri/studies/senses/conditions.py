@@ -58,6 +58,11 @@ def sources_of_gain(results: Results, rows: pd.DataFrame) -> Shown:
     return table(lines, "Which pairs the gain comes from. The other pairs keep NP-MSSG's localSim.")
 
 
+def is_from_same_words(results: Results) -> bool:
+    rows = results.rows("mechanism", experiment=judged(results))
+    return len(rows) > 0 and set(rows.pairs[rows.low > 0]) - {"all pairs"} == {"a word with itself"}
+
+
 def why(results: Results) -> str | None:
     experiment = judged(results)
     rows = [
@@ -67,8 +72,8 @@ def why(results: Results) -> str | None:
     if any(row is None for row in rows) or alike.share.isna().any():
         return None
     (same, different), shares = rows, alike.set_index("system").share
-    if same["low"] > 0 and not different["low"] > 0:
-        finding = "**The gain comes from pairs of a word with itself.**"
+    if is_from_same_words(results):
+        finding = "**What rise there is comes from pairs of a word with itself.**"
     else:
         finding = "In this run no gain can be traced to the pairs of a word with itself alone."
     return (
@@ -98,10 +103,15 @@ def without_training(results: Results) -> Shown | None:
 
 
 def equal_weights(results: Results) -> Shown | None:
-    if (row := score(results, judged(results), test_set(results), "equal-weights", "avg_sim_c")) is None:
+    rows = [score(results, judged(results), test_set(results), s, "avg_sim_c") for s in ("np-mssg", "equal-weights")]
+    if any(row is None for row in rows):
         return None
-    even = TABLE_3["avg_sim_c"][2::2]
+    (baseline, equal), even = rows, TABLE_3["avg_sim_c"][2::2]
+    apart = not baseline["low"] <= TABLE_3["avg_sim_c"][0] <= baseline["high"]
     return say(
-        f"With the same weight on every sense, whatever the context, our avgSimC is {shown(row)}. The paper's even "
-        f"iterations score {number(min(even))} to {number(max(even))}."
+        f"With the same weight on every sense, whatever the context, our avgSimC is {shown(equal)}. The paper's even "
+        f"iterations score {number(min(even))} to {number(max(even))}. But our baseline already has {shown(baseline)}, "
+        f"and the paper's {number(TABLE_3['avg_sim_c'][0])}."
+        + " **In this the two baselines differ, so read S2's parts with care.**"
+        * apart
     )

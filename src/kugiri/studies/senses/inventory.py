@@ -4,7 +4,7 @@ import pandas as pd
 
 from kugiri.display import absent, charts
 from kugiri.display.charts import Chart
-from kugiri.display.outputs import Shown, drawn_from, number, say, shown, table, target
+from kugiri.display.outputs import Shown, drawn_from, listed, number, say, shown, table, target
 from kugiri.evaluation import Results
 from kugiri.studies.embeddings.chapter import score
 from kugiri.studies.senses.wsi import COMMON, HALVES
@@ -18,11 +18,14 @@ def finding(results: Results) -> str | None:
     if (ours := rows.pop("improved")) is None:
         return None
     names = {"relearned-1": "the paper's method", "distilbert": "clustered DistilBERT states"}
-    others = "".join(f"; {names[name]}, {number(row['value'], 2)}" for name, row in rows.items() if row is not None)
+    peers = [f"{names[name]} {number(row['value'], 2)}" for name, row in rows.items() if row is not None]
+    untuned = ""
+    if (fresh := score(results, "wsi", HALVES[1], "improved", "ari")) is not None:
+        untuned = f", or {number(fresh['value'], 2)} on the words that it was not tuned on"
     return (
         "Our `improved` method learns how many senses a word has. Its senses agree with the true ones at an adjusted "
-        f"Rand index of {number(ours['value'], 2)}, where 0 is chance and 1 is perfect{others}."
-    )
+        f"Rand index of {number(ours['value'], 2)}{untuned}, where 0 is chance and 1 is perfect."
+    ) + f" Over all the words the others score: {listed(peers)}." * bool(peers)
 
 
 def scores(results: Results) -> Shown | None:
@@ -40,8 +43,10 @@ def scores(results: Results) -> Shown | None:
 def targets(results: Results, rows: pd.DataFrame) -> Shown:
     several = (rows.found > 1).groupby(rows.seed).sum()
     mean = score(results, "wsi", "mean", "improved", "ari")["value"]
+    seeds = results.rows("metrics", experiment="wsi", dataset="mean", split="test", system="improved").value
     return say(
-        f"`improved` scores {number(mean)}. {target(mean, TARGET)} It gives several senses to at least "
+        f"Over all the words `improved` scores {number(mean)}, and from {number(seeds.min())} to {number(seeds.max())} "
+        f"with one seed. {target(mean, TARGET)} It gives several senses to at least "
         f"{several.min()} of the {rows.word.nunique()} words with every seed."
     )
 

@@ -51,15 +51,19 @@ def needs(settings: EmbeddingSettings) -> list[str]:
 
 
 def adjusted_rand_index(found: Sequence[Any], true: Sequence[Any], drawn: np.ndarray) -> np.ndarray:
-    """Hubert and Arabie's, on each resample. 0 is chance, and 1 the same partition."""
+    """Hubert and Arabie's, on each resample. 0 is chance, and 1 the same partition.
+
+    Two copies of an item are no pair: they always agree, and would lift every resample above the data.
+    """
+    copies = np.einsum("ri,ri->r", drawn, drawn, dtype=float)
 
     def pairs_together(*labellings: Sequence[Any]) -> np.ndarray:
         groups = pd.MultiIndex.from_arrays(list(map(np.array, labellings))).factorize()[0]
         sizes = totals(groups[:, None] == np.flatnonzero(np.bincount(groups)), drawn)
-        return (sizes * (sizes - 1) / 2).sum(axis=1)
+        return ((sizes**2).sum(axis=1) - copies) / 2
 
     ours, theirs, both = pairs_together(found), pairs_together(true), pairs_together(found, true)
-    chance = ours * theirs / max(len(true) * (len(true) - 1) / 2, 1)
+    chance = ours * theirs / np.maximum((len(true) ** 2 - copies) / 2, 1)
     room = (ours + theirs) / 2 - chance
     return np.divide(both - chance, room, out=np.ones(len(room)), where=room > 1e-9)
 

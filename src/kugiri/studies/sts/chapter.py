@@ -37,11 +37,9 @@ def summary(results: Results) -> Shown:
     effect, sentences = results.find("claims", claim="S5"), []
     if effect is not None and pd.notna(effect["effect"]):
         sets = _by_set(results, judged(results), "pearson").drop(index="mean")
-        outcome = direction(effect, "helps", "does harm", "makes no clear difference")
         ruled_out = " The interval rules out even half of that." * (effect["verdict"] == "contradicted")
         sentences.append(
-            f"**{_where(results)} {outcome}**: the mean Pearson's r changes by {shown(effect, value='effect')}, "
-            f"where the paper gains {number(effect['paper_effect'])}.{ruled_out} "
+            f"{shared.change(results, 'S5', 'the mean correlation')}{ruled_out} "
             f"Re-learning wins on {(sets['relearned-1'] > sets['np-mssg']).sum()} "
             f"of {count(len(sets), 'set')}{', and in the paper on 13 of 16' * (set(TABLE_8) <= set(sets.index))}."
         )
@@ -65,10 +63,6 @@ def summary(results: Results) -> Shown:
         shared.once_learned(results, "S5", "the mean r"),
         _improvement(results, shared.largest(results)),
     )
-
-
-def _where(results: Results) -> str:
-    return "On a baseline fitted to the paper's, re-learning" if judged(results) == JUDGED else "Re-learning"
 
 
 def _why(results: Results) -> str | None:
