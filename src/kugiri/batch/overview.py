@@ -8,7 +8,7 @@ import pandas as pd
 
 from kugiri.data.catalogue import catalogue
 from kugiri.display import charts
-from kugiri.display.chapters import effect_cells, sample_inputs
+from kugiri.display.chapters import effect_cells, sample_inputs, share_of_paper
 from kugiri.display.charts import Chart
 from kugiri.display.outputs import direction, escape, listed, shown
 from kugiri.display.scores import METRICS
@@ -125,12 +125,13 @@ def _claims_table(claims: pd.DataFrame) -> str:
     lines = ["| The claim, and its effect | Verdict | Ours [95% interval] | Paper |", "|---|---|---|---|"]
     for row in claims.to_dict("records"):
         paper, ours = map(_unbroken, effect_cells(row, 2 if row["study"] == "tagged_mt" else 3))
+        share = share_of_paper(row)
         if row["part"]:
-            lines.append(f"| *{escape(row['part'])}* | {row['verdict']} | {ours} | {paper} |")
+            lines.append(f"| *{escape(row['part'])}* | {row['verdict']}{share} | {ours} | {paper} |")
         else:
             link = f"{{doc}}`{row['claim']} <{row['study']}>`"
             effect = f'<span class="kugiri-effect">Effect: {row["statistic"]}</span>'
-            lines.append(f"| {link}. {row['statement']} {effect} | **{row['verdict']}** | {ours} | {paper} |")
+            lines.append(f"| {link}. {row['statement']} {effect} | **{row['verdict']}**{share} | {ours} | {paper} |")
     return "\n".join(lines) + "\n"
 
 

@@ -77,7 +77,8 @@ def effect_cells(row: Mapping[Any, Any], digits: int = 3) -> tuple[str, str]:
     return paper, with_interval(row["effect"], row["low"], row["high"], digits)
 
 
-def _share_of_paper(row: Mapping[Any, Any]) -> str:
+def share_of_paper(row: Mapping[Any, Any]) -> str:
+    """What follows the verdict `reproduced`."""
     if row["verdict"] != "reproduced" or not row["paper_effect"] > 0:
         return ""
     return f", at {row['effect'] / row['paper_effect']:.0%} of the paper's effect"
@@ -90,7 +91,7 @@ def verdicts(results: Results, claims: Mapping[str, Claim], digits: int = 3) -> 
     rows = [
         {
             "claim": f"{row['claim']}: {row['part'] or claims[row['claim']].statement}",
-            "verdict": row["verdict"] + reasons.get(key(row), _share_of_paper(row)),
+            "verdict": row["verdict"] + reasons.get(key(row), share_of_paper(row)),
             **dict(zip(EFFECT_HEADINGS, effect_cells(row, digits), strict=True)),
         }
         for row in results.rows("claims", claim=list(claims)).to_dict("records")

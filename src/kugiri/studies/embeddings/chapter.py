@@ -180,7 +180,7 @@ def share_of_senses(results: Results, dataset: str, metric: str) -> Shown | None
         return None
     verdict = direction(
         senses,
-        "So the senses earn a part of it.",
+        "So the senses earn something.",
         "**None of the gain is due to the senses**: the recipe does better without them.",
         "**No part of the gain can be credited to the senses.**",
     )
@@ -188,7 +188,7 @@ def share_of_senses(results: Results, dataset: str, metric: str) -> Shown | None
     on_dev = listed([f"{shown(row)} on {escape(row['dataset'])}" for row in dev.to_dict("records")])
     return say(
         f"Over plain word vectors that had the same training, the whole recipe gains {shown(whole)}. "
-        f"Of that, the senses give {shown(senses, 4)}. {verdict}",
+        f"Over the same recipe with one sense for each word, it gains {shown(senses, 4)}. {verdict}",
         on_dev and f"On the development data the senses give {on_dev}.",
     )
 

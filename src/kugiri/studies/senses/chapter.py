@@ -15,7 +15,7 @@ from kugiri.studies.senses import conditions, inventory
 from kugiri.studies.senses.claims import STAGES, TABLE_3, TABLE_4, negative_share
 
 COLLAPSED_FROM = 0.9  # the median cosine of two words
-TARGET = 0.02  # avgSimC over skip-gram in `large`
+TARGET = 0.02  # avgSimC over the same recipe with one sense
 
 
 def panels(results: Results) -> list[tuple[str, str, str]]:
@@ -48,7 +48,7 @@ def summary(results: Results) -> Shown | None:
         " ".join(filter(None, [why, chance])),
         collapse(results),
         _no_alternation(results),
-        shared.once_learned(results, "S1", "localSim"),
+        _once_learned(results),
         inventory.finding(results) or _improvement(results),
     )
 
@@ -87,12 +87,20 @@ def caveat(results: Results) -> str | None:
     )
 
 
+def _once_learned(results: Results) -> str | None:
+    rows = results.rows("mechanism", experiment="learned")
+    if (text := shared.once_learned(results, "S1", "localSim")) is None or rows.empty:
+        return text
+    _, same, different = map(shown, rows.to_dict("records"))
+    return f"{text} The pairs of a word with itself give {same} there, and the others {different}."
+
+
 def learned(results: Results) -> Shown | None:
     if (row := results.find("collapse", experiment="learned")) is None:
         return display.absent(results, "learned")
     apart = f"The mean cosine of two senses is {number(row['one_way'], 2)}."
     known = controls(results, "learned")
-    return say(f"{known.content} {apart}" if known else apart, shared.once_learned(results, "S1", "localSim"))
+    return say(f"{known.content} {apart}" if known else apart, _once_learned(results))
 
 
 def _improvement(results: Results) -> str | None:
@@ -104,8 +112,6 @@ def _improvement(results: Results) -> str | None:
         f"Our `improved` method reaches an avgSimC of {number(ours['value'])} in `{experiment}`. Its gain over "
         f"skip-gram at that experiment's settings is {shown(row)}."
     )
-    if experiment == "large":
-        text += f" {target(row['value'], TARGET)}"
     if (equal := shared.loss(results, "plain word vectors", name, "avg_sim_c")) is not None:
         reading = (
             "so the recipe adds to what training gives" if equal["low"] > 0 else "**so the lead is the training's**"
@@ -282,7 +288,7 @@ def worth(results: Results) -> Shown | None:
     if row is None or any(other is None for other in bare):
         return None
     return say(
-        f"For the senses' part: {target(row['value'], TARGET)} Where the context does not also move the vectors, the "
+        f"{target(row['value'], TARGET)} Where the context does not also move the vectors, the "
         f"senses take the score from {number(bare[1]['value'])} to {number(bare[0]['value'])}."
     )
 
