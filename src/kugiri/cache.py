@@ -13,7 +13,8 @@ import os
 import pickle
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -70,6 +71,31 @@ class Cache:
         """As `call`, and `function` also gets `checkpoint=`, which outlives an interruption."""
         return self._step(function, args, kwargs, lambda kept: function(*args, **kwargs, checkpoint=kept))
 
+    def each(self, function: Callable[..., Sequence[T]], items: Sequence[Any], /, *args: Any, step: int) -> list[T]:
+        """`function(items, *args)`, where each item's value depends on no other item, and is computed at most once.
+
+        New items are computed `step` at a time, so an interruption loses no more than that.
+        """
+        names = [fingerprint(item)[:24] for item in items]
+        new = dict(zip(names, items, strict=True))
+        if self.folder is None or not new:
+            values = dict(zip(new, function(list(new.values()), *args) if new else (), strict=True))
+            return [values[name] for name in names]
+        key = fingerprint([function, args])[:32]
+        entry = Path(self.folder) / "steps" / function.__name__ / f"{key}.pickle"
+        with billed() as bill, _locked(entry):
+            known = {} if (found := _read(entry)) is _ABSENT else found  # each item's value, and its share of the cost
+            waiting = [name for name in new if name not in known]
+            for start in range(0, len(waiting), step):
+                part = waiting[start : start + step]
+                with billed() as work:
+                    computed = function([new[name] for name in part], *args)
+                cost = (work.own / len(part)).tolist()
+                known |= {name: (value, cost) for name, value in zip(part, computed, strict=True)}
+                _write(entry, known)
+            bill.steps |= {key + name: known[name][1] for name in new}
+        return [known[name][0] for name in names]
+
     def sizes(self) -> dict[str, int]:
         """The bytes that each kind of step takes, the largest last."""
         folders = [] if self.folder is None else Path(self.folder).glob("steps/*/")
@@ -103,20 +129,27 @@ class Cache:
 
 def _computed_once(entry: Path, compute: Callable[[Checkpoint], T]) -> tuple[T, dict[str, list[float]]]:
     """A step's value, and what it and each step inside it cost."""
-    lock, state = FileLock(entry.with_suffix(".lock")), entry.with_suffix(".checkpoint")
-    with explained(entry.parent):
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    try:
+    state = entry.with_suffix(".checkpoint")
+    with _locked(entry):
         if (found := _read(entry)) is _ABSENT:
-            for leftover in entry.parent.glob(f".{entry.stem}*{PARTIAL}"):  # from a killed run
-                if _OURS.fullmatch(leftover.name):
-                    leftover.unlink()
             with billed() as work:
                 value = compute(Checkpoint(state))
             _write(entry, found := (value, work.steps | {entry.stem: work.own.tolist()}))
             state.unlink(missing_ok=True)
         return found
+
+
+@contextmanager
+def _locked(entry: Path) -> Iterator[None]:
+    lock = FileLock(entry.with_suffix(".lock"))
+    with explained(entry.parent):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    try:
+        for leftover in entry.parent.glob(f".{entry.stem}*{PARTIAL}"):  # from a killed run
+            if _OURS.fullmatch(leftover.name):
+                leftover.unlink()
+        yield
     finally:
         lock.release()
 
