@@ -12,7 +12,8 @@ from kugiri._core.sources import ROOT
 from kugiri.evaluation.resampling import RESAMPLES
 
 PACKAGES = (
-    "kugiri numpy numba scipy pandas gensim torch spacy en_core_web_sm ginza sil-thot sacrebleu nltk transformers"
+    "kugiri numpy numba scipy pandas gensim torch spacy en_core_web_sm ginza sil-thot sacrebleu nltk transformers "
+    "lemminflect"
 )
 
 

@@ -1,7 +1,8 @@
-"""What the rewriter is told about English: the closed word classes, and how words inflect. The rest is counted."""
+"""What the paraphrasers are told about English: the closed word classes, and lemminflect's inflections."""
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 
 def _words(text: str) -> frozenset[str]:
@@ -56,26 +57,22 @@ PRONOUNS = _words("it him her them")
 POSSESSIVES = _words("his her its their")
 # Words that point back to an earlier phrase, and so cannot come before it.
 ANAPHORS = POSSESSIVES | PRONOUNS | _words("another other others himself herself itself themselves same both own")
+POINTING_BACK = ANAPHORS | _words("he she they such this these those")
+FRAMES = _words("picture photo photograph image view shot closeup close")  # "a picture of"
 
-MEN = _words("man boy guy gentleman male father dad groom he him")
-WOMEN = _words("woman girl lady female mother mom bride she her")
-PEOPLE = (
-    MEN
-    | WOMEN
-    | _words(
-        "person people child kid baby toddler someone somebody adult player friend couple family crowd teenager skier "
-        "surfer snowboarder skateboarder rider worker officer chef batter catcher umpire i me we us they you"
-    )
+PEOPLE = _words(
+    "man boy guy gentleman male father dad groom he him woman girl lady female mother mom bride she her person people "
+    "child kid baby toddler someone somebody adult player friend couple family crowd teenager skier surfer snowboarder "
+    "skateboarder rider worker officer chef batter catcher umpire i me we us they you"
 )
 
-# Verbs go by their -ing form, which every other form gives by rule.
+# Verbs go by their -ing form, which every other form gives.
 POSTURES = _words("sitting standing lying laying resting parking placing locating setting seating situating")
 # After a noun, the past form of one of these is a tense ("a fox slept"), and not a passive ("a van parked").
 INTRANSITIVE = _words(
     "sitting standing sleeping walking jumping smiling waiting arriving coming living looking staying"
 )
 CONTAINING = _words("having containing featuring including")
-SHOWING = _words("seeing showing picturing")
 COVERING = _words("covering filling lining surrounding topping decorating adorning cluttering crowding")
 NO_PASSIVE = (
     (POSTURES - {"setting", "placing", "parking"})
@@ -85,59 +82,51 @@ NO_PASSIVE = (
         "seeming appearing posing traveling travelling grazing living lacking meaning weighing"
     )
 )
+# Their prepositional phrase completes them, and sets no scene: nobody says "at the camera, a cat stares".
+COMPLETED = _words(
+    "putting placing setting looking staring gazing smiling pointing swinging throwing laughing barking focusing "
+    "depending relying working landing leaving forgetting arriving living believing investing resulting involving"
+)
 PHRASAL = _words("holding picking putting setting taking showing blowing cutting lifting lighting checking trying")
 PARTICLES = _words("up out off down")
 
-_IRREGULAR = [
-    entry.split()
-    for entry in (
-        "bear bore borne, beat beat beaten, begin began begun, bend bent bent, bite bit bitten, blow blew blown, "
-        "break broke broken, bring brought brought, build built built, buy bought bought, catch caught caught, "
-        "choose chose chosen, come came come, cut cut cut, dig dug dug, do did done, draw drew drawn, "
-        "drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed fed, feel felt felt, "
-        "fight fought fought, find found found, fling flung flung, fly flew flown, forget forgot forgotten, "
-        "freeze froze frozen, get got got, give gave given, go went gone, grind ground ground, grow grew grown, "
-        "hang hung hung, have had had, hear heard heard, hide hid hidden, hit hit hit, hold held held, hurt hurt hurt, "
-        "keep kept kept, know knew known, lay laid laid, lead led led, leave left left, lend lent lent, let let let, "
-        "light lit lit, lose lost lost, make made made, meet met met, overtake overtook overtaken, pay paid paid, "
-        "put put put, read read read, ride rode ridden, ring rang rung, rise rose risen, run ran run, say said said, "
-        "see saw seen, seek sought sought, sell sold sold, send sent sent, set set set, sew sewed sewn, "
-        "shake shook shaken, shear sheared shorn, shoot shot shot, show showed shown, shut shut shut, sing sang sung, "
-        "sink sank sunk, sit sat sat, sleep slept slept, slide slid slid, speak spoke spoken, spend spent spent, "
-        "spin spun spun, split split split, spread spread spread, stand stood stood, steal stole stolen, "
-        "stick stuck stuck, sting stung stung, strike struck struck, sweep swept swept, swim swam swum, "
-        "swing swung swung, take took taken, teach taught taught, tear tore torn, tell told told, "
-        "think thought thought, throw threw thrown, understand understood understood, wake woke woken, "
-        "wear wore worn, weave wove woven, win won won, write wrote written"
-    ).split(", ")
-]
-_PLURALS = {
-    **{"people": "person", "children": "child", "feet": "foot", "teeth": "tooth", "geese": "goose", "mice": "mouse"},
-    **{"oxen": "ox", "knives": "knife", "shelves": "shelf", "leaves": "leaf", "calves": "calf", "loaves": "loaf"},
-    **{"buses": "bus", "busses": "bus", "tomatoes": "tomato", "potatoes": "potato", "cookies": "cookie"},
-}
+# What a rewrite may drop or add without changing a fact: they only link two nouns.
+LINKING = CONTAINING | _words("being doing getting saying according locating situating belonging using becoming")
+
 _MANY = _words(
     "two three four five six seven eight nine ten several many these those both multiple few we us they them you "
     "cattle police"
 )
+# Where lemminflect's first choice is not today's English.
+_PARTICIPLES = {"skiing": "skied", "lighting": "lit", "waking": "woken", "getting": "got", "bearing": "borne"}
+_SINGULARS = {"people": "person", "leaves": "leaf", **{word: case.lower() for word, case in SUBJECT_CASE.items()}}
 
 
-def _ing_of_base(base: str) -> str:
-    if base.endswith("ie"):
-        return base[:-2] + "ying"
-    if re.search(r"[^eoy]e$", base):
-        return base[:-1] + "ing"
-    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdglmnprt]", base) or base in ("begin", "forget", "control", "patrol")
-    return base + base[-1:] * bool(doubles) + "ing"
+@lru_cache(2**17)
+def _lemma(word: str, part_of_speech: str) -> str:
+    """An unknown word is its own lemma unless it has an ending."""
+    import lemminflect  # it loads spaCy, where that is installed, which drawing a chapter should not wait for
+
+    endings = ("s", "ed", "ing") if part_of_speech == "VERB" else ("s", "men")
+    guess = word.isalpha() and word.endswith(endings) and len(word) > 3
+    return next(iter(lemminflect.getLemma(word, part_of_speech, lemmatize_oov=guess)), word) if word else word
 
 
-_PASTS = {_ing_of_base(base): (past, participle) for base, past, participle in _IRREGULAR}
-_ING_OF_PAST = {form: verb for verb, forms in _PASTS.items() for form in forms} | {"has": "having"}
-_PAST_FORMS = frozenset(form for forms in _PASTS.values() for form in forms)
+@lru_cache(2**17)
+def _inflected(lemma: str, tag: str) -> tuple[str, ...]:
+    import lemminflect
+
+    return (lemma.isalpha() and lemminflect.getInflection(lemma, tag)) or (lemma,)
 
 
 def is_adverb(word: str) -> bool:
     return word in ADVERBS or (word.endswith("ly") and word not in _VERBS_IN_LY)
+
+
+def is_adjective(word: str) -> bool:
+    import lemminflect
+
+    return bool(lemminflect.getAllLemmas(word, "ADJ"))
 
 
 def is_ing(word: str) -> bool:
@@ -145,12 +134,16 @@ def is_ing(word: str) -> bool:
 
 
 def is_past(word: str) -> bool:
-    """A past tense or a past participle."""
-    return word in _PAST_FORMS or (word.endswith("ed") and not word.endswith("eed") and len(word) > 3)
+    """A past tense or a past participle, of any verb but "be"."""
+    return word not in BE and word.isalpha() and word in _inflected(base(word), "VBD") + _inflected(base(word), "VBN")
 
 
 def may_follow_modal(word: str) -> bool:
-    return word == "be" or (word.isalpha() and word not in CLOSED and word in bases(ing(word)))
+    return word == "be" or (word.isalpha() and word not in CLOSED and word == base(word))
+
+
+def base(verb: str) -> str:
+    return _lemma(verb, "VERB")
 
 
 def ing(word: str) -> str:
@@ -159,49 +152,28 @@ def ing(word: str) -> str:
     >>> [ing(word) for word in ("tosses", "sit", "rode", "carried", "lies")]
     ['tossing', 'sitting', 'riding', 'carrying', 'lying']
     """
-    if is_ing(word) or word in _ING_OF_PAST:
-        return _ING_OF_PAST.get(word, word)
-    if is_past(word):
-        return re.sub(r"(?<!sk)i$", "y", word[:-2]) + "ing"
-    return _ing_of_base(_without_s(word))
+    return word if is_ing(word) else _inflected(base(word), "VBG")[0]
 
 
 def past(verb: str) -> str:
-    return _PASTS[verb][0] if verb in _PASTS else participle(verb)
+    return _inflected(base(verb), "VBD")[0]
 
 
 def participle(verb: str) -> str:
-    if verb in _PASTS:
-        return _PASTS[verb][1]
-    return re.sub(r"(?<=[^aeiou])y$", "i", verb[:-3]).removesuffix("e") + "ed"
+    return _PARTICIPLES.get(ing(verb)) or _inflected(base(verb), "VBN")[0]
 
 
-def bases(verb: str) -> list[str]:
-    """What a verb's plain form could be: "baking" does not say whether it is "bak" or "bake"."""
-    stem = verb[:-3]
-    return [base for base in (stem, stem + "e", stem[:-1], stem[:-1] + "ie") if base and _ing_of_base(base) == verb]
+def third_person(verb: str) -> str:
+    return _inflected(base(verb), "VBZ")[0]
 
 
-def with_s(word: str) -> str:
-    """A noun's plural, or a verb's third person."""
-    if re.search(r"(s|sh|ch|x|z|^[dg]o)$", word):
-        return word + "es"
-    return re.sub(r"(?<=[^aeiou])y$", "ie", word) + "s"
-
-
-def _without_s(word: str) -> str:
-    if re.search(r"..[^aeiou]ies$", word) or word in ("flies", "tries", "dries", "fries", "cries", "skies"):
-        return word[:-3] + "y"
-    if re.search(r"(ss|sh|ch|x|zz|^[dg]o)es$", word):
-        return word[:-2]
-    return word[:-1] if re.search(r"..[^su]s$", word) and word != "tennis" else word
+def plural(noun: str) -> str:
+    return _inflected(noun, "NNS")[0]
 
 
 def lemma(noun: str) -> str:
     """A noun in the singular, or a pronoun as a subject."""
-    if noun.endswith("men"):
-        return noun[:-3] + "man"
-    return _PLURALS.get(noun) or SUBJECT_CASE.get(noun, "").lower() or _without_s(noun)
+    return _SINGULARS.get(noun) or _lemma(noun, "NOUN")
 
 
 def is_plural(phrase: Sequence[str]) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from kugiri.paraphrase import english
-from kugiri.paraphrase.rewriting.clauses import SUBJECT, Clause, ClauseStep, is_person, is_plural, text_of
-from kugiri.paraphrase.rewriting.units import NEW, Unit, Units, new_words
+from kugiri.paraphrase.rewriting.clauses import SUBJECT, Clause, ClauseStep, is_plural, text_of
+from kugiri.paraphrase.rewriting.units import Unit, Units, new_words
 
 
 def _recased(nouns: Units, forms: Mapping[str, str]) -> Units:
@@ -32,18 +32,6 @@ def without_article(phrase: Unit) -> Unit:
 def with_article(phrase: Unit, article: str) -> Unit:
     article = article if article == "the" else english.indefinite(phrase.words[0])
     return Unit((article, *phrase.words), (article, *phrase.pieces), phrase.phrase)
-
-
-def pronoun_for(nouns: Units) -> Unit | None:
-    """None for one person of whom the words do not say whether it is "him" or "her"."""
-    head = nouns[0].head
-    if is_plural(nouns) or (len(nouns) > 2 and is_person(nouns[2:]) and head in ("group", "crowd", "pair", "team")):
-        word = "them"
-    elif head in english.PEOPLE and head not in english.MEN | english.WOMEN:
-        return None
-    else:
-        word = "him" if head in english.MEN else "her" if head in english.WOMEN else "it"
-    return Unit((word,), (word,), NEW)
 
 
 def be(nouns: Units, *, in_past: bool = False) -> str:

@@ -64,44 +64,22 @@ def active(clause: Clause, lexicon: Usage) -> Iterator[Units]:
         agent, others = _phrase_at(clause, at), without_tense(_without(clause, at))
         if not names_agent(step, lexicon) or others is None or (_points_back(agent) and len(agent[0].words) > 1):
             continue
-        for verb in _active_verbs(clause, step, lexicon):
+        for verb in _active_verbs(clause, step):
             yield (*as_subject(agent), *step.before, *new_words(verb), *step.after, *as_object(clause.subject), *others)
 
 
-def _active_verbs(clause: Clause, step: ClauseStep, lexicon: Usage) -> list[str]:
+def _active_verbs(clause: Clause, step: ClauseStep) -> list[str]:
     words = {unit.word for unit in step.auxiliaries}
     if words & (english.MODALS | english.HAVE):
         return []
     if not _has_tense(clause):
         return [step.action]
     in_past = forms.in_past(clause)
-    if "being" not in words:
-        if in_past:
-            return [english.past(step.action)]
-        for base in english.bases(step.action):
-            if lexicon.count("outside", base) + lexicon.count("outside", english.with_s(base)):
-                return [english.with_s(base) if forms.be(step.nouns) == "is" else base]
-    return [f"{forms.be(step.nouns, in_past=in_past)} {step.action}"]
-
-
-def place_first(clause: Clause, lexicon: Usage) -> Iterator[Units]:
-    """A cat sleeping on a bench: a bench with a cat sleeping on it."""
-    # Only the first place, and only if it comes early: "it" must not stand far from its noun.
-    for at in [at for at in range(len(clause.steps)) if _locates(clause, at, lexicon)][:1]:
-        step, pronoun = clause.steps[at], forms.pronoun_for(clause.steps[at].nouns)
-        is_shown = any(s.is_passive and s.action in english.SHOWING for s in clause.steps[: at + 1])
-        if pronoun is None or is_shown or sum(bool(earlier.nouns) for earlier in clause.steps[:at]) > 1:
-            return
-        later = clause.steps[clause.end_of(at) :]
-        further = list(takewhile(lambda s: s.is_bare and is_place(s.relation) and not _points_back(s.nouns), later))
-        for early in {0, len(further)}:
-            said = without_tense([*clause.steps[:at], replace(step, nouns=(pronoun,)), *later[early:]])
-            if said is None:
-                continue
-            place = (*_phrase_at(clause, at), *_units(later[:early]))
-            has = ["have" if is_plural(step.nouns) else "has"] * _has_tense(clause)
-            for link in ["had"] if forms.in_past(clause) else ["with", *has]:  # "with" cannot show the past
-                yield (*place, *new_words(link), *as_object(clause.subject), *said)
+    if "being" in words:
+        return [f"{forms.be(step.nouns, in_past=in_past)} {step.action}"]
+    if in_past:
+        return [english.past(step.action)]
+    return [english.third_person(step.action) if forms.be(step.nouns) == "is" else english.base(step.action)]
 
 
 def _locates(clause: Clause, at: int, lexicon: Usage) -> bool:
@@ -221,11 +199,10 @@ def _reversed(nouns: Units) -> Units:
     return (*nouns[:start], *last, *nouns[stop : cuts[0] + 1], *first)
 
 
-# The first five bring a new voice, verb or preposition. They build a new clause, which `rewrites` puts in its frame.
+# The first four bring a new voice, verb or preposition. They build a new clause, which `rewrites` puts in its frame.
 RESTRUCTURINGS: dict[str, Sequence[Rule]] = {
     "passive": [passive],
     "active": [active],
-    "place first": [place_first],
     "contents first": [contents_first, out_of_container],
     "converse": [converse],
 }

@@ -17,6 +17,7 @@ _MARKED = re.compile(
     | (?:\[\d+\]|[\u2600-\u27bf\U0001f000-\U0001faff])\n   # a footnote's number, or an emoji
     | \[[^\[\]]*\](?:\([^()]*\))? | \{[^{}]*\}
     | \w*[ ]?\([^()]*\)                                    # an aside, with the word that it is about
+    | (?<!\w)["“]\S.*?["”]
     | (?<!\w)['‘]\w.*?['’](?!\w)""",
     re.VERBOSE,
 )

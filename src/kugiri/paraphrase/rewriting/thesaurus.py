@@ -43,7 +43,7 @@ def replaced(unit: Unit, sentence: Chunked, thesaurus: Thesaurus, ranker: Sent2V
         return unit
     *before, last = unit.words
     for synonym in thesaurus.get(unit.head, ()):
-        head = synonym if unit.head == last else english.with_s(synonym)
+        head = synonym if unit.head == last else english.plural(synonym)
         if before in (["a"], ["an"]):
             words = (english.indefinite(head), head)
             new = Unit(words, words, unit.phrase)
