@@ -6,7 +6,6 @@ It reads the finished text, so every system is measured alike and none is taken 
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from functools import lru_cache
 
 from kugiri.paraphrase import Chunked, english
 
@@ -15,7 +14,6 @@ RESTRUCTURED = (VOICE, VERB, PREPOSITION)
 KINDS = (*RESTRUCTURED, MOVED, OTHER)
 
 Words = Sequence[str]
-_lemma = lru_cache(maxsize=2**16)(english.lemma)
 
 
 def words_of(text: str) -> list[str]:
@@ -31,9 +29,11 @@ def known_verbs(sentences: Iterable[Chunked]) -> frozenset[str]:
 def kind_of_change(sentence: Chunked, output: str, verbs: Container[str]) -> str:
     """The first kind that applies, in the order of `KINDS`; or SAME_ORDER."""
     phrases = [words for text in sentence.phrase_texts if (words := words_of(text))]
-    heads = {_lemma(words[-1]) for words in phrases} - english.RELATIVES
+    heads = {english.lemma(words[-1]) for words in phrases} - english.RELATIVES
     before, after = words_of(sentence.text), words_of(output)
-    if not _is_new_order(*([noun for word in words if (noun := _lemma(word)) in heads] for words in (before, after))):
+    if not _is_new_order(
+        *([noun for word in words if (noun := english.lemma(word)) in heads] for words in (before, after))
+    ):
         return SAME_ORDER
 
     starts = {words[0] for words in phrases} | english.ARTICLES | english.PRONOUNS | english.SUBJECT_CASE.keys()
@@ -42,7 +42,7 @@ def kind_of_change(sentence: Chunked, output: str, verbs: Container[str]) -> str
     if (active - passive) & now_passive or (passive - active) & now_active:
         return VOICE
     new = Counter(after) - Counter(before)
-    nouns = [at for at, word in enumerate(after) if _lemma(word) in heads or word in english.PRONOUNS]
+    nouns = [at for at, word in enumerate(after) if english.lemma(word) in heads or word in english.PRONOUNS]
     own_verbs = {english.ing(word) for word in before}
     for at in range(nouns[0] + 1, nouns[-1]):
         if after[at] in new and _is_main_verb(after, at, verbs) and english.ing(after[at]) not in own_verbs:

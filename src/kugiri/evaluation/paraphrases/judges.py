@@ -1,36 +1,40 @@
 """The judges of meaning and of fluency."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, pairwise
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field
 
+from kugiri._core import pretrained
 from kugiri.cache import Cache
-from kugiri.evaluation import pretrained
 from kugiri.evaluation.paraphrases.changes import RESTRUCTURED, SAME_ORDER, kind_of_change, known_verbs, words_of
-from kugiri.evaluation.paraphrases.reversals import reverses_a_role
+from kugiri.evaluation.paraphrases.omissions import drops_a_fact
+from kugiri.evaluation.paraphrases.reversals import exchanges_words, reverses_a_role
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.parsing import parse, parser_version
 
 Pair = tuple[str, str]  # an input and an output
-Item = TypeVar("Item", bound=Hashable)
 # The sample's judges, which need no download.
 SHARED_WORDS, BIGRAMS = "shared-words", "bigrams"
+# The default judge of meaning sees only the pairs that a small model passes. The two err on different pairs.
+MEANING_JUDGE, SCREEN = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "cross-encoder/nli-deberta-v3-xsmall"
+SCREEN_THRESHOLD = 0.5
+_IN_A_STEP = 2000  # texts, which are cached together
 
 
 class JudgeSettings(BaseModel):
-    meaning_judge: str = Field(default="cross-encoder/nli-deberta-v3-xsmall", min_length=1)
+    meaning_judge: str = Field(default=MEANING_JUDGE, min_length=1)
     fluency_judge: str = Field(default="distilbert/distilgpt2", min_length=1)
     role_judge: bool = True
-    min_entailment: float = Field(default=0.95, ge=0, le=1)
-    fluency_margin: float = 0.5
+    min_entailment: float = Field(default=0.7, ge=0, le=1)
+    sentence_margin: float = 6.0  # nats for the whole sentence
+    fluency_margin: float | None = None  # nats for each token, in its place. Padding gets past this test.
     device: str = "cpu"
 
 
@@ -39,6 +43,16 @@ class Judges:
     settings: JudgeSettings
     cache: Cache
     training: Sequence[Chunked]  # gives the verbs, and the sample's bigrams
+    strict: bool = True  # about what is dropped, and about words that change places
+
+    def former(self) -> "Judges":
+        """The first release's measure, which the chapter shows to be too lax."""
+        meaning = {"meaning_judge": SCREEN, "min_entailment": 0.95} if self._is_screened else {}
+        return replace(self, settings=self.settings.model_copy(update={"fluency_margin": 0.5, **meaning}), strict=False)
+
+    @property
+    def _is_screened(self) -> bool:
+        return self.settings.meaning_judge == MEANING_JUDGE
 
     @cached_property
     def verbs(self) -> frozenset[str]:
@@ -47,53 +61,73 @@ class Judges:
     @cached_property
     def models(self) -> dict[str, pretrained.Pretrained]:
         names = {role: getattr(self.settings, role) for role in ("meaning_judge", "fluency_judge")}
+        names |= {"screen": SCREEN} if self._is_screened else {}
         return {role: pretrained.Pretrained.find(n) for role, n in names.items() if n not in (SHARED_WORDS, BIGRAMS)}
 
     def revisions(self) -> dict[str, str]:
         return {Path(name).name if Path(name).is_dir() else name: revision for name, revision in self.models.values()}
 
-    def entailment(self, pairs: Sequence[Pair], *, floor: float = 0.0) -> np.ndarray:
+    def entailment(self, pairs: Sequence[Pair], *, floor: float = 0.0, role: str = "meaning_judge") -> np.ndarray:
         """The lesser of the two directions' probabilities. Where the first is under `floor`, it stands for both."""
         plain = [(alike(given), alike(output)) for given, output in pairs]
         found = np.ones(len(plain))
         for directed in (plain, [(output, given) for given, output in plain]):
             rows = [at for at, (given, output) in enumerate(plain) if given != output and found[at] >= floor]
-            found[rows] = np.minimum(found[rows], _once_each(self._entails, [directed[at] for at in rows]))
+            found[rows] = np.minimum(found[rows], self._entails([directed[at] for at in rows], role))
+        return found
+
+    def screened(self, pairs: Sequence[Pair], floor: float) -> np.ndarray:
+        """As `entailment`, and 0 for a pair that the screen turns away."""
+        if not self._is_screened:
+            return self.entailment(pairs, floor=floor)
+        found = np.zeros(len(pairs))
+        passed = self.entailment(pairs, floor=SCREEN_THRESHOLD, role="screen") >= SCREEN_THRESHOLD
+        found[passed] = self.entailment(list(compress(pairs, passed)), floor=floor)
         return found
 
     def keeps_roles(self, pairs: Sequence[Pair]) -> np.ndarray:
         if not (self.settings.role_judge and pairs):
             return np.ones(len(pairs), dtype=bool)
         texts = list(dict.fromkeys(alike(text) for pair in pairs for text in pair))
-        parses = dict(zip(texts, self.cache.call(parse, texts, parser_version()), strict=True))
-        return np.array([not reverses_a_role(*(parses[alike(text)] for text in pair)) for pair in pairs])
+        parses = dict(zip(texts, self.cache.each(parse, texts, parser_version(), step=10 * _IN_A_STEP), strict=True))
+        faults = (reverses_a_role, exchanges_words) if self.strict else (reverses_a_role,)
+        return np.array([not any(has(parses[alike(a)], parses[alike(b)]) for has in faults) for a, b in pairs])
+
+    def keeps_facts(self, pairs: Sequence[Pair]) -> np.ndarray:
+        return np.array([not (self.strict and drops_a_fact(*pair)) for pair in pairs], dtype=bool)
 
     def keeps_meaning(self, pairs: Sequence[Pair]) -> np.ndarray:
-        """No role is reversed, and each sentence entails the other. The cheaper test comes first."""
-        kept, least = self.keeps_roles(pairs), self.settings.min_entailment
-        kept[kept] = self.entailment(list(compress(pairs, kept)), floor=least) >= least
+        """Nothing is dropped, no role is reversed, and each sentence entails the other. Cheap tests come first."""
+        kept, least = self.keeps_facts(pairs), self.settings.min_entailment
+        kept[kept] = self.keeps_roles(list(compress(pairs, kept)))
+        kept[kept] = self.screened(list(compress(pairs, kept)), least) >= least
         return kept
 
     def added_loss(self, inputs: Sequence[str], outputs: Sequence[str | None]) -> np.ndarray:
-        """Each output's loss per token, less its input's. NaN where there is no output."""
+        """How many nats less probable each output is than its input. NaN where there is no output."""
         rows = [at for at, output in enumerate(outputs) if output]
+        given, written = (self._losses([alike(texts[at] or "") for at in rows]) for texts in (inputs, outputs))
         found = np.full(len(inputs), np.nan)
-        found[rows] = _once_each(self._losses, [alike(outputs[at] or "") for at in rows])
-        # All the inputs in one call, which every system then finds in the cache.
-        return found - _once_each(self._losses, [alike(given) for given in inputs])
+        found[rows] = written - given
+        return found
 
     def is_fluent(self, inputs: Sequence[str], outputs: Sequence[str | None]) -> np.ndarray:
-        return self.added_loss(inputs, outputs) <= self.settings.fluency_margin
+        per_token = self.settings.fluency_margin
+        return self.added_loss(inputs, outputs) <= (self.settings.sentence_margin if per_token is None else per_token)
 
-    def _entails(self, pairs: list[Pair]) -> np.ndarray:
+    def _entails(self, pairs: list[Pair], role: str) -> list[float]:
         if self.settings.meaning_judge == SHARED_WORDS:
-            return np.array([_share_of_words(*pair) for pair in pairs])
-        return self.cache.call(pretrained.entailment, pairs, self.models["meaning_judge"], self.settings.device)
+            return [_share_of_words(*pair) for pair in pairs]
+        model = self.models[role]
+        return self.cache.each(pretrained.entailment, pairs, model, self.settings.device, step=_IN_A_STEP)
 
     def _losses(self, texts: list[str]) -> np.ndarray:
         if self.settings.fluency_judge == BIGRAMS:
-            return np.array([self._bigrams.loss(text) for text in texts])
-        return self.cache.call(pretrained.loss_per_token, texts, self.models["fluency_judge"], self.settings.device)
+            found = [self._bigrams.loss(text) for text in texts]
+        else:
+            model = self.models["fluency_judge"]
+            found = self.cache.each(pretrained.sentence_loss, texts, model, self.settings.device, step=_IN_A_STEP)
+        return np.array([loss if self.settings.fluency_margin is None else loss / tokens for loss, tokens in found])
 
     @cached_property
     def _bigrams(self) -> "_Bigrams":
@@ -123,14 +157,10 @@ def assess(
 
 
 def alike(text: str) -> str:
-    """One capital and one full stop, so that no system gains by its casing."""
-    return text.strip().rstrip(".!?… ").capitalize() + "."
-
-
-def _once_each(score: Callable[[list[Item]], np.ndarray], items: Sequence[Item]) -> np.ndarray:
-    distinct = list(dict.fromkeys(items))
-    scores = dict(zip(distinct, score(distinct), strict=True)) if distinct else {}
-    return np.array([scores[item] for item in items], dtype=float)
+    """An opening capital and one closing mark, so that no system gains by either. Names keep their capitals."""
+    body = text.strip().rstrip(".!?… ")
+    body = body.lower() if body.isupper() or body.istitle() else body
+    return body[:1].upper() + body[1:] + ("?" if text.rstrip().endswith("?") else ".")
 
 
 def _share_of_words(premise: str, hypothesis: str) -> float:
@@ -153,10 +183,10 @@ class _Bigrams:
     def _pairs_of(text: str) -> list[tuple[str, str]]:
         return list(pairwise(["", *words_of(text), ""]))
 
-    def loss(self, text: str) -> float:
+    def loss(self, text: str) -> tuple[float, int]:
         total = self.words.total() + len(self.words) + 1
         chances = [
             (self.pairs[first, second] / max(self.words[first], 1) + (self.words[second] + 1) / total) / 2
             for first, second in self._pairs_of(text)
         ]
-        return float(-np.log(chances).mean())
+        return float(-np.log(chances).sum()), len(chances)

@@ -1,6 +1,8 @@
-"""The judges' check of roles, which NLI models are weak at. It reads spaCy's dependencies, which no system sees."""
+"""The judges' check of roles, which NLI models are weak at. It reads spaCy's dependencies, as no guard does."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 from kugiri.paraphrase.parsing import EnglishParse
 
@@ -13,6 +15,26 @@ def reverses_a_role(given: EnglishParse, output: EnglishParse) -> bool:
     """Whether two nouns have changed places around one verb or preposition: "a horse rides a man"."""
     before, after = set(_triples(given)), set(_triples(output))
     return any((second, link, first) in before for first, link, second in after - before)
+
+
+def exchanges_words(given: EnglishParse, output: EnglishParse) -> bool:
+    """Whether each of two words is now said of what the other was: "a red cup on a blue tray", and the reverse."""
+    before, after = _attachments(given), _attachments(output)
+    moved = [word for word in before if before[word] != after.get(word, before[word])]
+    return any((before[a], before[b]) == (after[b], after[a]) for a, b in combinations(moved, 2))
+
+
+def _attachments(parse: EnglishParse) -> dict[str, tuple[str, str]]:
+    """For each content word that occurs once, the word that it is said of, and the preposition between them."""
+    _, _, lemmas, tags, heads, relations = parse
+    found, times = {}, Counter(lemmas)
+    for at, lemma in enumerate(lemmas):
+        if times[lemma] == 1 and tags[at][:2] in ("NN", "JJ", "RB", "VB", "CD"):
+            while relations[at] == "conj":  # conjuncts may change places
+                at = heads[at]
+            head = heads[at]
+            found[lemma] = (lemmas[heads[head]], lemmas[head]) if relations[at] == "pobj" else (lemmas[head], "")
+    return found
 
 
 def _triples(parse: EnglishParse) -> Iterator[Triple]:

@@ -1,4 +1,4 @@
-"""The pretrained models that judge. Their scores are cached on this module's code, so it holds nothing else."""
+"""Finding and running pretrained models. Their scores are cached on this module's code, so it holds nothing else."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,11 @@ from kugiri.errors import KugiriError, missing_extra
 
 PINNED = {
     "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
     "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
 }
 _TOKENS_IN_A_BATCH = 768
@@ -33,18 +38,18 @@ class Pretrained(NamedTuple):
             return cls(str(folder), fingerprint(sorted(filter(Path.is_file, folder.iterdir()))))
         from huggingface_hub import hf_hub_download
 
-        with _loading(name):
+        with loading(name):
             return cls(name, Path(hf_hub_download(name, "config.json", revision=PINNED.get(name))).parent.name)
 
 
-def entailment(pairs: Sequence[tuple[str, str]], judge: Pretrained, device: str) -> np.ndarray:
+def entailment(pairs: Sequence[tuple[str, str]], judge: Pretrained, device: str) -> list[float]:
     """The probability, under an NLI model, that each pair's first sentence entails its second."""
     import torch
 
-    tokenizer, model = _load("AutoModelForSequenceClassification", judge, device)
+    tokenizer, model = load("AutoModelForSequenceClassification", judge, device)
     labels = {label.lower(): at for at, label in model.config.id2label.items()}
     if "entailment" not in labels:
-        raise KugiriError(f"{judge.name} has no label for entailment. Set meaning_judge to an NLI model.")
+        raise KugiriError(f"{judge.name} has no label for entailment. Name an NLI model in its place.")
     encoded = tokenizer([list(pair) for pair in pairs], truncation=True)
     found = np.zeros(len(pairs))
     for rows in _batches(encoded["input_ids"], "judging meaning"):
@@ -53,18 +58,18 @@ def entailment(pairs: Sequence[tuple[str, str]], judge: Pretrained, device: str)
             _narrow_positions(model.deberta.encoder, batch["input_ids"].shape[1])
         with torch.inference_mode():
             found[rows] = model(**batch).logits.softmax(1)[:, labels["entailment"]].cpu().numpy()
-    return found
+    return found.tolist()
 
 
-def loss_per_token(texts: Sequence[str], judge: Pretrained, device: str) -> np.ndarray:
-    """Each text's mean cross-entropy under a causal language model, in nats. Its first token is scored too."""
+def sentence_loss(texts: Sequence[str], judge: Pretrained, device: str) -> list[tuple[float, int]]:
+    """Minus each text's log probability under a causal language model, and its tokens. The first is scored too."""
     import torch
 
-    tokenizer, model = _load("AutoModelForCausalLM", judge, device)
+    tokenizer, model = load("AutoModelForCausalLM", judge, device)
     # With no token of its own for a start, a model has seen texts begin after an end, or after a line feed.
     marks = tokenizer.bos_token_id, tokenizer.eos_token_id, *tokenizer("\n", add_special_tokens=False)["input_ids"]
     if (start := next((mark for mark in marks if mark is not None), None)) is None:
-        raise KugiriError(f"{judge.name} has no token that can open a text. Set fluency_judge to another model.")
+        raise KugiriError(f"{judge.name} has no token that can open a text. Name another language model in its place.")
     encoded = [[start, *ids] for ids in tokenizer(list(texts), add_special_tokens=False)["input_ids"]]
     found = np.zeros(len(texts))
     for rows in _batches(encoded, "judging fluency", _TOKENS_IN_A_BATCH // 3):  # the logits are large
@@ -74,8 +79,8 @@ def loss_per_token(texts: Sequence[str], judge: Pretrained, device: str) -> np.n
             chosen = logits.gather(2, ids[:, 1:, None])[..., 0]
             peaks = logits.amax(2, keepdim=True)
             totals = logits.sub_(peaks).exp_().sum(2).log() + peaks[..., 0]
-            found[rows] = (totals - chosen).mean(1).cpu().numpy()
-    return found
+            found[rows] = (totals - chosen).sum(1).cpu().numpy()
+    return [(loss, len(ids) - 1) for loss, ids in zip(found.tolist(), encoded, strict=True)]
 
 
 def _batches(sequences: Sequence[Sequence[int]], label: str, tokens: int = _TOKENS_IN_A_BATCH) -> Iterator[list[int]]:
@@ -103,27 +108,28 @@ def _narrow_positions(encoder: Any, length: int) -> None:
 
 def check_transformers() -> None:
     if util.find_spec("transformers") is None:
-        raise missing_extra("The judges need transformers", "judges")
+        raise missing_extra("Pretrained models need transformers", "judges")
 
 
-@lru_cache(maxsize=2)
-def _load(kind: str, judge: Pretrained, device: str) -> tuple[Any, Any]:
+@lru_cache(maxsize=8)
+def load(kind: str, judge: Pretrained, device: str) -> tuple[Any, Any]:
+    """The tokenizer and the model. `kind` is the name of one of transformers' classes."""
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    with _loading(judge.name):
+    with loading(judge.name):
         model = getattr(transformers, kind).from_pretrained(judge.name, revision=judge.revision)
         tokenizer = transformers.AutoTokenizer.from_pretrained(judge.name, revision=judge.revision)
     return tokenizer, model.float().to(device).eval()
 
 
 @contextmanager
-def _loading(name: str) -> Iterator[None]:
+def loading(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
         raise KugiriError(
-            f"The judge {name} could not be loaded ({str(error).splitlines()[0]}). "
+            f"The model {name} could not be loaded ({str(error).splitlines()[0]}). "
             "Check the name and the network, or give the folder of a copy."
         ) from error
