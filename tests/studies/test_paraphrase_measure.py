@@ -7,7 +7,7 @@ import pytest
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.captions import normalised, read_coco, read_multi30k, read_rated_pairs
 from kugiri.errors import KugiriError
-from kugiri.evaluation import pretrained
+from kugiri._core import pretrained
 from kugiri.evaluation.paraphrases.changes import SAME_ORDER, kind_of_change
 from kugiri.evaluation.paraphrases.judges import Judges, assess
 from kugiri.evaluation.paraphrases.reversals import reverses_a_role

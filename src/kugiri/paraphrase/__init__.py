@@ -1,6 +1,7 @@
 """Paraphrase by reordering noun chunks (Sugiura, Nishida and Nakayama, 2020).
 
 The paper's method is chunks, network, search, Sent2Vec. The improved one is chunks, clause, rewrites, roles, network.
+The pretrained one is parse, plans, search, guard.
 """
 
 from kugiri.paraphrase.candidates import Candidate, Paraphrases

@@ -1,4 +1,4 @@
-"""The front door: train a paraphraser on raw sentences, keep it, and use it."""
+"""The front door: train a paraphraser on raw sentences, keep it, and use it; or take a pretrained one."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,14 +13,16 @@ from pydantic import Field
 from kugiri._core.progress import progress
 from kugiri._core.storage import loading, require, save_model
 from kugiri._core.validation import as_list, check_range, part_of, validated
-from kugiri.cache import NO_CACHE, Cache
+from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.paraphrase import english
+from kugiri.paraphrase import english, refusals
 from kugiri.paraphrase.candidates import Candidate, Paraphrases
 from kugiri.paraphrase.generator.actions import SPECIALS
 from kugiri.paraphrase.generator.models import Models
 from kugiri.paraphrase.generator.vocabulary import Actions
-from kugiri.paraphrase.phrases import Sentence, find_phrases, text_of, too_long
+from kugiri.paraphrase.orders import Order
+from kugiri.paraphrase.parsing import parser_version
+from kugiri.paraphrase.phrases import Sentence, find_phrases, too_long
 from kugiri.paraphrase.rewriting.clauses import count_lexicon
 from kugiri.paraphrase.rewriting.lexicon import Usage
 from kugiri.paraphrase.rewriting.spelling import UNCLEAR, broken_mark, spelt_out
@@ -29,13 +31,14 @@ from kugiri.paraphrase.rewriting.units import mended
 from kugiri.paraphrase.sent2vec import Sent2Vec, train_sent2vec
 from kugiri.paraphrase.sentences import Chunked
 from kugiri.paraphrase.settings import (
-    MAX_CHARACTERS,
-    MAX_PHRASES,
     ParaphraserSettings,
     RankerSettings,
     RewriteSettings,
     SearchSettings,
 )
+from kugiri.paraphrase.steering import guard
+from kugiri.paraphrase.steering.downloads import announced
+from kugiri.paraphrase.steering.steered import GENERATOR, PROMPT, Steered
 
 # The modules that need PyTorch are imported where they are used, so that drawing a chapter does not wait for it.
 if TYPE_CHECKING:
@@ -106,6 +109,29 @@ class Paraphraser:
         models = Models(vocabulary, chosen.dimensions, chosen.layers, weights, ranker)
         return cls(chosen, [Epoch(*epoch) for epoch in losses], models, lexicon, device, threads)
 
+    @staticmethod
+    def pretrained(
+        model: str | Path = GENERATOR,
+        *,
+        prompt: str = PROMPT,
+        cache: Cache = NO_CACHE,
+        device: str = "cpu",
+        threads: int = 1,
+    ) -> Steered:
+        """A paraphraser that needs no training, and has `paraphrase`. Its models are downloaded on first use.
+
+        `model` is a generator's name on the Hugging Face hub, or its folder. The sentence goes at the `prompt`'s {}.
+        """
+        if not isinstance(model, str | Path) or not str(model).strip():
+            raise KugiriError(f"model cannot be {model!r:.60}. Give a name on the Hugging Face hub, or a folder.")
+        if not isinstance(prompt, str) or "{}" not in prompt:
+            raise KugiriError(f'prompt cannot be {prompt!r:.60}. Write {{}} where the sentence goes: "{PROMPT}".')
+        check_cache(cache)
+        _check_machine(device, threads)
+        parser_version()
+        generator, meaning, fluency = announced([str(model), guard.MEANING_MODEL, guard.FLUENCY_MODEL])
+        return Steered(generator, prompt, guard.Guard(meaning, fluency, device, cache), threads)
+
     def save(self, path: str | Path) -> None:
         meta = {
             "settings": self.settings.model_dump(),
@@ -145,24 +171,25 @@ class Paraphraser:
         n: int = 1,
         *,
         thesaurus: Thesaurus | None = None,
+        order: Sequence[int] | None = None,
         **options: Any,
     ) -> Paraphrases | list[Paraphrases]:
         """The best `n` distinct paraphrases of one sentence, or of each of many, by the improved method.
 
         `options` are `min_roles` and `max_orders`. A `thesaurus` gives nouns their synonyms, and turns replacing on.
+        `order` keeps only the rewrites that have the noun phrases in that order, counted from 0.
         """
         from kugiri.paraphrase.generator.network import cpu_threads
 
         if isinstance(sentences, Sentence) or not isinstance(sentences, Iterable):
-            return self.paraphrase([sentences], n, thesaurus=thesaurus, **options)[0]
-        synonyms = checked(thesaurus)
+            return self.paraphrase([sentences], n, thesaurus=thesaurus, order=order, **options)[0]
+        synonyms, wanted = checked(thesaurus), refusals.checked_order(order)
         chosen = validated(RewriteSettings, {"n": n, **options})
         given = as_list(sentences)
         fitting = progress(find_phrases(s for s in given if not too_long(s)), label="rewriting", unit="sentence")
         with cpu_threads(self.threads):
-            answers = iter([replace(self._rewritten(s, chosen, synonyms), sentence=s.text) for s in fitting])
-        refusal = f"It is over {MAX_CHARACTERS} characters long. Give one sentence at a time."
-        return [Paraphrases(text_of(s), (), (), refusal) if too_long(s) else next(answers) for s in given]
+            answers = iter([replace(self._rewritten(s, chosen, synonyms, wanted), sentence=s.text) for s in fitting])
+        return [refusals.for_length(s) if too_long(s) else next(answers) for s in given]
 
     def candidates(self, sentences: Iterable[Sentence], *, cache: Cache = NO_CACHE, **search: Any) -> list[Paraphrases]:
         """The paper's method as it stands: every candidate for each sentence, ranked, with no guard.
@@ -172,7 +199,7 @@ class Paraphraser:
         from kugiri.paraphrase.generator.generation import generate
 
         chosen, given = validated(SearchSettings, search), find_phrases(sentences, cache)
-        found = cache.call(generate, given, self._models, chosen, self.device, self.threads)
+        found = cache.each(generate, given, self._models, chosen, self.device, self.threads, step=500)
         reason = "The search found no sentence that holds each noun phrase once. Try a wider beam."
         return [_answer(sentence, candidates, reason) for sentence, candidates in zip(given, found, strict=True)]
 
@@ -196,22 +223,25 @@ class Paraphraser:
         models = self._models
         return Rewriter(models.network(self.device), models.vocabulary, models.ranker, self._lexicon)
 
-    def _rewritten(self, sentence: Chunked, settings: RewriteSettings, thesaurus: Thesaurus) -> Paraphrases:
+    def _rewritten(
+        self, sentence: Chunked, settings: RewriteSettings, thesaurus: Thesaurus, order: Order | None
+    ) -> Paraphrases:
         sentence = mended(spelt_out(sentence), self._lexicon)
-        if len(sentence.spans) > MAX_PHRASES:
-            return _answer(sentence, [], "")
+        if reason := refusals.no_new_order(sentence, order):
+            return _answer(sentence, [], reason)
         pairs = pairwise(("", *sentence.words))  # after an article it is part of a name: "a no parking sign"
         if scoped := next((word for last, word in pairs if word in english.SCOPED and last not in ("a", "the")), None):
             return _answer(sentence, [], f'It has "{scoped}", whose reach a new order could change.')
         if set(UNCLEAR) & set(sentence.words):
             return _answer(sentence, [], 'It has "\'d", which may be "had" or "would". Write it out.')
         offers = self._rewriter.rewrite(sentence, settings.max_orders, thesaurus)
+        offers = [offer for offer in offers if order in (None, offer.order)]
         found = [offer for offer in offers if not broken_mark(sentence.text, offer.text)]
         if offers and not found:
             mark = broken_mark(sentence.text, offers[0].text)
             return _answer(sentence, [], f'A rewrite would cut or move "{mark}". Remove the marks.')
         good = {c.text: c for c in reversed(found) if (c.roles or 0) >= settings.min_roles}
-        reason = "No rule fits the way its noun phrases are joined."
+        reason = "No rule gives that order." if order else "No rule fits the way its noun phrases are joined."
         if found:
             reason = (
                 f"The best rewrite keeps {found[0].roles:.0%} of its roles, under min_roles ({settings.min_roles})."
@@ -220,17 +250,8 @@ class Paraphraser:
 
 
 def _answer(sentence: Chunked, candidates: Sequence[Candidate], otherwise: str) -> Paraphrases:
-    reason = "" if candidates else _no_new_order(sentence) or otherwise
+    reason = "" if candidates else refusals.no_new_order(sentence) or otherwise
     return Paraphrases(sentence.text, sentence.phrase_texts, tuple(candidates), reason)
-
-
-def _no_new_order(sentence: Chunked) -> str:
-    count = len(sentence.spans)
-    if count < 2:
-        return f"It has {'one' if count else 'no'} noun phrase, and a new order needs two."
-    if count > MAX_PHRASES:
-        return f"It has {count} noun phrases, and the limit is {MAX_PHRASES}. Split it."
-    return "Its noun phrases are all the same, so no order is new." if len(set(sentence.phrases)) == 1 else ""
 
 
 def _paired(first: Iterable[Sentence], second: Iterable[Sentence]) -> tuple[list[Chunked], list[Chunked]]:

@@ -23,11 +23,11 @@ def find_phrases(sentences: Iterable[Sentence], cache: Cache = NO_CACHE) -> list
                 f'Sentence {at} ("{text_of(sentence)[:40]}…") is over {MAX_CHARACTERS} characters long. Split it.'
             )
     raw = [composed(sentence) for sentence in given if isinstance(sentence, str)]
-    parsed = map(_chunked, cache.call(parse, raw, parser_version()) if raw else ())
+    parsed = map(chunked, cache.call(parse, raw, parser_version()) if raw else ())
     return [next(parsed) if isinstance(sentence, str) else sentence for sentence in given]
 
 
-def _chunked(parsed: EnglishParse) -> Chunked:
+def chunked(parsed: EnglishParse) -> Chunked:
     return Chunked.build(parsed.tokens, parsed.chunks, (at for at, tag in enumerate(parsed.tags) if tag[:3] == "NNP"))
 
 

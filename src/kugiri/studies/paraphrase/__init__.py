@@ -1,19 +1,28 @@
 """The chapter on paraphrase by reordering noun chunks."""
 
-from dataclasses import replace
 from functools import partial
 
+from kugiri._core.pretrained import check_transformers
 from kugiri.evaluation import Design, Experiment
-from kugiri.evaluation.pretrained import check_transformers
 from kugiri.paraphrase.parsing import parser_version
 from kugiri.studies.paraphrase import experiments, settings
 from kugiri.studies.paraphrase.calibration import calibrate
 from kugiri.studies.paraphrase.claims import CLAIMS
+from kugiri.studies.paraphrase.corpus import GENERAL
 from kugiri.studies.paraphrase.ratings import export_sheet, load_sheet
-from kugiri.studies.paraphrase.settings import COCO, PROFILES, SYSTEMS, ParaphraseSettings
+from kugiri.studies.paraphrase.settings import (
+    BASELINES,
+    COCO,
+    PRETRAINED,
+    PROFILES,
+    SYSTEMS,
+    TRAINED,
+    ParaphraseSettings,
+)
 from kugiri.studies.paraphrase.systems import enter
 
 __all__ = ["export_sheet", "load_sheet"]
+_STEERING = ("generator", "prompt", "min_confidence")
 
 
 def _thesaurus(chosen: ParaphraseSettings) -> list[str]:
@@ -21,9 +30,10 @@ def _thesaurus(chosen: ParaphraseSettings) -> list[str]:
 
 
 def _check(chosen: ParaphraseSettings) -> None:
-    if COCO in (chosen.train, chosen.test):
+    steers = not set(PRETRAINED).isdisjoint(chosen.systems)
+    if steers or COCO in (chosen.train, chosen.test):
         parser_version()
-    if (chosen.meaning_judge, chosen.fluency_judge) != (settings.SHARED_WORDS, settings.BIGRAMS):
+    if steers or (chosen.meaning_judge, chosen.fluency_judge) != (settings.SHARED_WORDS, settings.BIGRAMS):
         check_transformers()
     if chosen.device != "cpu":
         from kugiri.paraphrase.generator.network import find_device
@@ -32,17 +42,44 @@ def _check(chosen: ParaphraseSettings) -> None:
 
 
 def _rated(chosen: ParaphraseSettings) -> list[str]:
-    return [settings.RATINGS, COCO] if chosen.rated_pairs else []
+    return [settings.RATINGS, COCO] * bool(chosen.rated_pairs) + [settings.PAWS] * bool(chosen.paws_pairs)
 
 
-_SCORED = Experiment(experiments.on_captions, enter, experiments.main, SYSTEMS[:-1], needs=_thesaurus)
-_TRANSFER = replace(_SCORED, tasks=experiments.on_other_captions, analyse=experiments.kinds_of_change, tied=True)
-_ABLATIONS = Experiment(experiments.on_fewer_captions, partial(enter, ablations=True), experiments.ablations)
 EXPERIMENTS = {
-    "main": replace(_SCORED, reads=["judged_inputs", "judged_phrases"]),
-    "judges": Experiment(analyse=calibrate, needs=_rated, reads=["calibration_size", "rated_pairs"]),
-    "ablations": replace(_ABLATIONS, needs=_thesaurus, reads=["ablation_size"]),
-    "transfer": replace(_TRANSFER, needs=lambda _: [settings.MULTI30K], reads=["transfer_size"]),
+    "main": Experiment(
+        experiments.on_captions,
+        enter,
+        experiments.main,
+        baselines=SYSTEMS[:-1],
+        needs=_thesaurus,
+        reads=["judged_inputs", "judged_phrases", *_STEERING],
+    ),
+    "judges": Experiment(analyse=calibrate, needs=_rated, reads=["calibration_size", "rated_pairs", "paws_pairs"]),
+    "ablations": Experiment(
+        experiments.on_fewer_captions,
+        partial(enter, among=TRAINED, variants=True),
+        experiments.ablations,
+        needs=_thesaurus,
+        reads=["ablation_size"],
+    ),
+    "transfer": Experiment(
+        experiments.on_other_captions,
+        partial(enter, among=(*BASELINES, *TRAINED)),
+        experiments.kinds_of_change,
+        baselines=(*BASELINES, "paper"),
+        needs=lambda _: [settings.MULTI30K],
+        reads=["transfer_size"],
+        tied=True,
+    ),
+    "general": Experiment(
+        experiments.on_general_text,
+        partial(enter, among=("front", *PRETRAINED)),
+        experiments.general,
+        baselines=("front", "unsteered"),
+        needs=lambda _: GENERAL,
+        reads=["general_size", *_STEERING],
+        tied=True,
+    ),
 }
 DATA = ("train", "dev", "test")
 STUDY = Design("paraphrase", ParaphraseSettings, PROFILES, EXPERIMENTS, SYSTEMS, CLAIMS, DATA, (), SYSTEMS, _check)

@@ -7,7 +7,7 @@ from kugiri.display.outputs import Shown, count, direction, drawn_from, escape, 
 from kugiri.evaluation import Results
 from kugiri.evaluation.paraphrases.changes import MOVED, VOICE
 from kugiri.evaluation.paraphrases.judges import BIGRAMS, SHARED_WORDS
-from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
+from kugiri.studies.paraphrase.cases import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
 from kugiri.studies.paraphrase.systems import THESAURUS
 from kugiri.studies.paraphrase.tables import estimate, first_seed
 

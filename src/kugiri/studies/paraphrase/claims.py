@@ -95,16 +95,15 @@ def pooled(by_seed: Sequence[pd.DataFrame]) -> dict[str, np.ndarray]:
     return {name: over_seeds([shares[name] for shares in each]) for name in each[0]}
 
 
-def parts(shares: dict[str, np.ndarray], dataset: str, inputs: int) -> dict[str, list[Part]]:
-    effects = {
-        "P1": {"": shares["fluent orders"] - 0.5},
-        "P2": {"a moved prepositional phrase": shares[MOVED], "a change of voice": shares[VOICE]},
-        "P3": {"most candidates lose it": shares["lost"] - 0.5, "for some inputs none keeps it": shares["none kept"]},
-        "P4": {"": shares["first choice"] - shares["random choice"]},
-    }
+def parts(shares: dict[str, np.ndarray], doubts: dict[str, str], dataset: str, inputs: int) -> dict[str, list[Part]]:
+    def part(share: str, less: float | np.ndarray = 0.0, name: str = "") -> Part:
+        return Part(shares[share] - less, None, dataset, inputs, name, doubts[share])
+
     return {
-        claim: [Part(effect, None, dataset, inputs, name) for name, effect in named.items()]
-        for claim, named in effects.items()
+        "P1": [part("fluent orders", 0.5)],
+        "P2": [part(MOVED, name="a moved prepositional phrase"), part(VOICE, name="a change of voice")],
+        "P3": [part("lost", 0.5, "most candidates lose it"), part("none kept", name="for some inputs none keeps it")],
+        "P4": [part("first choice", shares["random choice"])],
     }
 
 

@@ -1,6 +1,6 @@
 """The chapter's captions, split and chunked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from kugiri._core.text import read_text
 from kugiri.data import SAMPLE
 from kugiri.data.captions import Caption, Input, choose_inputs, read_captions, read_coco, read_multi30k, split_captions
+from kugiri.data.english_text import NEWS, TATOEBA, WIKIPEDIA, read_general
 from kugiri.errors import KugiriError
 from kugiri.evaluation import ItemSet, Run, with_parse
 from kugiri.paraphrase import Chunked, find_phrases
@@ -16,6 +17,7 @@ from kugiri.paraphrase.settings import MAX_CHARACTERS
 from kugiri.studies.paraphrase.settings import COCO, MULTI30K, ParaphraseSettings
 
 COCO_SETS = (COCO, "mscoco_train2017")
+GENERAL = (NEWS, WIKIPEDIA, TATOEBA)
 
 
 class Captions(NamedTuple):
@@ -83,6 +85,17 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
 def load_transfer_set(run: Run[ParaphraseSettings]) -> ItemSet:
     inputs = choose_inputs(read_multi30k(run.data(MULTI30K)), run.settings.transfer_size)
     return item_set(MULTI30K, "test", inputs, find_phrases([each.text for each in inputs], run.cache))
+
+
+def load_general_sets(run: Run[ParaphraseSettings]) -> Iterator[ItemSet]:
+    """Development sentences come from the far end of each corpus's random order, and test sentences from its start."""
+    for name in GENERAL:
+        texts = run.cache.call(read_general, name, run.files(name))
+        shuffled = drawn(len(texts), len(texts))
+        parts = {"dev": shuffled[::-1][: run.settings.dev_inputs // 5], "test": shuffled[: run.settings.general_size]}
+        for split, rows in parts.items():
+            if inputs := [Input(at, texts[at], ()) for at in sorted(rows)]:
+                yield item_set(name, split, inputs, find_phrases([each.text for each in inputs], run.cache))
 
 
 def _read(run: Run[ParaphraseSettings], source: str, *, test: bool = False) -> list[Caption]:

@@ -3,15 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from kugiri._core.text import read_lines
+from kugiri.data import SAMPLE
 from kugiri.data.published import PAPER
-from kugiri.evaluation import Row, interval, mean
-from kugiri.evaluation.paraphrases.judges import Judges, assess
-from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
+from kugiri.evaluation import Row, Trial, interval, mean
+from kugiri.evaluation.paraphrases.judges import assess
+from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases, find_phrases
 from kugiri.studies.paraphrase.corpus import Captions, drawn, stored
-from kugiri.studies.paraphrase.systems import Paraphrasers
+from kugiri.studies.paraphrase.settings import BASELINES
+from kugiri.studies.paraphrase.systems import OUTPUTS, Paraphrasers
 
 SHOWN = 12  # model-written sentences, drawn at random
 ORDERS_SHOWN = 6
@@ -25,16 +29,22 @@ OPEN_PROBLEMS = (
 )
 
 
-def tables(systems: Paraphrasers, judges: Judges) -> dict[str, Iterable[Row]]:
+def captions() -> list[Chunked]:
+    pool = [sentence for scene in stored("test") for sentence in scene]
+    return [pool[at] for at in drawn(len(pool), SHOWN)]
+
+
+def everyday() -> list[Chunked]:
+    pool = read_lines(SAMPLE / "paraphrase" / "everyday.txt")
+    return find_phrases(pool[at] for at in drawn(len(pool), SHOWN))
+
+
+def tables(systems: Paraphrasers) -> dict[str, Iterable[Row]]:
     model, names = systems.model, systems.run.settings.systems
-    table1, pool = stored("table1")[0], [sentence for scene in stored("test") for sentence in scene]
-    own = [pool[at] for at in drawn(len(pool), SHOWN)]
+    table1, own = stored("table1")[0], captions()
     found: dict[str, Iterable[Row]] = {
         "training": [{"epoch": at, **epoch._asdict()} for at, epoch in enumerate(model.history, 1)],
         "ranker": _ranker_check(model, systems.corpus),
-        "examples": [
-            row for name in ("paper", "improved") if name in names for row in _judged(systems, judges, name, own)
-        ],
     }
     if "paper" in names:
         found["table1"] = _beside_the_paper(systems.paper(table1))
@@ -45,18 +55,21 @@ def tables(systems: Paraphrasers, judges: Judges) -> dict[str, Iterable[Row]]:
     return found
 
 
-def _judged(systems: Paraphrasers, judges: Judges, system: str, sentences: Sequence[Chunked]) -> Iterator[Row]:
-    answers = systems.paper(sentences) if system == "paper" else systems.improved(sentences)
-    verdicts = assess(judges, sentences, [answer.best or "" for answer in answers])
-    for sentence, answer, verdict in zip(sentences, answers, verdicts.to_dict("records"), strict=True):
-        flags = {name: int(verdict[name]) for name in ("reordered", "meaning", "fluent", "restructured")}
-        yield {
-            "system": system,
-            "input": sentence.marked,
-            "output": answer.best or "",
-            "reason": answer.reason,
-            **flags,
-        }
+def judged(trial: Trial, sentences: Sequence[Chunked]) -> Iterator[Row]:
+    """Each of our systems' first choices with its first seed, and the judges' verdicts on them."""
+    task: Any = trial.task
+    for system, entry in trial.entries.items():
+        if entry.system.added or system == "copy":
+            continue
+        ours = task.train.source(seed := entry.system.seeds[0])
+        if system in BASELINES:
+            found = [(output or "", "") for output in OUTPUTS[system, ""](ours, list(sentences))]
+        else:
+            found = [(answer.best or "", answer.reason) for answer in getattr(ours, system)(sentences)]
+        verdicts = assess(task.judges, sentences, [output for output, _ in found])
+        for sentence, (output, reason), verdict in zip(sentences, found, verdicts.to_dict("records"), strict=True):
+            flags = {name: int(verdict[name]) for name in ("reordered", "meaning", "fluent", "restructured")}
+            yield {"seed": seed, "system": system, "input": sentence.marked, "output": output, "reason": reason} | flags
 
 
 def _rewrites(sentences: Sequence[Chunked], answers: Sequence[Paraphrases]) -> Iterator[Row]:

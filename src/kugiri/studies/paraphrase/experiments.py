@@ -8,8 +8,16 @@ import pandas as pd
 
 from kugiri.evaluation import Row, Run, Tables, Trial, claim_rows, interval, labelled, mean
 from kugiri.paraphrase import Chunked
-from kugiri.studies.paraphrase import claims, examples
-from kugiri.studies.paraphrase.corpus import chunks_of, drawn, item_set, load_corpus, load_transfer_set
+from kugiri.paraphrase.parsing import EnglishParse, parse, parser_version
+from kugiri.studies.paraphrase import checks, claims, controls, examples
+from kugiri.studies.paraphrase.corpus import (
+    chunks_of,
+    drawn,
+    item_set,
+    load_corpus,
+    load_general_sets,
+    load_transfer_set,
+)
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
 from kugiri.studies.paraphrase.task import HEADLINE, ParaphraseTask
 
@@ -25,6 +33,11 @@ def on_other_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
     return [ParaphraseTask(run, load_corpus(run), [load_transfer_set(run)])]
 
 
+def on_general_text(run: ParaphraseRun) -> list[ParaphraseTask]:
+    """The captions give the judges their verbs. Nothing is trained on them."""
+    return [ParaphraseTask(run, load_corpus(run), list(load_general_sets(run)))]
+
+
 def on_fewer_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
     test = (corpus := load_corpus(run)).sets[-1]
     chosen = drawn(len(test.items), run.settings.ablation_size)
@@ -36,13 +49,30 @@ def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     task: Any = trials[0].task
     yield {"corpus": [task.corpus.counts]}
     yield from kinds_of_change(run, trials)
+    yield from checks.against_former_judges(trials[0])
+    yield from checks.of_steered(trials[0])
+    yield {"examples": examples.judged(trials[0], examples.captions())}
     if "paper" in run.settings.systems:
         yield from _judge_claims(run.settings, task)
     for seed in run.settings.seeds if {"paper", "improved"} & set(run.settings.systems) else ():
-        yield {
-            name: labelled(rows, seed=seed)
-            for name, rows in examples.tables(task.train.source(seed), task.judges).items()
-        }
+        yield {name: labelled(rows, seed=seed) for name, rows in examples.tables(task.train.source(seed)).items()}
+
+
+def general(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
+    yield from kinds_of_change(run, trials)
+    yield from checks.of_steered(trials[0])
+    yield {"examples": examples.judged(trials[0], examples.everyday())}
+    for items in (items for items in trials[0].task.sets if items.split == "test"):
+        parses = run.cache.each(parse, list(map(str, items.items)), parser_version(), step=len(items.items))
+        questions = sum(text.endswith("?") for text in items.items)
+        counts = {"inputs": len(parses), "questions": questions, "commands": sum(map(_is_command, parses))}
+        yield {"sentences": [{"dataset": items.name, **counts}]}
+
+
+def _is_command(sentence: EnglishParse) -> bool:
+    root = sentence.relations.index("ROOT")
+    own = {relation for relation, head in zip(sentence.relations, sentence.heads, strict=True) if head == root}
+    return sentence.tags[root] == "VB" and own.isdisjoint(["nsubj", "expl"])
 
 
 def kinds_of_change(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
@@ -104,4 +134,8 @@ def _judge_claims(settings: ParaphraseSettings, task: ParaphraseTask) -> Iterato
         yield {name: labelled(rows, seed=seed) for name, rows in tables.items()}
     shares = claims.pooled(judged)
     yield {"candidates": [{"share": name, **interval(values)._asdict()} for name, values in shares.items()]}
-    yield {"claims": claim_rows(claims.parts(shares, test.name, len(chosen)))}
+    tries = judged[0].groupby("input").size().tolist()
+    control = controls.controls(task.judges, [sentences[at] for at in chosen], tries)
+    yield {"controls": [{"share": name, **interval(values)._asdict()} for name, values in control.items()]}
+    mixed = min(int((candidates.groupby("input").meaning.nunique() > 1).sum()) for candidates in judged)
+    yield {"claims": claim_rows(claims.parts(shares, controls.doubts(shares, control, mixed), test.name, len(chosen)))}

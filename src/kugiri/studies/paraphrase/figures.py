@@ -8,7 +8,7 @@ from kugiri.display import charts
 from kugiri.display.charts import Chart
 from kugiri.display.outputs import Shown, drawn_from
 from kugiri.evaluation import Results
-from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED
+from kugiri.studies.paraphrase.cases import GOOD, SHUFFLE, SWAPPED
 from kugiri.studies.paraphrase.experiments import MOST_PHRASES
 from kugiri.studies.paraphrase.tables import SETS
 from kugiri.studies.paraphrase.task import HEADLINE

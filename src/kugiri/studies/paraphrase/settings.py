@@ -7,10 +7,12 @@ from pydantic import Field
 from kugiri.evaluation import RunSettings
 from kugiri.evaluation.paraphrases.judges import BIGRAMS, SHARED_WORDS, JudgeSettings
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
+from kugiri.paraphrase.steering.steered import GENERATOR, MIN_CONFIDENCE, PROMPT
 
 BASELINES = ("copy", "shuffle", "front")
-SYSTEMS = (*BASELINES, "paper", "improved")
-COCO, MULTI30K, RATINGS = "mscoco_captions", "multi30k_task2_en", "cxc_sts"
+TRAINED, PRETRAINED = ("paper", "improved"), ("unsteered", "steered")
+SYSTEMS = (*BASELINES, *TRAINED, *PRETRAINED)
+COCO, MULTI30K, RATINGS, PAWS = "mscoco_captions", "multi30k_task2_en", "cxc_sts", "paws"
 
 
 class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, JudgeSettings):
@@ -26,8 +28,13 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
     judged_phrases: int = Field(default=4, ge=2)  # the most noun phrases that those may have
     ablation_size: int = Field(default=500, ge=1)
     transfer_size: int = Field(default=300, ge=1)
+    general_size: int = Field(default=300, ge=1)  # of each of three corpora
     calibration_size: int = Field(default=300, ge=1)  # development captions that the judges are tried on
     rated_pairs: int = Field(default=60, ge=0)  # for each band of people's ratings
+    paws_pairs: int = Field(default=600, ge=0)  # of the held-out half; half as many of the other
+    generator: str = Field(default=GENERATOR, min_length=1)
+    prompt: str = Field(default=PROMPT, pattern=r"\{\}")
+    min_confidence: float = Field(default=MIN_CONFIDENCE, ge=0, le=1)
     min_roles: float = Field(default=1.0, ge=0, le=1)
     threads: int = Field(default=1, ge=1, le=256)
 
@@ -35,10 +42,12 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
 PROFILES: dict[str, dict[str, Any]] = {
     "sample": {
         "experiments": ["main", "judges", "ablations"],
+        "systems": [*BASELINES, *TRAINED],
         "train": "sample",
         "test": "sample",
         "thesaurus": "sample",
         "rated_pairs": 0,
+        "paws_pairs": 0,
         "meaning_judge": SHARED_WORDS,
         "fluency_judge": BIGRAMS,
         "role_judge": False,
@@ -54,6 +63,7 @@ PROFILES: dict[str, dict[str, Any]] = {
         "ranker_subsample": 0.01,
     },
     "quick": {
+        "systems": [*BASELINES, *TRAINED],
         "train_size": 30_000,
         "dev_size": 1000,
         "dev_inputs": 50,
@@ -61,11 +71,13 @@ PROFILES: dict[str, dict[str, Any]] = {
         "judged_inputs": 15,
         "ablation_size": 100,
         "transfer_size": 100,
+        "general_size": 50,
         "calibration_size": 100,
+        "paws_pairs": 100,
         "rated_pairs": 20,
         "dimensions": 128,
         "batch_size": 128,
         "learning_rate": 0.01,
     },
-    "paper": {"experiments": ["main", "judges", "ablations", "transfer"]},
+    "paper": {"experiments": ["main", "judges", "ablations", "transfer", "general"]},
 }

@@ -3,8 +3,9 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,12 @@ from kugiri.evaluation import Add, Run, Training
 from kugiri.paraphrase import Candidate, Chunked, Paraphraser, Paraphrases
 from kugiri.paraphrase.baselines import front, shuffle
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
+from kugiri.paraphrase.steering.steered import Steered
 from kugiri.studies.paraphrase.corpus import Captions, chunks_of
-from kugiri.studies.paraphrase.settings import BASELINES, ParaphraseSettings
+from kugiri.studies.paraphrase.settings import SYSTEMS, ParaphraseSettings
 
 THESAURUS = "thesaurus=on"
+UNSTEERED_PROMPT = "Rewrite this sentence with a different structure: {}"  # the best of those tried on development data
 RERANKED = 30  # how many of Sent2Vec's best the check of roles chooses among
 
 
@@ -30,12 +33,11 @@ def _every_rewrite(model: Paraphraser, sentences: Sequence[Chunked], options: di
 
 @dataclass
 class Paraphrasers:
-    """The two methods, with one seed. The model is trained only if one of them is called."""
+    """The methods, with one seed. A model is trained or loaded only if a method needs it."""
 
     run: Run[ParaphraseSettings]
     corpus: Captions
     seed: int
-    _searched: dict[tuple[Chunked, ...], list[Paraphrases]] = field(default_factory=dict)
 
     @cached_property
     def model(self) -> Paraphraser:
@@ -57,18 +59,29 @@ class Paraphrasers:
             return {noun: [other for other in group if other != noun] for group in groups for noun in group}
         return self.model.thesaurus_from(open_wordnet(self.run.data("wordnet") / "wordnet.zip"))
 
-    def paper(self, sentences: Sequence[Chunked]) -> list[Paraphrases]:
-        if (key := tuple(sentences)) not in self._searched:
-            self._searched[key] = self.search(sentences)
-        return self._searched[key]
-
-    def search(self, sentences: Sequence[Chunked], **changes: Any) -> list[Paraphrases]:
+    def paper(self, sentences: Sequence[Chunked], **changes: Any) -> list[Paraphrases]:
         search = self.run.settings.part(SearchSettings, **changes)
         return self.model.candidates(sentences, cache=self.run.cache, **search.model_dump())
 
     def improved(self, sentences: Sequence[Chunked], **changes: Any) -> list[Paraphrases]:
         options = {"min_roles": self.run.settings.min_roles, "max_orders": self.run.settings.max_orders, **changes}
         return self.run.cache.call(_every_rewrite, self.model, sentences, options)
+
+    @cached_property
+    def pretrained(self) -> Steered:
+        settings = self.run.settings
+        machine: dict[str, Any] = {"cache": self.run.cache, "device": settings.device, "threads": settings.threads}
+        model = Paraphraser.pretrained(settings.generator, prompt=settings.prompt, **machine)
+        used = model.generator, model.guard.meaning, model.guard.fluency
+        self.run.notes["system_models"] = {Path(name).name if Path(name).is_dir() else name: it for name, it in used}
+        return model
+
+    def steered(self, sentences: Sequence[Chunked]) -> list[Paraphrases]:
+        return self.pretrained.paraphrase(sentences, min_confidence=self.run.settings.min_confidence)
+
+    def unsteered(self, sentences: Sequence[Chunked]) -> list[Paraphrases]:
+        least = self.run.settings.min_confidence
+        return self.pretrained.unsteered(sentences, self.seed, UNSTEERED_PROMPT, min_confidence=least)
 
 
 def _best(answers: Iterable[Paraphrases], merit: Callable[[Candidate], float] = lambda c: 0) -> list[str]:
@@ -103,8 +116,9 @@ def _chunked(candidate: Candidate, phrases: Sequence[str]) -> Chunked:
     return Chunked.from_marked(marked + rest)
 
 
-def _no_place_first(ours: Paraphrasers, sentences: list[Chunked]) -> list[str]:
-    return [next((c.text for c in a.candidates if c.rule != "place first"), "") for a in ours.improved(sentences)]
+def _with_confidence(answers: Iterable[Paraphrases]) -> pd.DataFrame:
+    best = [(c.text, c.confidence, c.rule) if c else ("", 0, "") for a in answers for c in (*a.candidates, None)[:1]]
+    return pd.DataFrame(best, columns=["output", "confidence", "rule"])
 
 
 def _with_thesaurus(ours: Paraphrasers, sentences: list[Chunked]) -> pd.DataFrame:
@@ -121,12 +135,13 @@ OUTPUTS: dict[tuple[str, str], Callable[[Paraphrasers, list[Chunked]], Any]] = {
     ("paper", "ranking=random"): _at_random,
     ("paper", "ranking=generator"): lambda ours, given: _best(ours.paper(given), lambda c: c.log_probability),
     ("paper", "ranking=roles"): _by_roles,
-    ("paper", "beam=1"): lambda ours, given: _best(ours.search(given, beam=1)),
+    ("paper", "beam=1"): lambda ours, given: _best(ours.paper(given, beam=1)),
     ("improved", ""): lambda ours, given: _best(ours.improved(given)),
     ("improved", "roles=off"): lambda ours, given: _best(ours.improved(given, min_roles=0), lambda c: c.score),
     ("improved", "ranking=sent2vec"): lambda ours, given: _best(ours.improved(given), lambda c: c.similarity),
-    ("improved", "place_first=off"): _no_place_first,
     ("improved", THESAURUS): _with_thesaurus,
+    ("unsteered", ""): lambda ours, given: _best(ours.unsteered(given)),
+    ("steered", ""): lambda ours, given: _with_confidence(ours.steered(given)),
 }
 DEPARTURES = {"beam=1": {"beam": 1}, "roles=off": {"min_roles": 0}}
 
@@ -135,10 +150,11 @@ def _system(outputs: Callable[[Paraphrasers, list[Chunked]], Any]) -> Callable[[
     return lambda train, seed: lambda items: outputs(train.source(seed), chunks_of(items))
 
 
-def enter(settings: ParaphraseSettings, add: Add, *, ablations: bool = False) -> None:
+def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str] = SYSTEMS, variants: bool = False) -> None:
     trained = {*ParaphraserSettings.model_fields, "max_orders"}
     read = {"paper": {*trained, "beam"}, "improved": {*trained, "min_roles"}}
+    read |= {"unsteered": {"generator", "min_confidence"}, "steered": {"generator", "prompt", "min_confidence"}}
     for (name, variant), outputs in OUTPUTS.items():
-        if name in settings.systems and (name not in BASELINES if ablations else not variant):
+        if name in settings.systems and name in among and (variants or not variant):
             had = settings.model_dump(include=read.get(name, set())) | DEPARTURES.get(variant, {})
             add(name, _system(outputs), variant=variant, settings=had)

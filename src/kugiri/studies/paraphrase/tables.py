@@ -12,7 +12,7 @@ from kugiri.display import outputs
 from kugiri.display.outputs import Shown, drawn_from, shown, table
 from kugiri.evaluation import Results
 from kugiri.evaluation.paraphrases.changes import KINDS, SAME_ORDER
-from kugiri.studies.paraphrase.calibration import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
+from kugiri.studies.paraphrase.cases import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
 from kugiri.studies.paraphrase.task import SHARES
 
 SETS = {

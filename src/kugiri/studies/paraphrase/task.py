@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sacrebleu.metrics import BLEU
 
@@ -42,6 +43,10 @@ class ParaphraseTask(Task):
         return pd.concat([verdicts[["kind", *SHARES]], *counts], axis=1)
 
     def score(self, numbers: Frames) -> Iterator[Score]:
+        tests = [frame for items, frame in numbers.items() if items.split == "test"]
+        for name in SHARES if len(tests) > 1 else ():
+            overall = np.mean([mean(frame[name]) for frame in tests], axis=0)
+            yield Score(Key("mean", "test", name), overall, sum(map(len, tests)))
         for items, frame in numbers.items():
             found: dict[str, Any] = {name: mean(frame[name]) for name in SHARES}
             found["self_bleu"] = self.self_bleu.replicates(frame)

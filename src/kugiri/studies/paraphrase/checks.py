@@ -1,0 +1,64 @@
+"""Checks of the measure on the systems' own test outputs: against the former judges, a reading, and the guard."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from kugiri.evaluation import Tables, Trial, interval, labelled, mean
+from kugiri.evaluation.paraphrases.judges import assess
+from kugiri.evaluation.sheets import row_id
+from kugiri.studies.paraphrase.corpus import chunks_of
+
+# Model-labelled verdicts on random test outputs of `steered`, each under a hash of its input and output.
+READINGS = Path(__file__).with_name("readings.csv")
+CONFIDENCE_BANDS = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+
+
+def against_former_judges(trial: Trial) -> Iterator[Tables]:
+    """What the first release's measure passes, and which of today's tests those outputs fail."""
+    task: Any = trial.task
+    test, former = task.sets[-1], task.judges.former()
+    for system, entry in trial.entries.items():
+        for seed, outputs in entry.outputs.items():
+            if test in outputs and not entry.system.added and system != "copy":
+                then = assess(former, chunks_of(test.items), outputs[test].output.tolist())
+                now = entry.numbers[seed][test][then.useful]
+                row = {"inputs": len(then), "restructured": then.restructured.sum(), "useful": len(now)}
+                row |= {"not_fluent": (now.fluent == 0).sum(), "meaning_lost": (now.meaning == 0).sum()}
+                yield {"former": labelled([row | {"still_useful": now.useful.sum()}], system=system, seed=seed)}
+
+
+def answers_of(trial: Trial, system: str) -> pd.DataFrame:
+    """A row for each test input that the system answered with its first seed, with the judges' marks."""
+    entry = trial[system]
+    seed = next(iter(entry.outputs))
+    rows = pd.concat(
+        pd.concat([frame, entry.numbers[seed][items]], axis=1).assign(input=list(map(str, items.items)))
+        for items, frame in entry.outputs[seed].items()
+        if items.split == "test"
+    )
+    rows = rows[rows.answered == 1]
+    return rows.assign(id=[row_id(f"{given}\n{output}") for given, output in zip(rows.input, rows.output, strict=True)])
+
+
+def of_steered(trial: Trial) -> Iterator[Tables]:
+    if not trial.has("steered") or (rows := answers_of(trial, "steered")).empty:
+        return
+    bands = pd.cut(rows.confidence, CONFIDENCE_BANDS, include_lowest=True, labels=CONFIDENCE_BANDS[:-1])
+    yield {
+        "confidence": [
+            {"least": least, "answers": len(own), "confidence": own.confidence.mean()}
+            | interval(mean(own.useful))._asdict()
+            for least, own in rows.groupby(bands, observed=True)
+        ],
+        "constructions": rows.groupby("rule")
+        .agg(answers=("useful", "size"), useful=("useful", "sum"), restructured=("restructured", "sum"))
+        .reset_index(),
+    }
+    if len(read := rows.merge(pd.read_csv(READINGS), on="id")):
+        counts = read.groupby("reading").agg(
+            outputs=("useful", "size"), useful=("useful", "sum"), confidence=("confidence", "mean")
+        )
+        yield {"readings": counts.reset_index()}
