@@ -79,7 +79,7 @@ NO_PASSIVE = (
     | CONTAINING
     | _words(
         "getting going coming looking resembling costing waiting sleeping saying trying wanting smiling becoming "
-        "seeming appearing posing traveling travelling grazing living lacking meaning weighing"
+        "seeming appearing posing traveling travelling grazing living lacking meaning weighing wearing"
     )
 )
 # Their prepositional phrase completes them, and sets no scene: nobody says "at the camera, a cat stares".

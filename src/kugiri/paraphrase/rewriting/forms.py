@@ -23,17 +23,6 @@ def as_object(nouns: Units) -> Units:
     return _recased(nouns, english.OBJECT_CASE)
 
 
-def without_article(phrase: Unit) -> Unit:
-    (span,) = phrase.pieces
-    assert isinstance(span, tuple)
-    return Unit(phrase.words[1:], ((span[0] + 1, span[1]),), phrase.phrase)
-
-
-def with_article(phrase: Unit, article: str) -> Unit:
-    article = article if article == "the" else english.indefinite(phrase.words[0])
-    return Unit((article, *phrase.words), (article, *phrase.pieces), phrase.phrase)
-
-
 def be(nouns: Units, *, in_past: bool = False) -> str:
     if text_of(nouns) in ("i", "me"):
         return "was" if in_past else "am"

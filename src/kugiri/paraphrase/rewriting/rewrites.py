@@ -5,8 +5,7 @@ chooses among them.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from kugiri.paraphrase import english
 from kugiri.paraphrase.rewriting import forms
@@ -17,6 +16,7 @@ from kugiri.paraphrase.rewriting.roles import contains, names_agent
 from kugiri.paraphrase.rewriting.units import Units, new_words
 
 Rule = Callable[[Clause, Usage], Iterator[Units]]
+_DEPTHS = frozenset(["background", "foreground"])
 
 
 def passive(clause: Clause, lexicon: Usage) -> Iterator[Units]:
@@ -33,16 +33,28 @@ def passive(clause: Clause, lexicon: Usage) -> Iterator[Units]:
         is_pronoun = at == 0 and text_of(step.nouns) in english.PRONOUNS
         if (_points_back(moved) and not is_pronoun) or _side_by_side(step.nouns):
             continue
+        if _is_stilted_in_passive(clause, step, later):
+            continue
         # The verb's own prepositional phrases may stand before the agent, and must if the agent has another verb.
-        own = list(takewhile(lambda s: not s.verb and not s.lead and not s.has_tense, later))
-        for early in {0, len(own)} if not any(s.verb for s in clause.steps[:at]) else {len(own)}:
+        for early in {0, len(later)} if not any(s.verb for s in clause.steps[:at]) else {len(later)}:
             about_agent = without_tense([*clause.steps[:at], *later[early:]])
-            if about_agent is None or _points_back(_units(later[:early])):
+            if about_agent is None:
                 continue
             verb = (*step.before, *new_words(english.participle(step.action)), *step.after)
             agent = (*new_words("in" if includes else "by"), *as_object(clause.subject), *about_agent)
             for auxiliaries in _passive_auxiliaries(clause, step):
                 yield (*as_subject(moved), *new_words(auxiliaries), *verb, *_units(later[:early]), *agent)
+
+
+def _is_stilted_in_passive(clause: Clause, step: ClauseStep, later: Sequence[ClauseStep]) -> bool:
+    """As in "tennis is played by", "is liked by me", and "is held by a woman in her hand"."""
+    first, agent = step.nouns[0], text_of(clause.subject)
+    is_bare = len(first.words) == 1 and not (
+        is_plural(step.nouns) or first.is_name or first.word in english.SUBJECT_CASE
+    )
+    by_pronoun = agent in ("i", "we", "you", "it") or (agent in english.OBJECT_CASE and bool(later))
+    is_unclear = any(not s.is_bare or s.relation == "with" for s in later) or _points_back(_units(later))
+    return is_bare or by_pronoun or is_unclear
 
 
 def _passive_auxiliaries(clause: Clause, step: ClauseStep) -> list[str]:
@@ -110,19 +122,20 @@ def contents_first(clause: Clause, lexicon: Usage) -> Iterator[Units]:
         return
     subject, inner = as_object(clause.subject), clause.steps[1 : clause.end_of(0)]
     later = without_tense(clause.steps[clause.end_of(0) :])
-    if later is None:
+    if later is None or len(subject) > 1:
         return
     for at, step in enumerate(inner):
         if text_of(step.nouns) in english.PRONOUNS:
             if step.preposition and not step.has_tense:
                 yield (*first.nouns, *_units(inner[:at]), *step.link, *subject, *_units(inner[at + 1 :]), *later)
             return
-    vague = any(s.nouns and s.nouns[0].head in english.SIDES | {"background", "foreground"} for s in inner)
+    vague = any(s.nouns and s.nouns[0].head in english.SIDES | _DEPTHS for s in inner)
     elsewhere = any(step.relation == "in" for step in inner)  # "a table with chairs in a room"
-    if not (is_person(subject) or vague or elsewhere or _points_back(_units(clause.steps))):
+    if not (is_person(subject) or vague or elsewhere or later or _points_back(_units(clause.steps))):
         for preposition in lexicon.holding_prepositions(subject[0].head):
-            for be in ["", forms.be(first.nouns, in_past=forms.in_past(clause))] if first.has_tense else [""]:
-                yield (*_phrase_at(clause, 0), *new_words(f"{be} {preposition}"), *subject, *later)
+            be = forms.be(first.nouns[:1], in_past=forms.in_past(clause))
+            there = new_words(f"there {be}") if _has_tense(clause) else ()
+            yield (*there, *_phrase_at(clause, 0), *new_words(preposition), *subject, *later)
 
 
 def out_of_container(clause: Clause, lexicon: Usage) -> Iterator[Units]:
@@ -137,66 +150,50 @@ def out_of_container(clause: Clause, lexicon: Usage) -> Iterator[Units]:
 def converse(clause: Clause, lexicon: Usage) -> Iterator[Units]:
     """A bus behind a car: a car in front of a bus."""
     for step in clause.steps[:1]:
-        later = clause.steps[clause.end_of(0) :]
-        if step.verb or step.after or not step.nouns or _points_back(step.nouns) or any(s.has_tense for s in later):
+        if step.verb or step.after or not step.nouns or _points_back(step.nouns) or len(clause.steps) > 1:
             return
+        if clause.opener or is_person(clause.subject):
+            return  # "an umbrella over a woman"
         be = forms.be(step.nouns, in_past=forms.in_past(clause)) if _has_tense(clause) else ""
         for preposition in english.CONVERSES.get(step.relation, ()):
             if preposition != step.relation:
                 link = new_words(f"{be} {preposition}")
-                yield (*as_subject(_phrase_at(clause, 0)), *link, *as_object(clause.subject), *_units(later))
+                yield (*as_subject(_phrase_at(clause, 0)), *link, *as_object(clause.subject))
 
 
 def fronted(clause: Clause, lexicon: Usage) -> Iterator[Units]:
     """A man flies a kite on the beach: on the beach, a man flies a kite."""
+    is_framed = clause.opener and not clause.is_existential
+    if is_framed or clause.rest or any(s.after or s.is_relative or s.action in english.COMPLETED for s in clause.steps):
+        return
     for at, step in enumerate(clause.steps):
         moved = (*step.preposition, *_phrase_at(clause, at))
-        if not step.nouns or step.after or _points_back(moved):
+        if not step.is_bare or clause.end_of(at) < len(clause.steps) or _points_back(moved):
             continue
-        is_setting = step.relation in ("at", "during", "in", "on") and step.nouns[0].head in english.SETTINGS
-        sets_scene = is_setting or step.relation in ("at", "during") or _locates(clause, at, lexicon)
-        # A verb can lose its place only if it then closes the sentence and needs none: "on a bench, a cat sleeps".
-        stands_alone = step.relation in ("in", "on") and not step.is_passive and clause.end_of(at) == len(clause.steps)
-        if sets_scene and (step.is_bare or (step.verb and stands_alone)):
-            kept = [*clause.steps[:at], replace(step, preposition=(), nouns=()), *clause.steps[clause.end_of(at) :]]
+        if at and clause.steps[at - 1].holds:
+            continue  # "a beach with kites in the sky"
+        head = step.nouns[0].head
+        is_setting = step.relation in ("in", "on") and head in english.SETTINGS - english.SIDES - _DEPTHS
+        if is_setting or step.relation in ("at", "during") or _locates(clause, at, lexicon):
             there = () if clause.opener or _has_tense(clause) else new_words(f"there {forms.be(clause.subject[:1])}")
-            yield (*moved, *new_words(","), *clause.opener, *there, *clause.subject, *_units(kept))
+            yield (*moved, *new_words(","), *clause.opener, *there, *clause.subject, *_units(clause.steps[:at]))
 
 
 def exchanged(clause: Clause, lexicon: Usage) -> Iterator[Units]:
-    """Two conjuncts change places, or two prepositional phrases do."""
+    """Two conjuncts change places, where nothing after them could belong to one alone."""
     steps = clause.steps
-    if (subject := _reversed(clause.subject)) and not clause.is_existential:
+    if (subject := _reversed(clause.subject)) and not clause.is_existential and steps and steps[0].verb:
         yield (*clause.opener, *subject, *_units(steps))
-    start = (*clause.opener, *clause.subject)
-    for at, step in enumerate(steps):
-        if nouns := _reversed(step.nouns):
-            yield (*start, *_units(steps[:at]), *step.link, *nouns, *_units(steps[at + 1 :]))
-    for at, (first, second) in enumerate(pairwise(steps)):
-        siblings = first.owner == second.owner and clause.end_of(at + 1) == at + 2
-        if siblings and first.is_bare and second.is_bare and not _points_back(second.nouns):
-            yield (*start, *_units([*steps[:at], second, first, *steps[at + 2 :]]))
+    if steps and (nouns := _reversed(steps[-1].nouns)):
+        yield (*clause.opener, *clause.subject, *_units(steps[:-1]), *steps[-1].link, *nouns)
 
 
 def _reversed(nouns: Units) -> Units:
-    """The nouns with the last two conjuncts exchanged, or nothing. An article that they share stays in front."""
-    cuts = [at for at, unit in enumerate(nouns) if unit.word in ("and", "or", "&")]
-    if len(cuts) != 1 or _points_back(nouns) or _side_by_side(nouns):
+    """Two conjuncts exchanged, if each has an article or neither has; or nothing."""
+    if len(nouns) != 3 or nouns[1].word not in ("and", "or", "&") or _points_back(nouns):
         return ()
-    stop = cuts[0] - (nouns[cuts[0] - 1].word == ",")
-    start = max((at + 1 for at in range(stop) if nouns[at].word == ","), default=0)
-    if len(nouns) - cuts[0] == 2 and text_of(nouns[stop - 2 : stop - 1]) == "of":
-        start = stop - 1  # "a plate of rice and beans"
-    first, last = nouns[start:stop], nouns[cuts[0] + 1 :]
-    shared = (
-        first[0].words[0] in english.ARTICLES
-        and last[0].words[0] not in {*english.ARTICLES, "some"}
-        and not is_plural(last)
-    )
-    if shared and len(first[0].words) > 1:
-        last = (forms.with_article(last[0], first[0].words[0]), *last[1:])
-        first = (forms.without_article(first[0]), *first[1:])
-    return (*nouns[:start], *last, *nouns[stop : cuts[0] + 1], *first)
+    first, last = (unit.words[0] in english.ARTICLES for unit in nouns[::2])
+    return nouns[::-1] if first == last else ()
 
 
 # The first four bring a new voice, verb or preposition. They build a new clause, which `rewrites` puts in its frame.

@@ -64,7 +64,8 @@ def _opens_with_name(sentence: Chunked, lexicon: Usage) -> bool:
     """The first word has a capital anyway, so the parser often errs there, and the counts are asked."""
     word = "".join(sentence.words[:1])
     if 0 in sentence.names:
-        return 1 in sentence.names or not lexicon.seldom_name(word)
+        is_adjective = (0, 1) not in sentence.spans and english.is_adjective(word)
+        return 1 in sentence.names or not (lexicon.seldom_name(word) or is_adjective)
     is_common = word in english.PEOPLE | {"it", "this"} or english.is_plural([word]) or lexicon.seldom_name(word)
     return (0, 1) in sentence.spans and not is_common
 
