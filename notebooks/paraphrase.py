@@ -12,15 +12,15 @@
 # Can a model learn to change a sentence's shape from raw text alone, with no pair of paraphrases to learn from?
 # [Sugiura et al. (2020)](#References "sugiura2020reordering") cut a sentence into its noun phrases, put them in a new order, and let a language
 # model write new words around them. Their paper shows ten outputs and no score. This chapter rebuilds the method,
-# gives it a measure, and then builds what the authors left as future work.
+# gives it a measure, builds what the authors left as future work, and tries their idea on a pretrained model.
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
 profile = "sample"  # sample, quick or paper (default 'sample')
 seeds = None  # a list of whole numbers (default [1])
 out_dir = None  # the records go in its folder paraphrase (default 'out')
-experiments = None  # main, judges, ablations, transfer (default ['main', 'judges', 'ablations']; quick ['main']; paper ['main', 'judges', 'ablations', 'transfer'])
-systems = None  # copy, shuffle, front, paper, improved (default ['copy', 'shuffle', 'front', 'paper', 'improved'])
+experiments = None  # main, judges, ablations, transfer, general (default ['main', 'judges', 'ablations']; quick ['main']; paper all)
+systems = None  # copy, shuffle, front, paper, improved, unsteered, steered; the last two download models (default ['copy', 'shuffle', 'front', 'paper', 'improved']; paper all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
 train = None  # a name from the catalogue, a sentence to a line, a table with the column sentence, or COCO JSON (default 'sample'; quick and paper 'mscoco_captions')
@@ -36,8 +36,10 @@ judged_inputs = None  # test sentences of which every candidate is judged (defau
 judged_phrases = None  # the most noun phrases that those may have (default 4)
 ablation_size = None  # test sentences in ablations (default 500; quick 100)
 transfer_size = None  # Multi30k captions in transfer (default 300; quick 100)
+general_size = None  # sentences from each of the three corpora in general (default 300; quick 50)
 calibration_size = None  # development sentences that the judges are tried on (default 300; quick 100)
 rated_pairs = None  # pairs for each band of people's ratings; 0 for none (default 0; quick 20; paper 60)
+paws_pairs = None  # pairs from the held-out half of PAWS; 0 for none (default 0; quick 100; paper 600)
 
 dimensions = None  # of the generator's embeddings and states (default 48; quick 128; paper 256)
 layers = None  # of its decoder (default 2)
@@ -53,6 +55,10 @@ beam = None  # candidates for each order (default 10)
 max_orders = None  # the most orders tried for a sentence (default 120)
 min_roles = None  # the share of the input's roles that an output of improved must keep (default 1.0)
 
+generator = None  # the name or folder of the pretrained model of steered and unsteered (default 'google/flan-t5-base')
+prompt = None  # of both, with {} where the sentence goes (default 'Paraphrase: {}')
+min_confidence = None  # the least that their guard lets through (default 0.65)
+
 ranker_dimensions = None  # of a Sent2Vec vector (default 32; quick and paper 100)
 ranker_min_count = None  # a rarer word or bigram has no vector (default 1; quick and paper 3)
 ranker_epochs = None  # Sent2Vec's passes (default 30; quick and paper 10)
@@ -60,16 +66,17 @@ ranker_negatives = None  # its noise words for each target (default 10)
 ranker_learning_rate = None  # its first rate (default 0.5)
 ranker_subsample = None  # its threshold for thinning common words (default 0.01; quick and paper 0.001)
 
-meaning_judge = None  # an NLI model's name or folder, or shared-words (default 'shared-words'; quick and paper 'cross-encoder/nli-deberta-v3-xsmall')
-min_entailment = None  # the least probability of entailment, in each direction (default 0.8; quick and paper 0.95)
+meaning_judge = None  # an NLI model's name or folder, or shared-words (default 'shared-words'; quick and paper 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli')
+min_entailment = None  # the least probability of entailment, in each direction (default 0.8; quick and paper 0.7)
 role_judge = None  # whether a reversed role loses the meaning; needs spaCy (default False; quick and paper True)
 fluency_judge = None  # a causal language model's name or folder, or bigrams (default 'bigrams'; quick and paper 'distilbert/distilgpt2')
-fluency_margin = None  # how far an output's loss per token may lie above its input's (default 0.5)
+sentence_margin = None  # how many nats less probable than its input an output may be (default 6.0)
+fluency_margin = None  # if given, a margin on the loss per token, in place of that; padding gets past it (default None)
 
 # %%
 import kugiri
 from kugiri import display as show
-from kugiri.studies.paraphrase import chapter, figures, tables
+from kugiri.studies.paraphrase import chapter, figures, measure, steering, tables
 
 study = kugiri.study("paraphrase", globals())
 # To score a system of your own here, call study.add: see “Add a system” below.
@@ -289,9 +296,12 @@ chapter.reading_of_table1(results)
 # pass three tests, and no output is a miss.
 #
 # 1. **New order.** Its noun phrases, matched by the lemma of the head, come in another order.
-# 2. **Meaning.** A model of natural language inference (NLI) ([He et al., 2023](#References "he2023debertav3")) finds that each sentence
-#    entails the other, and spaCy's parses show no two nouns exchanged around one verb or preposition.
-# 3. **Fluency.** Its loss per token under a pretrained language model is at most a margin above the input's.
+# 2. **Meaning.** It has lost no more content words than it has gained. In spaCy's parses, no two words have exchanged
+#    their roles. And two models of natural language inference (NLI) ([He et al., 2023](#References "he2023debertav3")) find that each sentence
+#    entails the other.
+# 3. **Fluency.** Under a pretrained language model, the whole sentence is at most a margin less probable than the input:
+#    $\log p(x) - \log p(y) \le m$. A mean over tokens would not do, since easy words lower it: "a barn with a truck
+#    next to it" is better for each token than "a truck next to a barn".
 #
 # Moving "on the beach" to the front passes all three, and takes no model. So the headline is **restructured**: useful,
 # and with a new voice, verb or preposition joining the phrases. A new article or auxiliary does not count.
@@ -302,11 +312,12 @@ chapter.judges_in_use(results)
 # %% [markdown]
 # ### Can the judges be trusted?
 #
-# Small judges are easily fooled, so we tried them where the answer is known, and fixed the threshold before scoring
-# any system on test sentences. The *good* pairs are model-written sentences, each with a model-written restructuring.
-# The *shuffled* ones are development captions with their noun phrases exchanged in place: mostly nonsense, though a
-# swap around "and" or "next to" is harmless. In the *swapped* ones, subject and object have changed places. *New link*
-# is the test for a new voice, verb or preposition.
+# Small judges are easily fooled, so we tried them where the answer is known, and fixed their thresholds before scoring
+# any system with them. The *good* and the *stilted* pairs are model-written and model-labelled. The others are made from
+# development captions. A *padded* one is turned as the barn was. A *shuffled* one has its noun phrases exchanged in
+# place: mostly nonsense, though a swap around "and" or "next to" is harmless. In a *swapped* one, subject and object
+# have changed places. *Former* is the measure of this book's first release: the loss per token, and one small NLI
+# model. *New link* is the test for a new voice, verb or preposition.
 
 # %%
 tables.calibration(results)
@@ -315,8 +326,26 @@ tables.calibration(results)
 chapter.reading_of_calibration(results)
 
 # %% [markdown]
-# The threshold was chosen on these same sets, so they flatter the judges a little. The curves show how much rests on
-# that choice. People's ratings of caption pairs ([Parekh et al., 2020](#References "parekh2020cxc")) give a second check.
+# The margin of fluency is the one that best parts the good rewrites from the stilted and padded ones, so these sets
+# flatter it a little.
+
+# %%
+measure.margins(results)
+
+# %% [markdown]
+# For meaning there are people's labels. Each pair in PAWS ([Zhang et al., 2019](#References "zhang2019paws")) has nearly the same words in another
+# order, and people said whether the meaning is kept. We chose the models, the threshold and the check of exchanged
+# words on pairs from its first half. That check gained more there than an NLI model of three times the size did.
+
+# %%
+measure.paws(results)
+
+# %% tags=["remove-input"]
+measure.reading_of_paws(results)
+
+# %% [markdown]
+# The curves show how little rests on the threshold of entailment for captions. People's ratings of caption pairs
+# ([Parekh et al., 2020](#References "parekh2020cxc")) give one more check.
 
 # %%
 figures.thresholds(results)
@@ -325,21 +354,35 @@ figures.thresholds(results)
 chapter.reading_of_ratings(results)
 
 # %% [markdown]
-# Two cautions remain. The NLI model was trained on SNLI, whose premises are Flickr captions, so it has seen text like
-# ours and may have seen the very captions of Multi30k. And a loss per token falls when easy words are added, so the
-# test of fluency favours long, plain outputs.
+# Two cautions remain. The smaller NLI model was trained on SNLI, whose premises are Flickr captions, so it has seen text
+# like ours and may have seen the very captions of Multi30k. And every added word costs probability, so the test of
+# fluency is hard on a sound passive, and easy on a rewrite that is shorter than its input.
 #
 # ## The scores
 #
 # Three baselines need no model. `copy` returns the input. `shuffle` exchanges the noun phrases and leaves the other
 # words where they are. `front` moves a closing prepositional phrase to the front. `paper` is the method's first choice,
-# and `improved` is described under “Going further”. The second table has the parts of the measure.
+# and `improved`, `steered` and `unsteered` are described further on. The second table has the parts of the measure.
 
 # %%
 show.score_table(results, metrics=["restructured", "useful"])
 
 # %%
 show.score_table(results, metrics=["answered", "reordered", "meaning", "fluent"])
+
+# %% [markdown]
+# Here the same outputs go before the former judges, which read the loss per token and had one small NLI model.
+
+# %%
+measure.former(results)
+
+# %% [markdown]
+# Judges can be wrong together, so we also read random test outputs, before seeing their marks. A *stilted* one keeps
+# the meaning in words that a careful writer would not use. A *wrong* one changes the meaning or breaks the grammar.
+# Half of those of `steered` are on general text.
+
+# %%
+measure.readings(results)
 
 # %% [markdown]
 # BLEU compares an output with the other captions of its image, and self-BLEU with the input. iBLEU
@@ -358,13 +401,18 @@ chapter.reading_of_scores(results)
 # %%
 tables.examples(results, "paper")
 
+# %% tags=["remove-input"]
+tables.peers_examples(results)
+
 # %% [markdown]
 # ## The paper's claims
 #
 # The paper says that the outputs are fluent (P1), that changes of structure appear (P2), and that most candidates lose
 # the meaning (P3). It assumes, without a test, that Sent2Vec picks those that keep it (P4). The effects for P1 and for
 # the first part of P3 are a share less one half, that for P4 is a difference of two shares, and the rest are shares.
-# Intervals resample the inputs.
+# Intervals resample the inputs. A claim is `inconclusive` if its premise fails: P1 and P3 need judges that tell
+# `shuffle` from `front`, a share tested against zero must be clear of its control, and P4 needs inputs with both good
+# and bad candidates.
 
 # %% tags=["remove-input"]
 chapter.reading_of_claims(results)
@@ -395,11 +443,13 @@ figures.meaning_by_rank(results)
 # |---|---|---|
 # | passive | he bought the car | the car was bought by him |
 # | active | a roof covered in moss | moss covering a roof |
-# | place first | a fox sleeps on a log | a log with a fox sleeping on it |
 # | contents first | a kitchen with a brass tap | a brass tap in a kitchen |
 # | converse | a van is behind two sheds | two sheds are in front of a van |
 # | fronted | a fox eats a fig at dusk | at dusk, a fox eats a fig |
 # | exchanged | a fig and a pear | a pear and a fig |
+#
+# A rule keeps out where it wrote badly on development captions: there is no "tennis is played by a man", and no "a
+# mule is ridden by me". Words are inflected by the library lemminflect.
 #
 # **Check the roles.** Each rewrite is read again as if it were new, and its facts (*fox* is the agent of *sleep*; the
 # place is *on* the *log*) are compared with the input's. One that loses a fact is held back.
@@ -411,11 +461,10 @@ figures.meaning_by_rank(results)
 # \mathrm{score}(y) = \frac{1}{T} \sum_{t=1}^{T} \log p(a_t) + \frac{1}{2} \log P(\text{first} \mid n) + b_\text{rule}
 # $$
 #
-# where $P(\text{first} \mid n)$ is how often that noun opens a caption, and $b$ favours the first five rules, the
+# where $P(\text{first} \mid n)$ is how often that noun opens a caption, and $b$ favours the first four rules, the
 # passive most. We set the weights and the rules on development captions, by reading outputs and with other models than
-# the judges. Two slips of grammar were mended after the test scores had been read: the verb "fly", which is in one of
-# Table 1's inputs, had been taken for an adverb, and a name that ends in -s for a plural. The records come from a run
-# after both.
+# the judges. Two slips of grammar were mended after test scores had been read: the verb "fly", which is in one of
+# Table 1's inputs, had been taken for an adverb, and a name that ends in -s for a plural.
 
 # %%
 tables.worked_rewrite(results)
@@ -454,7 +503,7 @@ figures.by_phrase_count(results)
 # ### Which parts matter?
 #
 # For the paper's method we change how one candidate is chosen (at random, by the generator's probability, or by roles
-# among Sent2Vec's best) and narrow the beam. For ours we drop the check of roles, rank by Sent2Vec, drop one rule, and
+# among Sent2Vec's best) and narrow the beam. For ours we drop the check of roles, rank by Sent2Vec, and
 # turn on the thesaurus.
 
 # %%
@@ -466,7 +515,7 @@ chapter.reading_of_ablations(results)
 # %% [markdown]
 # ### Does it carry over?
 #
-# The experiment `transfer` gives the same models Flickr captions from Multi30k ([Elliott et al., 2016](#References "elliott2016multi30k")), which are
+# The experiment `transfer` gives the same trained models Flickr captions from Multi30k ([Elliott et al., 2016](#References "elliott2016multi30k")), which are
 # longer and mostly about people. Nothing is trained or tuned on them.
 
 # %%
@@ -477,6 +526,100 @@ tables.overlap_scores(results, "transfer")
 
 # %% tags=["remove-input"]
 chapter.reading_of_gains(results, "transfer")
+
+# %% [markdown]
+# ## Steering a pretrained model
+#
+# The order of the noun phrases is a good handle on a sentence's structure, but an LSTM that has read only captions
+# knows little English. `steered` gives the handle to Flan-T5 ([Chung et al., 2022](#References "chung2022flan")), and trains nothing.
+#
+# **Plan.** Few of the $n! - 1$ orders can be joined, so spaCy's parse proposes those that move whole constituents: an
+# object before its subject, a place to the front, a report before its source. A plan is the input's own stretches in
+# that order, with a gap wherever a link must change:
+#
+# > *the apricot harvest* ⟨ ⟩ *a late frost* .
+#
+# **Search.** The model is asked to paraphrase the sentence, and a beam search lets it write only what the plan allows.
+# The phrases are copied, so names and numbers survive. A gap takes a form of the input's own verb and a few words of
+# grammar in the input's tense. The grammar in the plans thus does much of the work: the model chooses agreement, case,
+# aspect and preposition, and a phrase that only moves leaves it nothing to choose.
+#
+# **Guard.** GPT-2 and a small NLI model, neither of them a judge, give each draft $y$ of an input $x$ a confidence,
+#
+# $$
+# c = \sigma\big(w_0 - w_1 \max(0,\, \log p(x) - \log p(y)) + w_2 \operatorname{logit} e(x, y)\big)
+# $$
+#
+# where $e$ is the lesser probability of entailment. The weights are fitted to model-labelled drafts of development
+# sentences. A draft under `min_confidence` is held back, and a new link is preferred to a move. The guard is not wholly
+# independent of the judges: theirs is a language model distilled from GPT-2, and their check of roles reads the same
+# parser.
+#
+# The peer `unsteered` is the same model with the same prompt, sampled once for each plan, or once if
+# there is none. Its drafts must hold every phrase in a new order, and pass the same guard.
+
+# %%
+tables.examples(results, "steered")
+
+# %% tags=["remove-input"]
+chapter.reading_of_gains(results, "main", "steered")
+
+# %% [markdown]
+# ### On any sentence
+#
+# The experiment `general` draws sentences of 4 to 30 words from news, from Wikipedia, and from the English side of
+# Tatoeba. The model-written examples after the scores are shorter and plainer than news or Wikipedia.
+
+# %% tags=["remove-input"]
+steering.general_sentences(results)
+
+# %%
+steering.general_scores(results)
+
+# %% tags=["remove-input"]
+chapter.reading_of_gains(results, "general", "steered")
+
+# %%
+tables.examples(results, "steered", "general")
+
+# %% tags=["remove-input"]
+tables.peers_examples(results, "general")
+
+# %% [markdown]
+# ### How far can it be trusted?
+#
+# We set these targets before building it.
+
+# %%
+steering.targets(results)
+
+# %% [markdown]
+# What holds `restructured` down is the plans. On the development data, one caption in four and one general sentence in
+# ten has any plan with a new link. Most others have a verb with no object, or a pronoun for a subject, and their only
+# new link is a padded one. We tried these there, and read the drafts:
+#
+# - **A freer search**, which only holds the phrases in a new order. Where no construction gave the order, nearly every
+#   draft was broken. It remains for a reader who names an order.
+# - **More constructions**, such as "the grass contains a ball". They were stilted, and we dropped them.
+# - **Other generators and prompts.** Of 110 drafts, a second prompt changed 4, Flan-T5-small 9 and
+#   SmolLM2-360M-Instruct 15, mostly in aspect. The small model slipped in agreement, and SmolLM2 took over twice the time.
+# - **Other prompts for `unsteered`.** Under each of three, at most one of 60 sentences came back whole in a new order.
+#   The model copies, swaps a word, or invents.
+#
+# The everyday examples above were among these development sentences. We did not try fine-tuning.
+
+# %%
+steering.constructions(results)
+
+# %% [markdown]
+# If the confidence is worth filtering on, the share that the judges pass rises with it. It was fitted to a reading, which
+# is stricter than they are.
+
+# %%
+steering.confidence(results)
+
+# %% tags=["remove-input"]
+steering.reading_of_confidence(results)
 
 # %% [markdown]
 # ## Explore
@@ -666,6 +809,7 @@ show.provenance(results)
 # ## References
 #
 # - Chen, Fang, Lin, Vedantam et al. (2015). Microsoft COCO Captions: Data Collection and Evaluation Server. *arXiv preprint arXiv:1504.00325*.
+# - Chung, Hou, Longpre, Zoph et al. (2022). Scaling Instruction-Finetuned Language Models. *arXiv preprint arXiv:2210.11416*.
 # - Elliott, Frank, Sima'an, Specia (2016). Multi30K: Multilingual English-German Image Descriptions. *Proceedings of the 5th Workshop on Vision and Language*.
 # - He, Gao, Chen (2023). DeBERTaV3: Improving DeBERTa using ELECTRA-Style Pre-Training with Gradient-Disentangled Embedding Sharing. *Proceedings of ICLR*.
 # - Hindle, Rooth (1993). Structural Ambiguity and Lexical Relations. *Computational Linguistics*.
@@ -674,3 +818,4 @@ show.provenance(results)
 # - Parekh, Baldridge, Cer, Waters et al. (2020). Crisscrossed Captions: Extended Intramodal and Intermodal Semantic Similarity Judgments for MS-COCO. *arXiv preprint arXiv:2004.15020*.
 # - Sugiura, Nishida, Nakayama (2020). 名詞句の並び替えによる教師なし言い換え生成の検討 [A Study of Unsupervised Paraphrase Generation by Reordering Noun Phrases]. *Proceedings of the 26th Annual Meeting of the Association for Natural Language Processing*.
 # - Sun, Zhou (2012). Joint Learning of a Dual SMT System for Paraphrase Generation. *Proceedings of the 50th Annual Meeting of the Association for Computational Linguistics (Volume 2: Short Papers)*.
+# - Zhang, Baldridge, He (2019). PAWS: Paraphrase Adversaries from Word Scrambling. *Proceedings of NAACL*.

@@ -19,7 +19,7 @@
 profile = "sample"  # sample, quick or paper (default 'sample')
 seeds = None  # not used: a benchmark has repeats (default [1])
 out_dir = None  # the records go in its folder speed (default 'out')
-experiments = None  # np_mssg, threads, scaling, lstm, extraction, decoding, sweep (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
+experiments = None  # np_mssg, threads, scaling, lstm, steered, extraction, decoding, sweep (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
 systems = None  # not used: ours and its peer always run together (default ['kugiri'])
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 encoding = None  # not used: the benchmarks read the catalogue's data (default 'utf-8')
@@ -92,6 +92,19 @@ chapter.timings(results, "lstm")
 
 # %% tags=["remove-input"]
 chapter.ratio(results, "lstm", "Ours trains on {} as many tokens per CPU second", 3)
+
+# %% [markdown]
+# `Paraphraser.pretrained()` is timed on development sentences of news, Wikipedia and Tatoeba, with its parser and its
+# guard, once the models are loaded. A sentence that it declines counts too, and costs little.
+
+# %%
+chapter.timings(results, "steered")
+
+# %% tags=["remove-input"]
+chapter.per_item(results, "steered", 3)
+
+# %% tags=["remove-input"]
+chapter.memory(results, "steered", 3000)
 
 # %% [markdown]
 # ## The translator against Moses

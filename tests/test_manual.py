@@ -12,6 +12,7 @@ import pytest
 from kugiri._core.sources import BOOK, ROOT
 from kugiri.data import SAMPLE
 from kugiri.data.parallel import read_parallel
+from kugiri.paraphrase import Paraphraser
 
 
 def blocks(page, language):
@@ -55,9 +56,13 @@ def test_the_paraphrasers_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # In place of the download: a WordNet that knows no word.
     monkeypatch.setattr("nltk.corpus.wordnet", SimpleNamespace(synsets=lambda *_, **__: [], NOUN="n"), raising=False)
+    pytest.importorskip("transformers", reason="needs the extra `judges`")
+    pretrained = Paraphraser.pretrained  # in place of the default models, smaller ones
+    monkeypatch.setattr("kugiri.paraphrase.steering.guard.FLUENCY_MODEL", "distilbert/distilgpt2")
+    monkeypatch.setattr(Paraphraser, "pretrained", lambda: pretrained("google/flan-t5-small"))
     Path("captions.txt").write_text(re.sub(r"[][]", "", (SAMPLE / "paraphrase/train.txt").read_text()))
     exec(blocks(BOOK / "manual/paraphrase.md", "python"), names := {})
-    assert "kite" in names["answer"].best
+    assert "kite" in names["answer"].best and names["found"].best == "During the night, a fox dug a hole."
 
 
 def test_the_translators_examples_run(tmp_path, monkeypatch):

@@ -125,6 +125,31 @@ def reproduce(
 
 
 @main.command()
+@click.argument("file", type=FILE, required=False)
+@click.option("--json", "as_json", is_flag=True, help="Write JSON lines, with the candidates or the reason for none.")
+@click.option("-n", type=int, help="The most candidates for a sentence in JSON. The default is 1.")
+@click.option("--order", metavar="2,0,1", help="The new order of the noun phrases, counted from 0.")
+@click.option("--min-confidence", type=float, help="From 0 to 1. A rewrite under it is held back.")
+@click.option("--model", help="A generator's name on the Hugging Face hub, its folder, or a saved Paraphraser.")
+@click.option("--encoding", default="utf-8", show_default=True)
+@click.option("--device", default="cpu", show_default=True)
+@click.option("--threads", type=int, default=1, show_default=True)
+def paraphrase(file: Path | None, as_json: bool, encoding: str, device: str, threads: int, **options: Any) -> None:
+    """Paraphrase English, a sentence to a line, from FILE or standard input.
+
+    It writes a line for each, which is empty where there is no good paraphrase. The first use downloads 1.9 GB.
+    """
+    from kugiri.batch import lines
+
+    sentences = lines.read_sentences(file, encoding)
+    answers = lines.paraphrased(sentences, machine={"device": device, "threads": threads}, **options)
+    click.echo("\n".join(lines.written(answers, as_json=as_json)))
+    answered, given = sum(bool(answer.best) for answer in answers), sum(bool(line.strip()) for line in sentences)
+    hint = " --json gives the reason for the others." * (answered < given and not as_json)
+    click.echo(f"Paraphrased {answered:,} of {given:,}.{hint}", err=True)
+
+
+@main.command()
 @click.option("--out", type=FOLDER, default="out/book", show_default=True, help="The pages go in its folder html.")
 def book(out: Path) -> None:
     """Render the published records. It needs no data."""

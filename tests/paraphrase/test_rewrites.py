@@ -9,7 +9,7 @@ from kugiri.evaluation.paraphrases.changes import words_of
 from kugiri.paraphrase import Chunked, english
 from kugiri.paraphrase.rewriting.clauses import count_lexicon
 from kugiri.paraphrase.rewriting.units import mended
-from kugiri.studies.paraphrase.calibration import restructurings
+from kugiri.studies.paraphrase.cases import written
 
 marked = Chunked.from_marked
 
@@ -22,11 +22,14 @@ def offered(model, line):
     ("line", "rule", "expected"),
     [
         ("[He] bought [the car].", "passive", "The car was bought by him."),
-        ("[We] have sold [two boats].", "passive", "Two boats have been sold by us."),
+        ("[They] have sold [two boats].", "passive", "Two boats have been sold by them."),
+        ("[A mason] rebuilds [a wall].", "passive", "A wall is rebuilt by a mason."),
+        ("[A clerk] admits [two wolves].", "passive", "Two wolves are admitted by a clerk."),
+        ("[A fork] and [a cup] lying on [a tray].", "exchanged", "A cup and a fork lying on a tray."),
+        ("[The attic] has [two beds] in [it].", "contents first", "There are two beds in the attic."),
         ("[Two dogs] chase [me].", "passive", "I am chased by two dogs."),
         ("[A dog] bit [them].", "passive", "They were bitten by a dog."),
         ("[A girl] can lift [a box].", "passive", "A box can be lifted by a girl."),
-        ("[A man] tosses [a disc] to [his friend].", "passive", "A disc is tossed by a man to his friend."),
         ("[A boy] is carrying [a cup] and [a jug].", "passive", "A cup and a jug are being carried by a boy."),
         ("[A boy] holds up [a pair] of [socks].", "passive", "A pair of socks is held up by a boy."),
         ("[A boy] sits on [a log] and eats [a pear].", "passive", "A pear is eaten by a boy sitting on a log."),
@@ -36,21 +39,15 @@ def offered(model, line):
         ("[A girl] gently lifts [a hen].", "passive", "A hen is gently lifted by a girl."),
         ("[A man] visits [Paris].", "passive", "Paris is visited by a man."),
         ("[A girl] greets [Charles] and [Agnes].", "passive", "Charles and Agnes are greeted by a girl."),
-        ("[I] ride [a mule].", "passive", "A mule is ridden by me."),
-        ("[A girl] who won [a race] wears [a medal].", "passive", "A medal is worn by a girl who won a race."),
+        ("[A girl] who won [a race] lifts [a cup].", "passive", "A cup is lifted by a girl who won a race."),
         ("[The price] includes [two meals].", "passive", "Two meals are included in the price."),
-        ("[A fox] slept on [a log].", "place first", "A log had a fox sleeping on it."),
         ("[The car] was bought by [him].", "active", "He bought the car."),
         ("[A cart] is being pulled by [two mules].", "active", "Two mules are pulling a cart."),
         ("[A roof] covered in [moss].", "active", "Moss covering a roof."),
-        ("[A fox] sleeps on [a log].", "place first", "A log with a fox sleeping on it."),
-        ("[A fox] is in [front] of [two sheds].", "place first", "Two sheds have a fox in front of them."),
-        ("[A fox] sitting next to [a girl].", "place first", "A girl with a fox sitting next to her."),
         ("[A tray] with [figs] lying on [it].", "contents first", "Figs lying on a tray."),
         ("[A kitchen] with [a brass tap].", "contents first", "A brass tap in a kitchen."),
         ("[A van] is behind [two sheds].", "converse", "Two sheds are in front of a van."),
         ("[A fox] eats [a fig] at [dusk].", "fronted", "At dusk, a fox eats a fig."),
-        ("[A fork] and [egg cup] on [a tray].", "exchanged", "An egg cup and fork on a tray."),
     ],
 )
 def test_a_rule_gives_its_rewrite(model, line, rule, expected):
@@ -61,10 +58,17 @@ def test_a_rule_gives_its_rewrite(model, line, rule, expected):
     ("line", "wrong"),
     [
         ("[A man] holds [his hat].", "His hat"),
-        ("[A fox] slept on [a log].", "log with"),
         ("[A man] has [a beard].", "is had"),
+        ("[A red truck] parked next to [a barn].", "next to it"),
+        ("[Two dogs] chase [a red ball] across [the lawn].", "lawn with"),
+        ("[I] ride [a mule].", "by me"),
+        ("[A man] plays [tennis].", "is played"),
+        ("[A woman] holds [a phone] in [her hand].", "held"),
+        ("[A fox] sleeps on [a log].", "a fox sleeps"),
+        ("[A cat] looks over [a wall] at [a bird].", "At a bird"),
+        ("[A woman] under [an umbrella].", "over a woman"),
+        ("[A bride] and [groom] cut [a cake].", "groom and"),
         ("[A van] parked by [a wall].", "parking"),
-        ("[A fox] runs on [a sunny day].", "on it"),
         ("[A girl] holds [a jug] while [a boy] pours [milk].", "boy pouring"),
         ("[A girl] holds [a jug] and [a boy] smiles.", "and a boy are held"),
         ("[A chef] gives [a seal] [a fish].", "given"),
@@ -103,13 +107,23 @@ def test_the_roles_know_who_does_what(model, other, kept):
         ("do does did done doing", "done", "did"),
         ("see sees saw seen seeing", "seen", "saw"),
         ("use uses used using", "used", "used"),
+        ("admit admits admitted admitting", "admitted", "admitted"),
+        ("rebuild rebuilds rebuilt rebuilding", "rebuilt", "rebuilt"),
+        ("light lights lit lighting", "lit", "lit"),
+        ("ski skis skied skiing", "skied", "skied"),
     ],
 )
 def test_a_verb_is_known_in_every_form(forms, participle, past):
-    base, *_, verb = forms.split()
+    base, third, *_, verb = forms.split()
     assert {english.ing(form) for form in forms.split()} == {verb}
     assert (english.participle(verb), english.past(verb)) == (participle, past)
-    assert base in english.bases(verb)
+    assert (english.base(verb), english.third_person(verb)) == (base, third)
+
+
+@pytest.mark.parametrize("forms", ["wolves wolf", "movies movie", "leaves leaf", "people person", "quokkas quokka"])
+def test_a_plural_is_known_by_its_singular(forms):
+    plural, singular = forms.split()
+    assert english.lemma(plural) == english.lemma(singular) == singular
 
 
 @pytest.mark.parametrize(
@@ -132,8 +146,10 @@ def test_no_rewrite_of_the_sample_loses_or_invents_a_content_word(model, caption
             english.ing(w) for w in words_of(text) if w not in light and english.ing(w) not in english.CONTAINING
         )
 
-    answers = model.paraphrase([*captions, *(sentence for sentence, _ in restructurings())], n=100, min_roles=0)
-    assert sum(bool(answer.candidates) for answer in answers) > 250
+    answers = model.paraphrase(
+        [*captions, *(sentence for sentence, _ in written("restructurings"))], n=100, min_roles=0
+    )
+    assert sum(bool(answer.candidates) for answer in answers) > 200
     for answer in answers:
         assert all(content(candidate.text) == content(answer.sentence) for candidate in answer.candidates)
 

@@ -13,8 +13,8 @@ from kugiri.evaluation.paraphrases.changes import holds_phrases
 from kugiri.evaluation.records import Records
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.studies.paraphrase import STUDY, chapter, export_sheet, figures, load_sheet, tables
-from kugiri.studies.paraphrase.calibration import restructurings
+from kugiri.studies.paraphrase import STUDY, chapter, export_sheet, figures, load_sheet, measure, tables
+from kugiri.studies.paraphrase.cases import written
 from kugiri.studies.paraphrase.corpus import item_set, stored
 from kugiri.studies.paraphrase.examples import OPEN_PROBLEMS
 
@@ -27,10 +27,17 @@ SMALL = {
     "dev_inputs": 0,
     "test_size": 12,
 }
-HELPERS = {"shares", "reliance", "first_seed", "estimate"}
+HELPERS = {"shares", "first_seed", "estimate"}
+NEED_REAL_DATA = {
+    "chapter.reading_of_ratings",
+    "measure.paws",
+    "measure.reading_of_paws",
+    "measure.readings",
+    "measure.reliability",
+}
 PARTS = {
     f"{module.__name__.rpartition('.')[2]}.{name}": part
-    for module in (chapter, figures, tables)
+    for module in (chapter, figures, measure, tables)
     for name, part in vars(module).items()
     if getattr(part, "__module__", "") == module.__name__ and name[0] != "_" and name not in HELPERS
 } | {"tables.examples": lambda records: tables.examples(records, "improved")}
@@ -96,7 +103,7 @@ def test_no_sample_caption_happens_to_be_one_of_cocos(real_data):
     folder = real_data("mscoco_captions")
     coco = {normalised(caption.text) for test in (False, True) for caption in read_coco(folder, test=test)}
     own = [s.text for name in ("train", "test") for scene in stored(name) for s in scene]
-    own += [text for sentence, good in restructurings() for text in (sentence.text, good)]
+    own += [text for sentence, good in written("restructurings") + written("stilted") for text in (sentence.text, good)]
     own += [Chunked.from_marked(line).text for line in OPEN_PROBLEMS[1:]]  # the first is the paper's
     assert not coco & set(map(normalised, own))
 
@@ -117,7 +124,7 @@ def test_the_records_agree_with_the_items(folder):
 
 
 def test_the_chapter_is_drawn_without_the_items(folder):
-    assert PARTS.keys() - drawn(STUDY.load(folder)).keys() == {"chapter.reading_of_ratings"}
+    assert PARTS.keys() - drawn(STUDY.load(folder)).keys() == NEED_REAL_DATA
 
 
 @pytest.mark.parametrize("experiment", ["judges", "ablations"])

@@ -4,16 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from kugiri._core import pretrained
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.captions import normalised, read_coco, read_multi30k, read_rated_pairs
+from kugiri.data.english_text import detokenised, read_paws
 from kugiri.errors import KugiriError
-from kugiri._core import pretrained
 from kugiri.evaluation.paraphrases.changes import SAME_ORDER, kind_of_change
-from kugiri.evaluation.paraphrases.judges import Judges, assess
-from kugiri.evaluation.paraphrases.reversals import reverses_a_role
+from kugiri.evaluation.paraphrases.judges import Judges, alike, assess
+from kugiri.evaluation.paraphrases.omissions import drops_a_fact
+from kugiri.evaluation.paraphrases.reversals import exchanges_words, reverses_a_role
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parse, parser_version
-from kugiri.studies.paraphrase import STUDY, claims
+from kugiri.studies.paraphrase import STUDY, claims, controls
 
 VERBS = {"flying", "holding", "sitting", "having", "standing"}
 KITE = Chunked.from_marked("[A boy] and [a girl] fly [a kite] on [a hill].")
@@ -57,7 +59,7 @@ def test_an_output_must_pass_every_test_and_none_is_a_miss():
     passive, moved = "A kite is flown by a boy and a girl on a hill.", "On a hill, a boy and a girl fly a kite."
     seen = [Chunked.from_marked(text) for text in (KITE.text, passive, moved, "A kite eats a boy.")]
     judges = Judges(STUDY.configure({}), NO_CACHE, seen)
-    outputs = [passive, moved, KITE.text, "", "A kite eats a boy.", "Hill kite fly girl boy."]
+    outputs = [passive, moved, KITE.text, "", "A kite eats a boy.", "Hill a kite on fly a girl a and boy."]
     found = assess(judges, [KITE] * 6, outputs)
     assert found.useful.tolist() == [True, True, False, False, False, False]
     assert found.restructured.tolist() == [True, False, False, False, False, False]
@@ -94,6 +96,66 @@ def test_the_judges_check_of_roles(output, reversed_):
     except KugiriError as error:
         pytest.skip(str(error))
     assert reverses_a_role(*parse(["A dog is chasing a cat under a table.", output], version)) is reversed_
+
+
+@pytest.mark.parametrize(
+    ("output", "exchanged"),
+    [
+        ("A blue cup and a spoon are on a red tray.", True),
+        ("A spoon and a red cup are on a blue tray.", False),
+        ("On a blue tray are a red cup and a spoon.", False),
+    ],
+)
+def test_two_words_may_not_exchange_what_they_are_said_of(output, exchanged):
+    pytest.importorskip("en_core_web_sm", reason="needs spaCy's English model")
+    assert exchanges_words(*parse(["A red cup and a spoon are on a blue tray.", output], parser_version())) is exchanged
+
+
+@pytest.mark.parametrize(
+    ("output", "drops"),
+    [
+        ("Two old barns are owned by Maria.", True),
+        ("Two barns in Kent are owned by Maria.", True),
+        ("Old barns in Kent are owned by Maria.", True),
+        ("Two old barns in Kent are owned by Maria.", False),
+        ("Two old barns in Kent belong to Maria.", False),
+    ],
+)
+def test_a_dropped_phrase_or_fact_is_seen_and_a_synonym_is_none(output, drops):
+    assert drops_a_fact("Maria owns two old barns in Kent.", output) is drops
+
+
+def test_padding_passes_the_test_for_each_token_and_fails_that_of_the_sentence():
+    given, padded = "A quokka near a jetty.", "A jetty with a quokka near it, and it is there, and it is there."
+    judges = Judges(STUDY.configure({}), NO_CACHE, [Chunked.from_marked("A hat with it, and it is there.")] * 9)
+    assert [each.is_fluent([given], [padded])[0] for each in (judges.former(), judges)] == [True, False]
+
+
+def test_the_judges_see_names_and_questions_and_no_other_casing():
+    texts = ["a map of Peru", "A MAP OF PERU!", "is it a map? "]
+    assert list(map(alike, texts)) == ["A map of Peru.", "A map of peru.", "Is it a map?"]
+
+
+def test_a_claim_is_doubted_where_its_control_does_as_well():
+    sentences = [KITE, Chunked.from_marked("[A cat] on [a mat] on [a bed].")]
+    control = controls.controls(
+        Judges(STUDY.configure({"sentence_margin": 99}), NO_CACHE, sentences), sentences, [7, 99]
+    )
+    assert (control["tries"][0], control["fluent orders"][0], control["voice"][0]) == ((7 + 5) / 2, 1, 0)
+    assert control["moved"][0] == 0.5  # "a cat on a bed on a mat"
+    level = np.full_like(control["moved"], 0.4)
+    doubts = controls.doubts(dict.fromkeys([*control, "first choice"], level), control, mixed_inputs=29)
+    assert {name for name, why in doubts.items() if why} == {"fluent orders", "moved", "first choice"}
+
+
+def test_paws_is_read_as_people_write(real_data):
+    pairs = read_paws(real_data("paws") / "dev.tsv")
+    assert (len(pairs), sum(pair.is_paraphrase for pair in pairs)) == (8000, 3539)
+
+
+def test_a_tokenisers_spaces_are_closed():
+    spaced = "`` We 're late , '' he said ( twice ) of the boys ' $ 5 \" bus \" ; it is n't ."
+    assert detokenised(spaced) == '"We\'re late," he said (twice) of the boys\' $5 "bus"; it isn\'t.'
 
 
 @pytest.fixture
@@ -135,15 +197,15 @@ def test_batched_entailment_with_narrowed_positions_equals_the_librarys(tiny):
 
 
 @pytest.mark.parametrize("mark", ["bos_token", "eos_token"])  # some models have no token for a start
-def test_batched_loss_per_token_equals_the_librarys(tiny, mark):
+def test_the_batched_loss_equals_the_librarys(tiny, mark):
     transformers, save = tiny
     config = transformers.GPT2Config(vocab_size=8, n_embd=8, n_layer=1, n_head=2, initializer_range=1.0)
     tokenizer, model, folder = save(config, transformers.GPT2LMHeadModel, marks={mark: "<s>"})
     each = [tokenizer(f"<s> {text}", return_tensors="pt").input_ids for text in TEXTS]
     expected = [model(ids, labels=ids).loss.item() for ids in each]
-    assert pretrained.loss_per_token(TEXTS, pretrained.Pretrained.find(folder), "cpu") == pytest.approx(
-        expected, abs=1e-5
-    )
+    found = pretrained.sentence_loss(TEXTS, pretrained.Pretrained.find(folder), "cpu")
+    assert [tokens for _, tokens in found] == [len(text.split()) for text in TEXTS]
+    assert [loss / tokens for loss, tokens in found] == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_judges_scores_are_cached_under_its_weights(tiny, tmp_path_factory):

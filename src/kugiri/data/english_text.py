@@ -12,8 +12,8 @@ from kugiri.data.parallel import read_tatoeba
 NEWS, WIKIPEDIA, TATOEBA = "lm1b_heldout", "enwiki_articles", "tatoeba_jpn"
 FEWEST_WORDS, MOST_WORDS = 4, 30
 _SPACING = [
-    (re.compile(r"`` ?| ?''"), '"'),
     (re.compile(r'" ([^"]*) "'), r'"\1"'),
+    (re.compile(r"`` ?| ?''"), '"'),
     (re.compile(r" ([,.;:!?)\]%]|n't\b|'(?:s|re|m|ve|ll|d)\b|(?<=s )'(?= ))"), r"\1"),
     (re.compile(r"([(\[$£€]) "), r"\1"),
 ]

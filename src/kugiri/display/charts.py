@@ -26,6 +26,8 @@ COLOURS = {
     **dict.fromkeys(["skip-gram", "front", "phrase-based"], ORANGE),
     **dict.fromkeys(["one-sense", "shuffle"], SKY),
     "tf-idf": PURPLE,
+    "steered": BLUE,
+    "unsteered": PURPLE,
     **dict.fromkeys(["untrained", "copy", "random-senses", "commonest-sense", "tf-idf-corpus"], GREY),
     "published": BLACK,
 }

@@ -25,6 +25,13 @@ SETTINGS = _words(
     "day night morning afternoon evening time daytime winter summer sunset dusk weather rain sun dark shade air midair "
     "background foreground distance left right row line side top front middle motion"
 )
+# What a caption can be of, with everything else in it.
+SCENERY = _words(
+    "field pasture meadow plain savannah forest park garden yard farm zoo enclosure pen hill hillside slope mountain "
+    "trail path beach shore lake river pond harbor street road highway sidewalk intersection lot runway airport "
+    "station platform market city town court stadium room kitchen bathroom bedroom office classroom restaurant "
+    "store area"
+)
 # "A is behind B" says that B is in front of A.
 CONVERSES = {
     **dict.fromkeys(["above", "over"], ("below", "under")),

@@ -124,17 +124,25 @@ def contents_first(clause: Clause, lexicon: Usage) -> Iterator[Units]:
     later = without_tense(clause.steps[clause.end_of(0) :])
     if later is None or len(subject) > 1:
         return
+    be = forms.be(first.nouns[:1], in_past=forms.in_past(clause))
+    there = new_words(f"there {be}") if _has_tense(clause) else ()
     for at, step in enumerate(inner):
         if text_of(step.nouns) in english.PRONOUNS:
             if step.preposition and not step.has_tense:
-                yield (*first.nouns, *_units(inner[:at]), *step.link, *subject, *_units(inner[at + 1 :]), *later)
+                yield (
+                    *there,
+                    *first.nouns,
+                    *_units(inner[:at]),
+                    *step.link,
+                    *subject,
+                    *_units(inner[at + 1 :]),
+                    *later,
+                )
             return
     vague = any(s.nouns and s.nouns[0].head in english.SIDES | _DEPTHS for s in inner)
     elsewhere = any(step.relation == "in" for step in inner)  # "a table with chairs in a room"
     if not (is_person(subject) or vague or elsewhere or later or _points_back(_units(clause.steps))):
         for preposition in lexicon.holding_prepositions(subject[0].head):
-            be = forms.be(first.nouns[:1], in_past=forms.in_past(clause))
-            there = new_words(f"there {be}") if _has_tense(clause) else ()
             yield (*there, *_phrase_at(clause, 0), *new_words(preposition), *subject, *later)
 
 

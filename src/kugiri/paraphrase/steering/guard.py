@@ -11,8 +11,8 @@ from kugiri.cache import Cache
 from kugiri.paraphrase.orders import Order
 
 MEANING_MODEL, FLUENCY_MODEL = "cross-encoder/nli-MiniLM2-L6-H768", "openai-community/gpt2"
-# A logistic regression on model-labelled drafts of development sentences.
-BIAS, PER_NAT, PER_LOG_ODDS = 0.0, -0.4, 0.6
+# A logistic regression on 162 model-labelled drafts of development sentences, of which 89 were good.
+BIAS, PER_NAT, PER_LOG_ODDS = -0.95, -0.36, 0.83
 _SUREST = 0.99  # of entailment. Beyond it the model's probabilities tell nothing.
 _IN_A_STEP = 1000
 

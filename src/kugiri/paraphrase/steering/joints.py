@@ -10,6 +10,7 @@ from kugiri.paraphrase.steering.predicates import Predicate
 from kugiri.paraphrase.steering.trees import Part, Proposal, Tree
 
 _PRESENT, _PAST = ("is", "are", "am"), ("was", "were")
+_TURNING = english.PLACES | {"with", "of"}  # a new order may call for another in place of one of these
 _GRAMMAR = ("being", "be", "been", "by", "with", "of", "in", "on", "to", "from", "that", "who", "there", ",")
 
 
@@ -83,7 +84,7 @@ def _adverbs(tree: Tree, verb: Predicate) -> Iterator[Choice]:
 
 
 def in_order(tree: Tree, order: Sequence[int]) -> Proposal | None:
-    """A plan for any order at all. Each of the input's other words must be written in some gap, a verb in any form."""
+    """A plan for any order at all. The input's other content words must be written in some gap, a verb in any form."""
     spans, tags = tree.sentence.spans, tree.parse.tags
     runs = [spans[order[0]]]
     for last, at in pairwise(order):
@@ -94,15 +95,16 @@ def in_order(tree: Tree, order: Sequence[int]) -> Proposal | None:
             runs.append(spans[at])
     loose = [at for at in range(tree.size) if not any(start <= at < stop for start, stop in runs)]
     needs = tuple(forms for at in loose if (forms := _needed(tree, at, runs)))
+    own = [tree.words[at] for at in loose if tree.words[at] in _TURNING]
     auxiliaries = (*_PAST, "had") if "VBD" in tags else (*_PRESENT, "has", "have")
-    gap = Gap(tuple(dict.fromkeys([*auxiliaries, *_GRAMMAR])), settles=False)
+    gap = Gap(tuple(dict.fromkeys([*auxiliaries, *own, *_GRAMMAR])), settles=False)
     parts: list[Part] = [part for run in runs for part in (gap, run)]
     return tree.proposal("chosen order", [gap._replace(needs=needs), *parts[1:], Gap(())], recase=True)
 
 
 def _needed(tree: Tree, at: int, runs: Sequence[Span]) -> Choice:
     word, tag, relation = tree.words[at], tree.parse.tags[at], tree.parse.relations[at]
-    if tag != "MD" and (relation in ("aux", "auxpass", "agent", "expl") or word in english.BE | {","}):
+    if tag != "MD" and (relation in ("aux", "auxpass", "agent", "expl") or word in english.BE | _TURNING | {","}):
         return ()
     if not tag.startswith("VB"):
         return (tree.sentence.tokens[at].strip() if at or 0 in tree.sentence.names else word,)

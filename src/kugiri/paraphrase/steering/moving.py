@@ -1,5 +1,6 @@
 """The constructions that move a phrase or a clause, and keep its link."""
 
+import re
 from collections.abc import Iterator
 
 from kugiri.paraphrase import english
@@ -10,8 +11,12 @@ from kugiri.paraphrase.steering.predicates import Predicate, report_of
 from kugiri.paraphrase.steering.trees import Parts, Tree
 
 _SCENES = set("in on at during after before since near next inside outside under behind throughout despite".split())
+_TIMES = set(
+    "january february march april may june july august september october november december monday tuesday wednesday "
+    "thursday friday saturday sunday morning afternoon evening night weekend spring summer autumn winter".split()
+)
 _STANDING = {"sitting", "standing", "lying", "resting", "hanging", "being"}
-_CLAUSES = set("because although though when while if after before since unless once".split())
+_CLAUSES = set("because although though when while if after before since unless once as until whenever".split())
 
 
 def reported(tree: Tree, verb: Predicate) -> Iterator[Parts]:
@@ -36,16 +41,23 @@ def fronted(tree: Tree, verb: Predicate) -> Iterator[Parts]:
         return
     for start, stop in _closing_adjuncts(tree, verb.head):
         end = start - (tree.words[start - 1] == ",")
-        if tree.words[start] in _SCENES and verb.action in english.COMPLETED:
+        is_place = tree.words[start] in _SCENES and not _is_time(tree, (start, stop))
+        if is_place and (verb.action in english.COMPLETED or stop < tree.size):
             continue
-        if tree.words[start] in _SCENES and end == verb.head + 1:
+        if is_place and end == verb.head + 1:
             stands = verb.action in _STANDING and verb.is_simple and not verb.is_passive
             if stands and not tree.is_pronoun(verb.subject):  # "on a hill stands a tower"
                 yield ((start, stop), joints.inverted(tree, verb), verb.subject)
         elif verb.is_finite:
-            yield ((start, stop), ",", (0, end))
-        elif verb.is_simple and not verb.helpers:
+            yield ((start, stop), ",", (0, end), (stop, tree.size))
+        elif verb.is_simple and not verb.helpers and stop == tree.size:
             yield ((start, stop), ",", verb.subject, joints.with_tense(tree, verb), (verb.head + 1, end))
+
+
+def _is_time(tree: Tree, span: Span) -> bool:
+    words = tree.words[slice(*span)]
+    is_date = len(words) <= 6 and any(word in _TIMES or re.fullmatch(r"[12]\d{3}s?", word) for word in words)
+    return is_date or words[0] in ("during", "after", "before", "since")
 
 
 def beside_subject(tree: Tree, verb: Predicate) -> Iterator[Parts]:
@@ -57,16 +69,20 @@ def beside_subject(tree: Tree, verb: Predicate) -> Iterator[Parts]:
         and tree.children(verb.head, "dobj")
     ):
         for start, stop in _closing_adjuncts(tree, verb.head):
-            if tree.words[start] in english.PLACES:
+            if tree.words[start] in english.PLACES and stop == tree.size:
                 yield ((0, verb.subject[1]), (start, stop), (verb.subject[1], start))
 
 
 def _closing_adjuncts(tree: Tree, head: int) -> Iterator[Span]:
-    """The places, times and clauses that end the sentence. The parser may have hung a place on the noun before it."""
+    """The places, times and clauses that end the clause. The parser may have hung a place on the noun before it."""
     for child in tree.children(head, "prep", "advmod", "advcl", "dobj", "pobj", "agent"):
         start, stop = tree.span(child)
         relation = tree.parse.relations[child]
-        if start <= head or stop != tree.size or tree.words[child] in ("of", "with"):
+        if (
+            start <= head
+            or tree.text((stop, stop + 1)) not in ("", ",", "and", "but")
+            or tree.words[child] in ("of", "with")
+        ):
             continue
         if relation not in ("dobj", "pobj") and tree.words[start] in (_CLAUSES if relation == "advcl" else _SCENES):
             yield start, stop

@@ -17,6 +17,7 @@ OF_A_VERB: dict[str, Callable[[Tree, Predicate], Iterator[Parts]]] = {
     "recipient": relinking.recipient,
     "source": relinking.source,
     "contents": relinking.contents,
+    "scene": relinking.scene,
     "located": relinking.located,
     "reported": moving.reported,
     "equated": moving.equated,

@@ -85,7 +85,9 @@ def _inside(tree: Tree, held: Span, holder: Span) -> Parts:
     links = [at for at in tree.sentence.outside if at >= held[0] and tree.words[at] in english.PREPOSITIONS - {"of"}]
     if len(links) == 1 and tree.words[-1] in ("it", "them"):
         return (held[0], held[1] - 1), holder  # "a tray with figs on it"
-    return () if links else (held, Gap((), closers=("in", "on", "at")), holder)
+    is_room = tree.words[holder[1] - 1] in english.SCENERY and not english.PRONOUNS & set(tree.words[held[0] :])
+    is_clear = not links or (is_room and not {"in", "with"} & {tree.words[at] for at in links})
+    return (held, Gap((), closers=("in", "on", "at")), holder) if is_clear else ()
 
 
 def turned(tree: Tree) -> Iterator[Parts]:
@@ -103,10 +105,25 @@ def turned(tree: Tree) -> Iterator[Parts]:
         yield from filter(None, [_inside(tree, (other[0], tree.size), (0, link))])
     elif other[1] < tree.size:
         return  # what follows could be about either
-    elif relation in _WITHIN and is_place and not has_person:
+    elif relation in _WITHIN and is_place and (_is_scenery(tree, other) or not has_person):
         yield (other, Gap((), closers=("with", "holding", "containing")), (0, link))
     elif relation not in _WITHIN and _converses(relation):
         yield (other, Gap((), closers=_converses(relation)), (0, link))
+
+
+def scene(tree: Tree, verb: Predicate) -> Iterator[Parts]:
+    """A caption can open with its scene. Two boys flying a kite on a beach: a beach with two boys flying a kite."""
+    if not verb.is_main or verb.is_finite or verb.subject[0] or tree.sentence.spans[-1][1] != tree.size:
+        return
+    place = tree.sentence.spans[-1]
+    link = place[0] - 1
+    is_complete = link > verb.head + 1 or verb.action not in english.POSTURES | english.COMPLETED
+    if link > verb.head and tree.words[link] in ("in", "on", "at") and _is_scenery(tree, place) and is_complete:
+        yield (place, "with", (0, link))
+
+
+def _is_scenery(tree: Tree, span: Span) -> bool:
+    return tree.words[span[0]] in ("a", "an") and tree.words[span[1] - 1] in english.SCENERY
 
 
 def located(tree: Tree, verb: Predicate) -> Iterator[Parts]:

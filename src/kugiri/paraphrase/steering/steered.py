@@ -28,9 +28,9 @@ from kugiri.paraphrase.steering.trees import Proposal, Tree
 
 GENERATOR = "google/flan-t5-base"
 PROMPT = "Paraphrase: {}"
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.65
 NEW_LINK_BONUS = 0.25  # of confidence: a new voice or preposition is worth more than a phrase that only moves
-SENTENCES_IN_A_STEP = 128
+SENTENCES_IN_A_STEP = 64
 
 
 class SteeringOptions(BaseModel):
@@ -81,10 +81,10 @@ class Steered:
         chosen, wanted = validated(SteeringOptions, {"n": n, **options}), refusals.checked_order(order)
         return self._answers(as_list(sentences), chosen, wanted, lambda trees: self._steer(trees, chosen.beam, wanted))
 
-    def unsteered(self, sentences: Sequence[Sentence], seed: int, prompt: str, **options: Any) -> list[Paraphrases]:
+    def unsteered(self, sentences: Sequence[Sentence], seed: int, **options: Any) -> list[Paraphrases]:
         """The study's peer. The model answers freely, once for each plan that steering would try, and at least once."""
         chosen = validated(SteeringOptions, options)
-        return self._answers(sentences, chosen, None, lambda trees: self._sample(trees, seed, prompt))
+        return self._answers(sentences, chosen, None, lambda trees: self._sample(trees, seed))
 
     @property
     def _cache(self) -> Cache:
@@ -131,11 +131,11 @@ class Steered:
             for tree, own in zip(trees, planned, strict=True)
         ]
 
-    def _sample(self, trees: list[Tree], seed: int, prompt: str) -> list[list[Offer]]:
+    def _sample(self, trees: list[Tree], seed: int) -> list[list[Offer]]:
         from kugiri.paraphrase.steering.sampling import sample
 
         requests = [
-            (prompt.replace("{}", tree.sentence.text), max(len(_planned(tree, None)), 1), 2 * tree.size + 8)
+            (self.prompt.replace("{}", tree.sentence.text), max(len(_planned(tree, None)), 1), 2 * tree.size + 8)
             for tree in trees
         ]
         found = self._cache.each(sample, requests, self.generator, self.guard.device, seed, step=len(requests))

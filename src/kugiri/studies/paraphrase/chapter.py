@@ -6,8 +6,10 @@ from kugiri.display.chapters import Front, too_few
 from kugiri.display.outputs import Shown, count, direction, drawn_from, escape, listed, number, say
 from kugiri.evaluation import Results
 from kugiri.evaluation.paraphrases.changes import MOVED, VOICE
-from kugiri.evaluation.paraphrases.judges import BIGRAMS, SHARED_WORDS
-from kugiri.studies.paraphrase.cases import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
+from kugiri.evaluation.paraphrases.judges import BIGRAMS, MEANING_JUDGE, SCREEN, SCREEN_THRESHOLD, SHARED_WORDS
+from kugiri.studies.paraphrase.cases import GOOD, PADDED, SHUFFLE, STILTED, SWAPPED, SWAPPED_OWN
+from kugiri.studies.paraphrase.measure import reliability
+from kugiri.studies.paraphrase.steering import overall
 from kugiri.studies.paraphrase.systems import THESAURUS
 from kugiri.studies.paraphrase.tables import estimate, first_seed
 
@@ -17,16 +19,19 @@ AIM_SHUFFLED, AIM_GOOD = 0.1, 0.85
 
 
 def shares(results: Results) -> pd.DataFrame:
-    """A row for each system of `main`, and a column for each measure."""
-    rows = results.rows("summary", experiment="main", split="test")
-    return rows if rows.empty else rows.pivot_table("value", "system", "metric")
+    return overall(results, "main")
 
 
 def summary(results: Results) -> Shown | None:
     means = shares(results)
     if means.empty:
         return None
-    names = {"paper": "The paper's method", "front": "A one-line rule, `front`,", "improved": "Our `improved` method"}
+    names = {
+        "paper": "The paper's method",
+        "front": "A one-line rule, `front`,",
+        "improved": "Our set of rules, `improved`,",
+    }
+    names |= {"steered": "A pretrained model that we steer, `steered`,"}
     lines = [
         f"{name} gives a useful paraphrase for {means.useful[system]:.0%}, and a restructured one for "
         f"{means.restructured[system]:.0%}."
@@ -38,19 +43,18 @@ def summary(results: Results) -> Shown | None:
         f"**What this run finds**, on {inputs}. {' '.join(lines)} An output is *useful* if its noun phrases come in a "
         "new order and automatic judges find it fluent and unchanged in meaning. It is *restructured* if a new voice, "
         "verb or preposition also joins them. No person has rated these outputs.",
-        reliance(results),
+        _on_general_text(results),
+        found.content if (found := reliability(results)) else None,
     )
 
 
-def reliance(results: Results) -> str | None:
-    if (
-        rows := results.rows("summary", experiment="ablations", variant="place_first=off", metric="restructured")
-    ).empty:
+def _on_general_text(results: Results) -> str | None:
+    if "steered" not in (means := overall(results, "general")).index:
         return None
+    ours = means.loc["steered"]
     return (
-        "`improved` is a set of grammar rules, and one of them turns “a fox on a log” into “a log with a fox on it”. "
-        f"Without that rule its restructured share is {estimate(rows)}. The judges were not calibrated on that rule's "
-        "typical error, a phrase attached to the wrong noun, so some of its passes may be false."
+        f"On news, Wikipedia and everyday sentences, `steered` answers {ours.answered:.0%} and restructures "
+        f"{ours.restructured:.0%}. The judges find {ours.useful / (ours.answered or 1):.0%} of its answers useful."
     )
 
 
@@ -85,10 +89,13 @@ def reading_of_table1(results: Results, rows: pd.DataFrame) -> Shown:
 def judges_in_use(results: Results) -> Shown:
     settings = (results.provenance.get("main") or next(iter(results.provenance.values())))["settings"]
     stand_ins = settings["meaning_judge"] == SHARED_WORDS or settings["fluency_judge"] == BIGRAMS
+    screen = f" after {SCREEN} at {SCREEN_THRESHOLD}," if settings["meaning_judge"] == MEANING_JUDGE else ""
+    per_token = settings["fluency_margin"]
+    margin = f"{settings['sentence_margin']:g} nats a sentence" if per_token is None else f"{per_token:g} nats a token"
     return say(
         f"This run judges meaning with {escape(settings['meaning_judge'])} at a threshold of "
-        f"{settings['min_entailment']}, {'with' if settings['role_judge'] else 'without'} the check of roles, and "
-        f"fluency with {escape(settings['fluency_judge'])} at a margin of {settings['fluency_margin']}.",
+        f"{settings['min_entailment']},{screen} {'with' if settings['role_judge'] else 'without'} the check of roles, "
+        f"and fluency with {escape(settings['fluency_judge'])} at a margin of {margin}.",
         "It uses the sample's judges, which count shared words and bigrams. They need no download, and cannot tell a "
         "paraphrase from a shuffle."
         if stand_ins
@@ -104,6 +111,12 @@ def reading_of_calibration(results: Results) -> Shown | None:
     good, shuffled = passed["all"][GOOD], passed["all"][SHUFFLE]
     swaps = rows[rows.set.isin([SWAPPED, SWAPPED_OWN]) & (rows.judge == "all")]
     swapped = (swaps.value * swaps.pairs).sum() / swaps.pairs.sum()
+    lax = [
+        f"Of the {name} rewrites, {passed['all'][name]:.0%} get through, where the former judges passed "
+        f"{passed.former[name]:.0%}."
+        for name in (STILTED, PADDED)
+        if name in passed.index
+    ]
     return say(
         f"Together the judges pass {good:.0%} of the good restructurings and {shuffled:.0%} of the shuffles. We "
         f"required at least {LEAST_GOOD:.0%} and at most {MOST_SHUFFLED:.0%}, which they "
@@ -111,7 +124,8 @@ def reading_of_calibration(results: Results) -> Shown | None:
         f"{AIM_GOOD:.0%} and {AIM_SHUFFLED:.0%}, which they "
         f"{'reach' if good >= AIM_GOOD and shuffled <= AIM_SHUFFLED else 'do not both reach'}. The test of fluency "
         f"alone turns away {1 - passed.fluent[GOOD]:.0%} of the good ones, a loss that no judge of meaning can make "
-        f"up. Of the swapped subjects and objects, {swapped:.0%} get through."
+        f"up. Of the swapped subjects and objects, {swapped:.0%} get through.",
+        " ".join(lax),
     )
 
 
@@ -151,37 +165,42 @@ def reading_of_claims(results: Results, rows: pd.DataFrame) -> Shown:
     def of(name: str) -> str:
         return estimate(rows[rows.share == name])
 
-    shuffled = shares(results).T.get("shuffle", pd.Series())
-    beside = f" For `shuffle` it is {number(shuffled.fluent / shuffled.answered, 2)}." if len(shuffled) else ""
+    def control(name: str) -> str:
+        return estimate(found) if len(found := results.rows("controls", share=name)) else "not recorded"
+
+    tries = "".join(f", {value:.1f} an input" for value in results.rows("controls", share="tries").get("value", []))
     return say(
         f"The model wrote {sizes.test_candidates:,} candidates for the {sizes.test_inputs:,} test sentences. We drew "
         f"{sizes.inputs:,} of the {sizes.eligible:,} that have candidates and at most {most} noun phrases, and judged "
         f"all their {sizes.candidates:,} candidates, in {sizes.orders:,} orders. By a check that shares no code with "
         f"the search, {sizes.intact:,} of these hold each phrase once, in the order asked for.",
-        f"- **P1.** The share of orders whose best output is fluent is {of('fluent orders')}.{beside}\n"
+        f"- **P1.** The share of orders whose best output is fluent is {of('fluent orders')}. For the same orders "
+        f"filled in place, as `shuffle` does, it is {control('fluent orders')}.\n"
         f"- **P2.** The share of inputs with a useful candidate that moves a prepositional phrase is {of(MOVED)}. With "
-        f"one that changes a verb's voice, it is {of(VOICE)}.\n"
+        f"one that changes a verb's voice, it is {of(VOICE)}. The model had "
+        f"{sizes.candidates / sizes.inputs:.0f} tries an input. With as many, `shuffle` writes every sentence that "
+        f"it can{tries}. Its shares are "
+        f"{control(MOVED)} and {control(VOICE)}, and it finds a useful output of any kind for {control('any useful')}. "
+        "It cannot change a verb's form, so it is a weak control for the voice.\n"
         f"- **P3.** The share of candidates that lose the meaning is {of('lost')}. The share of inputs for which none "
-        f"keeps it is {of('none kept')}.\n"
+        f"keeps it is {of('none kept')}. For `front`, which seldom changes the meaning, the judges "
+        f"find it lost in {control('lost')}.\n"
         f"- **P4.** The share of Sent2Vec's first choices that keep the meaning is {of('first choice')}, against "
         f"{of('random choice')} for a random choice.",
     )
 
 
-def reading_of_gains(results: Results, experiment: str = "main") -> Shown | None:
+def reading_of_gains(results: Results, experiment: str = "main", system: str = "improved") -> Shown | None:
     lines = []
-    for metric, baseline in (("restructured", "paper"), ("useful", "front")):
-        wanted = {"experiment": experiment, "metric": metric, "system": "improved", "baseline": baseline}
+    peer = "paper" if experiment != "general" else "unsteered"
+    for metric, baseline in (("restructured", peer), ("useful", "front")):
+        wanted = {"experiment": experiment, "metric": metric, "system": system, "baseline": baseline}
+        wanted |= {"dataset": "mean"} if experiment == "general" else {}
         if len(gain := results.rows("gains", split="test", **wanted)):
             standing = direction(gain.iloc[0], "is ahead of", "is behind", "is not clearly apart from")
-            lines.append(f"On `{metric}`, `improved` {standing} `{baseline}`: the paired gap is {estimate(gain)}.")
+            lines.append(f"On `{metric}`, `{system}` {standing} `{baseline}`: the paired gap is {estimate(gain)}.")
         if len(gain := results.rows("gains", split="dev", **wanted)):
             lines.append(f"On the development inputs it is {estimate(gain)}.")
-    if lines and experiment == "main":
-        lines.append(
-            "We aimed for a `restructured` share of 0.3 and of twice the paper's method's, and for a lead over `front` "
-            "in `useful` that is clear of zero."
-        )
     return say(" ".join(lines)) if lines else None
 
 
@@ -190,7 +209,6 @@ def reading_of_ablations(results: Results) -> Shown | None:
         ("paper", "ranking=random"): "Choosing among the paper's candidates at random",
         ("paper", "ranking=roles"): "Choosing among Sent2Vec's best by their roles",
         ("improved", "roles=off"): "Taking the check of roles out of `improved`",
-        ("improved", "place_first=off"): "Taking out its rule *place first*",
         ("improved", THESAURUS): "Turning on the thesaurus",
     }
     lines = []
@@ -214,11 +232,13 @@ def _finding(results: Results) -> str | None:
 
 
 def _our_finding(results: Results) -> str | None:
-    if not {"paper", "improved"} <= set((means := shares(results)).index):
+    means, names = shares(results), {"improved": "our grammar rules", "steered": "a pretrained model that we steer"}
+    ours = [f"{means.restructured[system]:.0%} by {name}" for system, name in names.items() if system in means.index]
+    if "paper" not in means.index or not ours:
         return None
     return (
-        f"Our method keeps the verb, and gives a new structure to {means.restructured['improved']:.0%} of sentences, "
-        f"against {means.restructured['paper']:.0%} for the paper's method. {reliance(results) or ''}"
+        f"Of the test sentences, {listed(ours)} get a useful new structure, against "
+        f"{means.restructured['paper']:.0%} by the paper's method. {_on_general_text(results) or ''}"
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kugiri.evaluation import Tables, Trial, interval, labelled, mean
@@ -11,9 +12,9 @@ from kugiri.evaluation.paraphrases.judges import assess
 from kugiri.evaluation.sheets import row_id
 from kugiri.studies.paraphrase.corpus import chunks_of
 
-# Model-labelled verdicts on random test outputs of `steered`, each under a hash of its input and output.
+# Model-labelled verdicts on random test outputs, each under a hash of its input and output.
 READINGS = Path(__file__).with_name("readings.csv")
-CONFIDENCE_BANDS = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+CONFIDENCE_BANDS = (0, 0.5, 0.65, 0.8, 0.9, 1)
 
 
 def against_former_judges(trial: Trial) -> Iterator[Tables]:
@@ -57,8 +58,13 @@ def of_steered(trial: Trial) -> Iterator[Tables]:
         .agg(answers=("useful", "size"), useful=("useful", "sum"), restructured=("restructured", "sum"))
         .reset_index(),
     }
-    if len(read := rows.merge(pd.read_csv(READINGS), on="id")):
-        counts = read.groupby("reading").agg(
-            outputs=("useful", "size"), useful=("useful", "sum"), confidence=("confidence", "mean")
-        )
-        yield {"readings": counts.reset_index()}
+
+
+def against_readings(trial: Trial) -> Iterator[Tables]:
+    labels = pd.read_csv(READINGS)
+    for system in filter(trial.has, labels.system.unique()):
+        read = answers_of(trial, system).drop_duplicates("id").merge(labels[labels.system == system], on="id")
+        for reading, rows in read.groupby("reading"):
+            promised = rows.confidence.sum() if "confidence" in rows else np.nan
+            counts = {"outputs": len(rows), "useful": rows.useful.sum(), "promised": promised}
+            yield {"readings": [{"system": system, "reading": reading, **counts}]}

@@ -51,6 +51,7 @@ def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     yield from kinds_of_change(run, trials)
     yield from checks.against_former_judges(trials[0])
     yield from checks.of_steered(trials[0])
+    yield from checks.against_readings(trials[0])
     yield {"examples": examples.judged(trials[0], examples.captions())}
     if "paper" in run.settings.systems:
         yield from _judge_claims(run.settings, task)
@@ -61,6 +62,7 @@ def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
 def general(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     yield from kinds_of_change(run, trials)
     yield from checks.of_steered(trials[0])
+    yield from checks.against_readings(trials[0])
     yield {"examples": examples.judged(trials[0], examples.everyday())}
     for items in (items for items in trials[0].task.sets if items.split == "test"):
         parses = run.cache.each(parse, list(map(str, items.items)), parser_version(), step=len(items.items))

@@ -70,12 +70,12 @@ def by_phrase_count(results: Results, rows: pd.DataFrame) -> Chart | None:
     labels = [f"{phrases}{'+' * (phrases == MOST_PHRASES)}\n({inputs:,})" for phrases, inputs in sizes.items()]
     for axes, metric in zip(panels, HEADLINE, strict=True):
         for at, (system, line) in enumerate(rows[rows.metric == metric].groupby("system", sort=False)):
-            places, colour = line.phrases + 0.06 * (at - 1.5), charts.colour(str(system))
+            places, colour = line.phrases + 0.06 * (at - 2.5), charts.colour(str(system))
             axes.plot(places, line.value, "o-", color=colour, markersize=4, label=system if axes is panels[0] else None)
             axes.vlines(places, line.low, line.high, color=colour, linewidth=1)
         axes.set_xticks(sizes.index, labels)
         axes.set(title=metric, xlabel="noun phrases (inputs)", ylim=(-0.03, 1))
     panels[0].set_ylabel("share of inputs")
-    drawing.legend(loc="outside lower center", ncols=4)
+    drawing.legend(loc="outside lower center", ncols=6)
     alt = "Each system's restructured and useful shares by the input's number of noun phrases, with 95% intervals."
     return charts.finished(drawing, alt)

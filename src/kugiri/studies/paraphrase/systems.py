@@ -20,10 +20,9 @@ from kugiri.paraphrase.baselines import front, shuffle
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
 from kugiri.paraphrase.steering.steered import Steered
 from kugiri.studies.paraphrase.corpus import Captions, chunks_of
-from kugiri.studies.paraphrase.settings import SYSTEMS, ParaphraseSettings
+from kugiri.studies.paraphrase.settings import PRETRAINED, SYSTEMS, ParaphraseSettings
 
 THESAURUS = "thesaurus=on"
-UNSTEERED_PROMPT = "Rewrite this sentence with a different structure: {}"  # the best of those tried on development data
 RERANKED = 30  # how many of Sent2Vec's best the check of roles chooses among
 
 
@@ -81,7 +80,7 @@ class Paraphrasers:
 
     def unsteered(self, sentences: Sequence[Chunked]) -> list[Paraphrases]:
         least = self.run.settings.min_confidence
-        return self.pretrained.unsteered(sentences, self.seed, UNSTEERED_PROMPT, min_confidence=least)
+        return self.pretrained.unsteered(sentences, self.seed, min_confidence=least)
 
 
 def _best(answers: Iterable[Paraphrases], merit: Callable[[Candidate], float] = lambda c: 0) -> list[str]:
@@ -153,7 +152,7 @@ def _system(outputs: Callable[[Paraphrasers, list[Chunked]], Any]) -> Callable[[
 def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str] = SYSTEMS, variants: bool = False) -> None:
     trained = {*ParaphraserSettings.model_fields, "max_orders"}
     read = {"paper": {*trained, "beam"}, "improved": {*trained, "min_roles"}}
-    read |= {"unsteered": {"generator", "min_confidence"}, "steered": {"generator", "prompt", "min_confidence"}}
+    read |= {name: {"generator", "prompt", "min_confidence"} for name in PRETRAINED}
     for (name, variant), outputs in OUTPUTS.items():
         if name in settings.systems and name in among and (variants or not variant):
             had = settings.model_dump(include=read.get(name, set())) | DEPARTURES.get(variant, {})

@@ -12,11 +12,14 @@ from kugiri.display import outputs
 from kugiri.display.outputs import Shown, drawn_from, shown, table
 from kugiri.evaluation import Results
 from kugiri.evaluation.paraphrases.changes import KINDS, SAME_ORDER
-from kugiri.studies.paraphrase.cases import GOOD, SHUFFLE, SWAPPED, SWAPPED_OWN
+from kugiri.studies.paraphrase.cases import DROPPED, GOOD, PADDED, SHUFFLE, STILTED, SWAPPED, SWAPPED_OWN
 from kugiri.studies.paraphrase.task import SHARES
 
 SETS = {
     GOOD: "good restructurings",
+    STILTED: "stilted rewrites",
+    PADDED: "padded captions",
+    DROPPED: "captions less a phrase",
     SHUFFLE: "shuffled captions",
     SWAPPED: "swapped captions",
     SWAPPED_OWN: "swapped sentences of ours",
@@ -102,14 +105,21 @@ def table1(results: Results, rows: pd.DataFrame) -> Shown:
     return table(frame, caption)
 
 
-def examples(results: Results, system: str) -> Shown | None:
-    if (rows := first_seed(results, "examples", system=system)).empty:
+def examples(results: Results, system: str, experiment: str = "main") -> Shown | None:
+    if (rows := results.rows("examples", experiment=experiment, system=system)).empty:
         return None
+    rows = rows[rows.seed == rows.seed.iloc[0]].fillna({"output": "", "reason": ""})
     frame = pd.DataFrame(
         {"input": row["input"], "first choice": row["output"] or f"None. {row['reason']}", "judged": _verdict(row)}
         for row in rows.to_dict("records")
     )
     return table(frame, caption=f"Model-written inputs, drawn at random: {system}", tables=["examples"])
+
+
+def peers_examples(results: Results, experiment: str = "main") -> Shown | None:
+    """Those of the systems that have no table of their own."""
+    found = {system: examples(results, system, experiment) for system in ("front", "shuffle", "unsteered")}
+    return outputs.explorer("Examples from", {system: it for system, it in found.items() if it}, tables=["examples"])
 
 
 def _verdict(row: Mapping[Any, Any]) -> str:
@@ -131,9 +141,9 @@ def calibration(results: Results, rows: pd.DataFrame) -> Shown:
         {
             "set": SETS[str(name)],
             "pairs": group.pairs.iloc[0],
-            **{judge: group.value[group.judge == judge].iloc[0] for judge in ("entailment", "roles", "fluent")},
-            "all three": estimate(group[group.judge == "all"]),
-            "new link": group.value[group.judge == "new link"].iloc[0],
+            **{judge: group.value[group.judge == judge].mean() for judge in ("facts", "roles", "entailment", "fluent")},
+            "all": estimate(group[group.judge == "all"]),
+            **{judge: group.value[group.judge == judge].mean() for judge in ("former", "new link")},
         }
         for name, group in rows.groupby("set", sort=False)
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kugiri.evaluation import Design, Experiment
-from kugiri.studies.speed import lstm, senses, sweep, translation
+from kugiri.studies.speed import lstm, senses, steered, sweep, translation
 from kugiri.studies.speed.settings import SpeedSettings
 
 
@@ -17,6 +17,7 @@ EXPERIMENTS = {
     "threads": _benchmark(senses.threads, senses.needs),
     "scaling": _benchmark(senses.scaling, lambda settings: [senses.sense_settings(settings).large_corpus]),
     "lstm": _benchmark(lstm.lstm, lstm.needs),
+    "steered": _benchmark(steered.steered, steered.needs),
     "extraction": _benchmark(translation.extraction, translation.needs),
     "decoding": _benchmark(translation.decoding, translation.needs),
     "sweep": _benchmark(sweep.sweep, senses.needs),

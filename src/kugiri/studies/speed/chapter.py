@@ -38,6 +38,16 @@ def ratio(results: Results, experiment: str, sentence: str, goal: float | None, 
     return None
 
 
+def per_item(results: Results, experiment: str, limit: float) -> Shown | None:
+    """The slowest variant's CPU seconds for one item, against a limit."""
+    if (work := results.rows("workload", experiment=experiment)).empty:
+        return None
+    rows = results.rows("metrics", experiment=experiment, metric="cpu_seconds").merge(work, on="variant")
+    most = (rows.value / rows.amount).max()
+    standing = "within" if most <= limit else "past"
+    return say(f"In the slower case one takes {most:.2f} CPU seconds on average, {standing} our limit of {limit:g}.")
+
+
 def memory(results: Results, experiment: str, limit_mb: int) -> Shown | None:
     rows = results.rows("metrics", experiment=experiment, metric="peak_mb")
     if not len(rows):

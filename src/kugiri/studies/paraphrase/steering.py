@@ -1,0 +1,88 @@
+"""What the chapter shows of the pretrained systems, drawn from records. A part with no records gives None."""
+
+import pandas as pd
+
+from kugiri.data.english_text import NEWS, TATOEBA, WIKIPEDIA
+from kugiri.display.outputs import Shown, drawn_from, say, table
+from kugiri.display.scores import by_metric
+from kugiri.evaluation import Results
+from kugiri.studies.paraphrase.tables import estimate
+
+CORPORA = {NEWS: "news", WIKIPEDIA: "Wikipedia", TATOEBA: "Tatoeba", "mean": "all three"}
+# Set before any system was scored.
+RESTRUCTURED = {"main": 0.4, "general": 0.35}
+TIMES_UNSTEERED, USEFUL_ANSWERS = 1.5, 0.85
+
+
+def overall(results: Results, experiment: str) -> pd.DataFrame:
+    """A row for each system and a column for each measure, over all the experiment's test sentences."""
+    rows = results.rows("summary", experiment=experiment, split="test", variant="")
+    rows = rows[rows.dataset == "mean"] if len(rows) and "mean" in set(rows.dataset) else rows
+    return rows if rows.empty else rows.pivot_table("value", "system", "metric")
+
+
+@drawn_from("summary", experiment="general", split="test", metric=["restructured", "useful", "answered"])
+def general_scores(results: Results, rows: pd.DataFrame) -> Shown:
+    named = rows.assign(corpus=rows.dataset.map(CORPORA)).sort_values(
+        "corpus", key=lambda it: it.map(_place), kind="stable"
+    )
+    return by_metric(named, ["corpus", "system"], "On general text, with 95% intervals")
+
+
+def _place(corpus: str) -> int:
+    return list(CORPORA.values()).index(corpus)
+
+
+@drawn_from("sentences", experiment="general")
+def general_sentences(results: Results, rows: pd.DataFrame) -> Shown:
+    return say(
+        f"Of these {rows.inputs.sum():,} test sentences, {rows.questions.sum():,} are questions, and "
+        f"{rows.commands.sum():,} are commands by the parser's reading."
+    )
+
+
+def targets(results: Results) -> Shown | None:
+    lines = []
+    for experiment, text in (("main", "captions"), ("general", "general text")):
+        if "steered" not in (means := overall(results, experiment)).index:
+            continue
+        ours = means.loc["steered"]
+        found = [("inputs restructured", RESTRUCTURED[experiment], ours.restructured)]
+        if "unsteered" in means.index:
+            wanted = TIMES_UNSTEERED * means.restructured["unsteered"]
+            found.append((f"the same, against {TIMES_UNSTEERED} times unsteered's", wanted, ours.restructured))
+        found.append(("answers that are useful", USEFUL_ANSWERS, ours.useful / (ours.answered or 1)))
+        lines += [
+            {"on": text, "share of": name, "target": goal, "steered": value, "": "met" if value >= goal else "missed"}
+            for name, goal, value in found
+        ]
+    return table(lines, "Our targets", tables=["summary"]) if lines else None
+
+
+@drawn_from("constructions")
+def constructions(results: Results, rows: pd.DataFrame) -> Shown:
+    totals = rows.groupby("rule")[["answers", "useful", "restructured"]].sum().sort_values("answers", ascending=False)
+    return table(totals.reset_index(names="construction"), "The first choices of steered, on all the test sentences")
+
+
+@drawn_from("confidence")
+def confidence(results: Results, rows: pd.DataFrame) -> Shown:
+    frame = [
+        {
+            "on": "captions" if row.experiment.item() == "main" else "general text",
+            "confidence from": row.least.item(),
+            "answers": row.answers.item(),
+            "mean confidence": row.confidence.item(),
+            "judged useful": estimate(row),
+        }
+        for row in (rows.iloc[[at]] for at in range(len(rows)))
+    ]
+    return table(frame, "The confidence of steered, against the judges", digits=2)
+
+
+@drawn_from("readings", system="steered")
+def reading_of_confidence(results: Results, rows: pd.DataFrame) -> Shown:
+    return say(
+        f"Of the {rows.outputs.sum()} outputs that we read, their confidences promised {rows.promised.sum():.0f} good "
+        f"ones, and the model-labelled count is {rows.outputs[rows.reading == 'good'].sum()}."
+    )
