@@ -28,6 +28,8 @@ COLOURS = {
     "tf-idf": PURPLE,
     "steered": BLUE,
     "unsteered": PURPLE,
+    **dict.fromkeys(["minilm", "distilbert"], BLACK),
+    **dict.fromkeys(["untrained-senses", "untrained-relearned", "equal-weights"], GREY),
     **dict.fromkeys(["untrained", "copy", "random-senses", "commonest-sense", "tf-idf-corpus"], GREY),
     "published": BLACK,
 }

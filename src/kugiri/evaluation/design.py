@@ -78,6 +78,7 @@ class Experiment(Generic[S]):
     changes: Callable[[S], Mapping[str, Any]] = lambda settings: {}  # how it departs from the run's settings
     reads: Sequence[str] = ()  # the parameters that no experiment has unless it names them here
     needs: Callable[[S], Sequence[str]] = lambda settings: ()  # data sets that no data parameter names
+    fixes: Sequence[str] = ()  # parameters that `changes` overrides, of which a user who sets one is told
     tied: bool = False  # to one corpus, and so skipped when the user gives other data
     brief: bool = False  # it has many variants, and records the headline scores alone
 
@@ -189,8 +190,13 @@ class Design(Generic[S]):
         return results
 
     def save(self, results: Results, folder: Path) -> None:
-        """Write the records, with a row `untested` for each claim that they do not judge."""
+        """Write the records, with a row `untested` for each claim that they do not judge.
+
+        Where several experiments judge a claim, the verdict of the one that the claim names stands.
+        """
         judged = results.claims[results.claims.verdict != "untested"]
+        named = judged.experiment == judged.claim.map({name: claim.experiment for name, claim in self.claims.items()})
+        judged = judged[named | ~judged.claim.isin(judged.claim[named])]
         untested = [
             {"claim": name, "part": "", "experiment": claim.experiment, "dataset": "", "verdict": "untested"}
             for name, claim in self.claims.items()
