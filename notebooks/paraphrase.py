@@ -419,7 +419,8 @@ chapter.reading_of_claims(results)
 
 # %% [markdown]
 # The judges' errors lean on these verdicts. A good candidate that they turn away counts against P1 and for P3. P2 asks
-# for one success among many candidates, so a rare false pass counts for it.
+# for one success among many candidates, so a rare false pass counts for it. The reading above shows that such passes are
+# not rare for the paper's method, so P3 is, if anything, understated.
 #
 # If the ranking works, the share that keeps the meaning falls from left to right.
 
@@ -612,8 +613,8 @@ steering.targets(results)
 steering.constructions(results)
 
 # %% [markdown]
-# If the confidence is worth filtering on, the share that the judges pass rises with it. It was fitted to a reading, which
-# is stricter than they are.
+# If the confidence is worth filtering on, the share that the judges pass rises with it. It was fitted to a reading, and
+# not to them.
 
 # %%
 steering.confidence(results)

@@ -155,6 +155,7 @@ def test_the_confidence_filters(small):
         ("Every child read two books.", {}, "No new order suits"),
         ("The girl lost her hat.", {}, "No new order suits"),
         ("The crew did not repair the roof.", {}, "No new order suits"),
+        ("After the storm, we left the town. Ann stayed.", {}, "No new order suits"),
         (FOX, {"min_confidence": 1}, "under min_confidence"),
         (FOX, {"order": [1, 0]}, '3 noun phrases: 0 "A fox", 1 "a hole"'),
         (FOX, {"order": [0, 1, 2]}, "own order"),

@@ -4,7 +4,7 @@ A sentence of seven phrases has 5,039 new orders, and a handful that English can
 """
 
 from collections.abc import Callable, Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from kugiri.paraphrase import english
 from kugiri.paraphrase.steering import moving, relinking
@@ -26,6 +26,7 @@ OF_A_VERB: dict[str, Callable[[Tree, Predicate], Iterator[Parts]]] = {
 }
 OF_A_SENTENCE: dict[str, Callable[[Tree], Iterator[Parts]]] = {"turned": relinking.turned, "deferred": moving.deferred}
 NEW_LINKS = {name for name, build in (OF_A_VERB | OF_A_SENTENCE).items() if build.__module__ == relinking.__name__}
+_LOCAL = ("passive", "active", "recipient", "fronted")
 _QUANTIFIERS = english.SCOPED | {"any", "each", "few", "anyone", "anything"}
 
 
@@ -41,6 +42,9 @@ def proposals(tree: Tree) -> list[Proposal]:
 def is_unwise(tree: Tree, proposal: Proposal) -> bool:
     """Whether a phrase would pass one that it points back to, or a quantifier; or a pronoun would end up last."""
     spans = tree.sentence.spans
+    has_another = any(mark in (".", "?", "!") and word.isalpha() for mark, word in pairwise(tree.words))
+    if has_another and proposal.name not in _LOCAL:
+        return True  # it could move a phrase from one sentence of the line into another
     for early, late in combinations(proposal.order, 2):
         if early < late:
             continue

@@ -31,6 +31,7 @@ PROMPT = "Paraphrase: {}"
 MIN_CONFIDENCE = 0.65
 NEW_LINK_BONUS = 0.25  # of confidence: a new voice or preposition is worth more than a phrase that only moves
 SENTENCES_IN_A_STEP = 64
+_NO_DRAFT = "No new order suits the way its noun phrases are joined."
 
 
 class SteeringOptions(BaseModel):
@@ -84,7 +85,9 @@ class Steered:
     def unsteered(self, sentences: Sequence[Sentence], seed: int, **options: Any) -> list[Paraphrases]:
         """The study's peer. The model answers freely, once for each plan that steering would try, and at least once."""
         chosen = validated(SteeringOptions, options)
-        return self._answers(sentences, chosen, None, lambda trees: self._sample(trees, seed))
+        answers = self._answers(sentences, chosen, None, lambda trees: self._sample(trees, seed))
+        lacking = "No sample holds every noun phrase in a new order."
+        return [replace(answer, reason=lacking) if answer.reason == _NO_DRAFT else answer for answer in answers]
 
     @property
     def _cache(self) -> Cache:
@@ -209,7 +212,7 @@ def _candidate(offer: Offer, verdict: Verdict) -> Candidate:
 
 def _why_none(drafted: bool, verdicts: Sequence[Verdict], options: SteeringOptions) -> str:
     if not drafted:
-        return "No new order suits the way its noun phrases are joined."
+        return _NO_DRAFT
     if not verdicts:
         return "A rewrite would cut a quotation, an aside or a marked stretch."
     best = max(verdicts, key=lambda verdict: verdict.confidence)

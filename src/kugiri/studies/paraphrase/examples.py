@@ -25,7 +25,7 @@ OPEN_PROBLEMS = (
     "[He] bought [the car].",
     "[Two dogs] chase [her].",
     "[A guide] shows [3 quokkas] to [Maria] in [Perth].",
-    "[A kid] sleeps on [a sofa].",
+    "[A kid] eats [a biscuit] on [a sofa].",
 )
 
 

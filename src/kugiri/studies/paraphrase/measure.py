@@ -31,7 +31,7 @@ def paws(results: Results, rows: pd.DataFrame) -> Shown:
     halves = {CHOSEN_ON: "chosen on", HELD_OUT: "held out"}
     frame = [
         {
-            "half of PAWS": halves[half],
+            "half of PAWS": halves[str(half)],
             "pairs": own.pairs.sum(),
             "judges": "today's" if measure == NOW else "former",
             "paraphrases passed": estimate(own[own.paraphrase == 1]),

@@ -82,7 +82,10 @@ def confidence(results: Results, rows: pd.DataFrame) -> Shown:
 
 @drawn_from("readings", system="steered")
 def reading_of_confidence(results: Results, rows: pd.DataFrame) -> Shown:
+    good = rows.outputs[rows.reading == "good"].sum()
     return say(
         f"Of the {rows.outputs.sum()} outputs that we read, their confidences promised {rows.promised.sum():.0f} good "
-        f"ones, and the model-labelled count is {rows.outputs[rows.reading == 'good'].sum()}."
+        f"ones, and the model-labelled count is {good}."
+        + " So rank and filter by it, but do not take it for a probability."
+        * bool(good < 0.9 * rows.promised.sum())
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kugiri.evaluation import Run, Tables
+from kugiri.evaluation import Row, Run, Tables
 from kugiri.evaluation.timing import measure, metric_rows
 from kugiri.paraphrase import Paraphraser
 from kugiri.studies.paraphrase import STUDY
@@ -27,7 +27,8 @@ def steered(run: Run[SpeedSettings]) -> Tables:
     chapter = Run(STUDY.configure({"profile": "paper", "general_size": 1}), run.cache, run.hashes)
     sentences = [str(item) for items in load_general_sets(chapter) if items.split == "dev" for item in items.items]
     variants = {"in one call": [sentences], "one by one": [[sentence] for sentence in sentences[::ONE_BY_ONE]]}
-    metrics, workload = [], []
+    metrics: list[Row] = []
+    workload = []
     for variant, calls in variants.items():
         metrics += metric_rows({"kugiri": [measure(paraphrasing, calls)]}, None, dataset="general", variant=variant)
         workload.append({"variant": variant, "amount": sum(map(len, calls)), "unit": "sentences"})
