@@ -344,7 +344,7 @@ measure.paws(results)
 measure.reading_of_paws(results)
 
 # %% [markdown]
-# The curves show how little rests on the threshold of entailment for captions. People's ratings of caption pairs
+# The curves show how much rests on the threshold of entailment for captions. People's ratings of caption pairs
 # ([Parekh et al., 2020](#References "parekh2020cxc")) give one more check.
 
 # %%
@@ -371,7 +371,9 @@ show.score_table(results, metrics=["restructured", "useful"])
 show.score_table(results, metrics=["answered", "reordered", "meaning", "fluent"])
 
 # %% [markdown]
-# Here the same outputs go before the former judges, which read the loss per token and had one small NLI model.
+# Here the same outputs go before the former judges, which read the loss per token and had one small NLI model. What they
+# let through was mostly wordy or awkward. Today's judges are not stricter on everything: they also pass short outputs,
+# and near misses of meaning, that the former ones turned away. Compare the second column below with `useful` above.
 
 # %%
 measure.former(results)

@@ -26,24 +26,24 @@ CALLS = []
 FACTOR = 2
 
 
-def scaled(values, factor):
+def multiplied(values, factor):
     CALLS.append(list(values))
     if 13 in values:
         raise KeyboardInterrupt
     return [factor * value for value in values]
 
 
-scaled.version = 1
+multiplied.version = 1
 
 
 def test_each_item_is_computed_once_and_an_interruption_keeps_the_finished_steps(tmp_path):
     cache = Cache(tmp_path)
     CALLS.clear()
     with pytest.raises(KeyboardInterrupt):
-        cache.each(scaled, [1, 2, 1, 13], 2, step=2)
+        cache.each(multiplied, [1, 2, 1, 13], 2, step=2)
     with billed() as bill:
-        assert cache.each(scaled, [3, 2, 2, 1], 2, step=2) == [6, 4, 4, 2]
-    assert cache.each(scaled, [1], 5, step=2) == Cache(None).each(scaled, [1], 5, step=2) == [5]
+        assert cache.each(multiplied, [3, 2, 2, 1], 2, step=2) == [6, 4, 4, 2]
+    assert cache.each(multiplied, [1], 5, step=2) == Cache(None).each(multiplied, [1], 5, step=2) == [5]
     assert CALLS == [[1, 2], [13], [3], [1], [1]]
     assert len(bill.steps) == 3  # those found in the cache are paid for too
 
