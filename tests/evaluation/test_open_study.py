@@ -70,7 +70,8 @@ def test_a_system_beside_published_numbers_compares_as_in_the_run_and_trains_not
     study = kugiri.study("sts", records=tmp_path)
     study.add("again", overlap)
     beside = study.run()
-    pd.testing.assert_frame_equal(beside.compare("again", "np-mssg"), run[1].compare("mine", "np-mssg"), atol=1e-4)
+    # Published numbers have six decimals, which ties a few of the sample's cosines.
+    pd.testing.assert_frame_equal(beside.compare("again", "np-mssg"), run[1].compare("mine", "np-mssg"), atol=5e-4)
     assert set(beside.summary.system) == {"tf-idf", "np-mssg", "mine", "again"}
     assert list(pd.read_csv(tmp_path / "sts/numbers.csv.xz")) == ["dataset", "system", "seed", "item", "output"]
 

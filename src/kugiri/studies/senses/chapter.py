@@ -300,9 +300,9 @@ def _front_finding(results: Results) -> str | None:
     return found and found.replace("**", "")
 
 
-def _our_finding(results: Results) -> str:
+def _our_finding(results: Results) -> str | None:
     worth = shared.worth_of_senses(results, "words", test_set(results), "avg_sim_c")
-    return " ".join(filter(None, [inventory.finding(results), worth]))
+    return " ".join(filter(None, [inventory.finding(results), worth])) or None
 
 
 FRONT = Front(
