@@ -16,15 +16,15 @@ from kugiri._core.files import as_path, replacing
 from kugiri._core.validation import Model
 from kugiri.errors import KugiriError
 
-FORMAT_VERSION = 2  # the newest. A file is written in the oldest version that can hold it.
+FORMAT_VERSION = 1
+LATER_VERSIONS = {"SenseModel": 2}  # of the kinds whose files have changed since
 LARGEST = 1e15  # no trained number comes near it, and sums of its squares stay finite in float32
 _UNREADABLE = zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, EOFError, OSError, RuntimeError
 
 
-def save_model(
-    path: str | Path, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray], version: int = 1
-) -> None:
+def save_model(path: str | Path, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     """Write exactly `path`. `kind` is the class's name, and `meta` anything that JSON can hold."""
+    version = LATER_VERSIONS.get(kind, FORMAT_VERSION)
     header = json.dumps({"format_version": version, "kind": kind, "meta": meta, "arrays": [*arrays]}).encode()
     with replacing(path) as draft, draft.open("wb") as file:
         np.savez(file, header=np.frombuffer(header, np.uint8), allow_pickle=False, **arrays)
@@ -93,7 +93,7 @@ def loading(path: str | Path, kind: str) -> Iterator[Saved]:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             header = json.loads(np.asarray(archive["header"]).tobytes())
-            check_format(header["format_version"], path)
+            check_format(header["format_version"], path, header.get("kind", ""))
             if header["kind"] != kind:
                 raise KugiriError(f"{path} holds a {header['kind']}, not a {kind}. Use {header['kind']}.load.")
             saved = Saved(header["meta"], {name: archive[name] for name in header["arrays"]}, header["format_version"])
@@ -105,8 +105,6 @@ def loading(path: str | Path, kind: str) -> Iterator[Saved]:
         ) from error
 
 
-def check_format(version: int, path: str | Path) -> None:
-    if version > FORMAT_VERSION:
-        raise KugiriError(
-            f"{path} has format version {version}, and this kugiri reads up to {FORMAT_VERSION}. Upgrade kugiri."
-        )
+def check_format(version: int, path: str | Path, kind: str = "") -> None:
+    if version > (newest := LATER_VERSIONS.get(kind, FORMAT_VERSION)):
+        raise KugiriError(f"{path} has format version {version}, and this kugiri reads up to {newest}. Upgrade kugiri.")

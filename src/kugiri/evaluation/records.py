@@ -18,7 +18,7 @@ import pandas as pd
 
 from kugiri._core.files import as_path, replacing
 from kugiri._core.ownership import may_replace, remove
-from kugiri._core.storage import check_format
+from kugiri._core.storage import FORMAT_VERSION, check_format
 from kugiri.errors import KugiriError
 
 PROVENANCE = "provenance.json"
@@ -114,7 +114,7 @@ class Records:
         """Write the folder. Every file is complete before any takes its place, and no file of another's is touched."""
         folder = as_path(folder)
         owned = check_ours(folder, self.tables)
-        empty = {"format_version": 1, "study": self.study, "experiments": {}, "tables": {}}
+        empty = {"format_version": FORMAT_VERSION, "study": self.study, "experiments": {}, "tables": {}}
         previous = _read_index(folder) if owned else empty
         layouts = {}
         with ExitStack() as drafts:  # they take their places in reverse order, and so the index last

@@ -23,7 +23,7 @@ def save_lexicon(path: str | Path, lexicon: Lexicon, quotes: Quotes) -> None:
     arrays |= lexicon.embedding._asdict() | (lexicon.gaussians._asdict() if lexicon.gaussians else {})
     arrays |= {"quotes": quotes.of_sense} | ({"log_shares": lexicon.log_shares} if isinstance(lexicon, Induced) else {})
     meta = {"settings": lexicon.settings.model_dump(), "words": lexicon.vocabulary.words, "sentences": quotes.sentences}
-    save_model(path, "SenseModel", meta, arrays, version=2)
+    save_model(path, "SenseModel", meta, arrays)
 
 
 def load_lexicon(path: str | Path) -> tuple[Lexicon, Quotes]:
