@@ -318,7 +318,7 @@ shared.cost_plot(results, shared.largest(results), "mean", "pearson", compared)
 # ### A set that no choice has touched
 #
 # Weighting, whitening, character n-grams and our target of 0.65 came from an earlier rough trial that was scored on
-# the sixteen public sets. So we scored the frozen recipe once on the test split of Crisscrossed Captions
+# the sixteen public sets. So we scored the finished recipe on the test split of Crisscrossed Captions
 # ([Parekh et al., 2020](#References "parekh2020cxc")), in the rows for which we have both captions.
 
 # %%

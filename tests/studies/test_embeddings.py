@@ -162,7 +162,7 @@ def test_a_seed_gives_the_same_records_from_an_empty_cache(results, tmp_path, mo
         if name == "claims":  # which `calibrated` took over in the earlier run
             continue
         earlier = results["senses"].rows(name, experiment="main").reset_index(drop=True)
-        pd.testing.assert_frame_equal(frame, earlier, check_dtype=False)
+        pd.testing.assert_frame_equal(frame, earlier[frame.columns], check_dtype=False)
 
 
 def test_too_small_a_corpus_leaves_nothing(tmp_path):

@@ -135,6 +135,8 @@ def nearest(results: Results, which: str) -> Shown | None:
         return None
     distance = results.rows("distances", experiment="sensitivity").set_index("variant").distance
     name, as_judged = variant.removeprefix(FRESH), distance.get(judged(results), distance[""])
+    if name == judged(results):
+        return say(f"No other of these settings lies nearer to the paper's {which}. Here it is again on other seeds.")
     return say(
         f"The setting that lies nearest to the paper's {which} is `{name or 'main'}`: its root mean square gap "
         f"from that table is {number(distance[name])}, against {number(as_judged)} for the setting that the claims "
@@ -185,7 +187,7 @@ def share_of_senses(results: Results, dataset: str, metric: str) -> Shown | None
         "**No part of the gain can be credited to the senses.**",
     )
     dev = results.rows("gains", experiment="ablation", split="dev", metric=metric, baseline="no senses")
-    on_dev = listed([f"{shown(row)} on {escape(row['dataset'])}" for row in dev.to_dict("records")])
+    on_dev = listed([shown(row) + f" on {escape(row['dataset'])}" * (len(dev) > 1) for row in dev.to_dict("records")])
     return say(
         f"Over plain word vectors that had the same training, the whole recipe gains {shown(whole)}. "
         f"Over the same recipe with one sense for each word, it gains {shown(senses, 4)}. {verdict}",

@@ -297,6 +297,8 @@ def _front_finding(results: Results) -> str | None:
     found = shared.change(results, "S1", "the correlation with people's ratings of words")
     if found and judged(results) == JUDGED and conditions.is_from_same_words(results):
         found += " What rise there is comes from giving a word the same sense when it is paired with itself."
+    if found and (learned := results.find("effects", experiment="learned", claim="S1")) is not None:
+        found += f" With well-trained vectors the change is {shown(learned, value='effect')}."
     return found and found.replace("**", "")
 
 

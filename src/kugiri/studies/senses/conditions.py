@@ -16,7 +16,7 @@ HEADINGS = {
     "avg_sim_c": "avgSimC",
     "local_sim": "localSim",
     "negative": "under 0",
-    "sentences": "sentences",
+    "sentences": "STS",
     "by_set": "gap by set",
     "senses_of_the": "of “the”",
 }
@@ -33,7 +33,9 @@ def search(results: Results) -> Shown | None:
     frame = pd.DataFrame([paper, *rows.assign(setting=names.replace(SHORT, regex=True)).to_dict("records")])
     for column in ("senses", "senses_of_the"):
         frame[column] = frame[column].map(lambda value: number(value, 0))
-    caption = "NP-MSSG before any re-learning, at each setting that was tried"
+    caption = (
+        "NP-MSSG at each setting that was tried. STS is its mean score on sentences; the last column counts senses."
+    )
     return table(frame[["setting", *HEADINGS]].rename(columns=HEADINGS), caption, tables=["calibration"])
 
 
