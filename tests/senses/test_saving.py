@@ -43,6 +43,17 @@ def test_a_method_needs_its_own_arrays(model, saved):
             SenseModel.load(edited(saved, edit))
 
 
+@pytest.mark.parametrize("model", ["paper"], indirect=True)
+@pytest.mark.parametrize(
+    ("edit", "part"),
+    [(lambda _, arrays: arrays["precision"].put(0, -1), "precision"), (lambda _, arrays: arrays.pop("mean"), "mean")],
+)
+def test_an_edit_of_the_gaussians_is_named(model, tmp_path, edit, part):
+    model.save(tmp_path / "model.npz")
+    with pytest.raises(KugiriError, match=f'damaged.*its part "{part}"'):
+        SenseModel.load(edited(tmp_path / "model.npz", edit))
+
+
 @settings(max_examples=150)
 @given(st.data())
 def test_an_edited_model_is_refused_or_answers(saved, data):

@@ -21,7 +21,7 @@ from kugiri.senses.lexicon import Lexicon
 from kugiri.senses.quoting import Quotes, quote
 from kugiri.senses.saving import load_lexicon, save_lexicon
 from kugiri.senses.settings import IMPROVED_TRAINING, NpMssgSettings, SenseModelSettings
-from kugiri.senses.training import Embedding, train_np_mssg, train_word_vectors
+from kugiri.senses.training import Embedding, most_senses, train_np_mssg, train_word_vectors
 from kugiri.senses.vectors import unit, word_vectors, word_weights
 from kugiri.senses.vocabulary import Text, Vocabulary, count_words
 
@@ -213,8 +213,7 @@ def _improve(text: Text, vocabulary: Vocabulary, settings: SenseModelSettings, s
     weights = word_weights(counts, counts.sum(), settings.smoothing)
     weighted = word_vectors(one_sense, settings.dimensions, settings.whitening) * weights[:, None]
     words = unit(weighted)  # to the last bit as a loaded model will find them
-    most = np.ones(len(counts), np.int64)
-    most[settings.senses_from : settings.senses_until] = settings.max_senses
+    most = most_senses(len(counts), settings)
     inventory, shifts = cache.call(induction.induce, text, words, counts, reach, most, settings.merge_from, seed)
     space = contexts.Space.of(words, counts, reach)
     choices, fits = cache.call(contexts.choose, text, space, inventory, settings.temperature, NO_SCORES)

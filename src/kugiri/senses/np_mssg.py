@@ -102,9 +102,14 @@ def thin(text: Text, sentence: int, recipe: Recipe, scratch: Scratch, state: np.
 @inlined
 def draw_targets(scratch: Scratch, count: int, recipe: Recipe, state: np.ndarray) -> None:
     for pair in range(count):
-        scratch.targets[pair, 0] = scratch.neighbours[pair]
-        for k in range(1, 1 + recipe.negatives):
-            scratch.targets[pair, k] = draw(recipe.noise, state)
+        draw_row(scratch, pair, scratch.neighbours[pair], recipe, state)
+
+
+@inlined
+def draw_row(scratch: Scratch, row: int, word: int, recipe: Recipe, state: np.ndarray) -> None:
+    scratch.targets[row, 0] = word
+    for k in range(1, 1 + recipe.negatives):
+        scratch.targets[row, k] = draw(recipe.noise, state)
 
 
 @inlined

@@ -6,10 +6,10 @@ token's neighbours predict it against the same negatives, so those rows are fetc
 
 import numpy as np
 
-from kugiri._core.kernels import inlined, kernel
-from kugiri._core.sampling import draw, next_below
+from kugiri._core.kernels import kernel
+from kugiri._core.sampling import next_below
 from kugiri.senses.lanes import fetch_rows, neighbours
-from kugiri.senses.np_mssg import Clusters, Recipe, Scratch, Weights, adagrad_step, sgd_step, thin
+from kugiri.senses.np_mssg import Clusters, Recipe, Scratch, Weights, adagrad_step, draw_row, sgd_step, thin
 from kugiri.senses.vocabulary import Text
 
 
@@ -43,10 +43,3 @@ def train_word_block(
                     adagrad_step(inputs, scratch.neighbours[k], outputs, scratch.targets, now, coming, rate)
                 else:
                     sgd_step(inputs.vectors, scratch.neighbours[k], outputs.vectors, scratch, now, coming, rate)
-
-
-@inlined
-def draw_row(scratch: Scratch, row: int, word: int, recipe: Recipe, state: np.ndarray) -> None:
-    scratch.targets[row, 0] = word
-    for k in range(1, 1 + recipe.negatives):
-        scratch.targets[row, k] = draw(recipe.noise, state)

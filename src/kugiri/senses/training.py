@@ -103,9 +103,15 @@ def make_recipe(counts: np.ndarray, settings: NpMssgSettings) -> Recipe:
     rarity = settings.subsample * counts.sum() / counts if settings.subsample else np.ones(len(counts))
     keep = (np.sqrt(rarity) + rarity).astype(np.float32)  # word2vec's formula
     noise = alias_table(counts**0.75)
-    room = np.ones(len(counts), np.int32)
-    room[settings.senses_from : settings.senses_until] = settings.max_senses
+    room = most_senses(len(counts), settings)
     return Recipe(settings.window, settings.negatives, settings.max_senses, settings.threshold, room, keep, noise)
+
+
+def most_senses(words: int, settings: NpMssgSettings) -> np.ndarray:
+    """How many senses each word may have, from the commonest word on."""
+    most = np.ones(words, np.int32)
+    most[settings.senses_from : settings.senses_until] = settings.max_senses
+    return most
 
 
 def make_scratch(longest: int, settings: NpMssgSettings) -> Scratch:

@@ -1,11 +1,11 @@
 """Two pretrained models to measure against. They learn nothing from the corpus, and need the `judges` extra."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from kugiri._core.pretrained import Pretrained, load
 from kugiri._core.progress import progress
 from kugiri._core.words import Mention
 from kugiri.cache import default_cache
@@ -106,17 +106,11 @@ def _mean_states(system: str, texts: list[list[str]], positions: list[int] | Non
     return _unit(found)
 
 
-@lru_cache(1)
 def _load(system: str) -> tuple[Any, Any]:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     name, revision = MODELS[system]
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
-        return tokenizer, transformers.AutoModel.from_pretrained(name, revision=revision).eval()
-    except OSError as error:
+        return load("AutoModel", Pretrained(name, revision), "cpu")
+    except KugiriError as error:
         raise KugiriError(
             f"{name} could not be loaded. Check the network, or leave {system} out of `systems`."
         ) from error
