@@ -66,7 +66,7 @@ patience = None  # tuning stops once so many rounds leave BLEU flat (default Non
 n_best = None  # the length of tuning's lists (default 100)
 threads = None  # they do not change the results (default None)
 weak_train_size = None  # the training pairs of the experiment weak_baseline (default 8000)
-neural_steps = None  # of training, for each network of the experiment neural (default 10; quick and paper 6000)
+neural_steps = None  # of training, for each network of the experiment neural (default 10; quick and paper 4000)
 device = None  # cpu or cuda, for those networks (default 'cpu')
 
 # The comparison with Moses.
@@ -706,7 +706,8 @@ further.attribution(results)
 # ## The networks
 #
 # Each is a Transformer over whole words from `torch.nn`, whose sizes the provenance gives. We chose them among ten
-# recipes of about equal cost, by BLEU on untagged development sentences. It translates greedily. Its rate of learning falls
+# recipes of about equal cost, by BLEU on untagged development sentences. That choice was made with 6,000 steps, and the
+# study takes fewer to save time. A network translates greedily. Its rate of learning falls
 # to nothing at the end, so an earlier point of its curve understates what a shorter run would reach. Its CPU minutes are its
 # steps times the pace of a hundred timed ones. A hierarchical translator's are for aligning, one tuning, and extracting the rules that the tuning and test
 # sentences can use.

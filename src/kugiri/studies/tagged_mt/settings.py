@@ -73,7 +73,7 @@ class TaggedSettings(RunSettings, ModelSettings):
     spans: list[Annotated[int, Field(ge=1, le=50)]] = Field(default=[10, 11, 12, 13, 14], min_length=1)
     long_jump: int = Field(default=20, ge=0, le=30)  # the other distortion_limit, since the paper states none
     weak_train_size: int = Field(default=8000, ge=1)  # for a baseline about as weak as the paper's
-    neural_steps: int = Field(default=6000, ge=1)
+    neural_steps: int = Field(default=4000, ge=1)
     device: Literal["cpu", "cuda"] = "cpu"  # of the networks
     sheet: str | None = Field(default=None, min_length=1)
     sheet_encoding: Annotated[str, AfterValidator(check_encoding)] = "utf-8"
