@@ -14,6 +14,9 @@ Result = TypeVar("Result")
 def in_order(work: Callable[[Job], Result], tasks: Iterable[Job], threads: int | None) -> Iterator[Result]:
     """`map` on threads, which runs only a little ahead of its reader so that results do not pile up."""
     threads = threads or min(CPU_COUNT, 8)
+    if threads == 1:  # in a pool of one, the reader would be a second thread
+        yield from map(work, tasks)
+        return
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for task in tasks:

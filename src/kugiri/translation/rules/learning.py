@@ -4,8 +4,7 @@ The cuts are dealt into parts by their source sides. A part is scored by itself,
 cache and threads can share the work. Only p(f|e) needs the counts of all the parts.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -15,36 +14,34 @@ from kugiri.translation.hashing import ABSENT, Numbering, found_in
 from kugiri.translation.rules.extraction import Limits, cuts_of
 from kugiri.translation.rules.grammar import Grammar, tags_are_matched
 from kugiri.translation.rules.phrases import SOURCE, TARGET, Corpus, initial_phrases, lexical_sums
+from kugiri.translation.rules.piles import Pile, by_part
 from kugiri.translation.rules.reordering import learn_orientations
-from kugiri.translation.rules.scoring import GIVEN_TARGET, Scored, score_cuts
+from kugiri.translation.rules.scoring import GIVEN_TARGET, SCORES, Scored, score_cuts
 from kugiri.translation.rules.sieve import passed
-from kugiri.translation.rules.spelling import side_keys, spelt
+from kugiri.translation.rules.spelling import side_keys, slices, spelt
 from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.threads import in_order
 from kugiri.translation.vocabulary import starts_of
 
 BLOCK = 20_000  # phrases to a task
 MOST_PARTS = 256
-POOL = 128  # blocks
 
 
 def learn_grammar(
     corpus: Corpus, settings: TranslatorSettings, threads: int | None = None, sieve: Array | None = None
 ) -> Grammar | None:
     """With a `sieve`, only the rules that pass it, with the scores that they have among all. None if there is none."""
-    extraction = _Extraction(corpus, settings, threads, sieve)
-    parts = extraction.finished_parts()
-    if not parts:
+    if not len(phrases := initial_phrases(corpus, settings.max_phrase)):
         return None
-    # Each field leaves this table as it is copied, so that the grammar is never held twice.
-    fields = dict(zip(Scored._fields, zip(*parts, strict=True), strict=True))
-    del parts
+    sources, sizes, cuts, scores, counts = _Extraction(corpus, phrases, Limits.of(settings), threads, sieve).rules()
+    if not len(counts):
+        return None
     grammar = Grammar(
-        counts=(counts := np.concatenate(fields.pop("counts"), dtype=np.float32)),
-        scores=np.concatenate(fields.pop("scores")),
-        first_rule=starts_of(np.concatenate(fields.pop("sizes"))),
-        sources=spelt(corpus, extraction.phrases, fields.pop("sources"), SOURCE, threads),
-        targets=spelt(corpus, extraction.phrases, fields.pop("cuts"), TARGET, threads),
+        sources=spelt(corpus, phrases, sources, SOURCE, threads),
+        first_rule=starts_of(sizes),
+        targets=spelt(corpus, phrases, cuts, TARGET, threads),
+        scores=scores,
+        counts=counts,
         orientations=np.empty((len(counts), 0), np.float32),
     )
     if settings.decoder == "phrase-based":
@@ -53,41 +50,43 @@ def learn_grammar(
 
 
 class _Extraction:
-    def __init__(self, corpus: Corpus, settings: TranslatorSettings, threads: int | None, sieve: Array | None) -> None:
-        self.corpus, self.limits, self.threads, self.sieve = corpus, Limits.of(settings), threads, sieve
-        self.phrases = initial_phrases(corpus, settings.max_phrase)
+    def __init__(
+        self, corpus: Corpus, phrases: Array, limits: Limits, threads: int | None, sieve: Array | None
+    ) -> None:
+        self.corpus, self.phrases, self.limits, self.threads, self.sieve = corpus, phrases, limits, threads, sieve
         self.blocks = range(0, len(self.phrases), BLOCK)
         self.parts = min(1 << len(self.blocks).bit_length(), MOST_PARTS)
         self.shares = np.empty(len(self.phrases))  # each initial phrase shares a count of one among its rules
 
-    def finished_parts(self) -> list[Scored]:
-        targets, parts, numbers = Numbering(), [], []
+    def rules(self) -> Scored:
+        piles = Pile(np.int32, 3), Pile(np.int32), Pile(np.int32, 3), Pile(np.float32, len(SCORES)), Pile(np.float64)
+        targets, numbers = Numbering(), Pile(np.int32)
         for part, target_keys in self._scored_parts():
-            parts.append(part)
-            numbers.append(targets.add(target_keys))
-        totals = np.zeros(targets.size)
-        for part, target in zip(parts, numbers, strict=True):
-            np.add.at(totals, target, part.counts)
+            for pile, rows in zip(piles, part, strict=True):
+                pile.add(rows)
+            numbers.add(targets.add(target_keys))
+        rules, totals = Scored(*(pile.rows for pile in piles)), np.zeros(targets.size)
+        np.add.at(totals, numbers.rows, rules.counts)
         for target, shares in () if self.sieve is None else self._left_out(targets):
             np.add.at(totals, target, shares)
 
-        def finish(k: int) -> None:
-            parts[k].scores[:, GIVEN_TARGET] = np.log(parts[k].counts / totals[numbers[k]])
+        def finish(some: slice) -> None:
+            rules.scores[some, GIVEN_TARGET] = np.log(rules.counts[some] / totals[numbers.rows[some]])
 
-        list(in_order(finish, range(len(parts)), self.threads))
-        return parts
+        list(in_order(finish, slices(len(rules.counts)), self.threads))
+        return rules._replace(counts=rules.counts.astype(np.float32))
 
     def _scored_parts(self) -> Iterator[tuple[Scored, Array]]:
         sums = list(in_order(lambda side: lexical_sums(self.corpus[side], self.corpus[1 - side]), (0, 1), self.threads))
-        dealing = in_order(self._deal, self.blocks, self.threads)
-        dealt = list(_pooled(progress(dealing, label="Extracting rules", total=len(self.blocks))))
+        dealt = progress(
+            in_order(self._deal, self.blocks, self.threads), label="Extracting rules", total=len(self.blocks)
+        )
+        parts = progress(by_part(dealt, self.parts), label="Scoring rules", total=self.parts)
 
-        def score(part: int) -> tuple[Scored, Array]:
-            cuts = np.concatenate([cuts[starts[part] : starts[part + 1]] for cuts, starts in dealt])
+        def score(cuts: Array) -> tuple[Scored, Array]:
             return score_cuts(self.corpus, self.phrases, sums, cuts, self.shares[cuts[:, 0]])
 
-        filled = [k for k in range(self.parts) if any(starts[k] < starts[k + 1] for _, starts in dealt)]
-        yield from progress(in_order(score, filled, self.threads), label="Scoring rules", total=len(filled))
+        return in_order(score, filter(len, parts), self.threads)
 
     def _cuts(self, first: int) -> tuple[Array, Array]:
         cuts = cuts_of(self.corpus, self.phrases, first, min(first + BLOCK, len(self.phrases)), self.limits)
@@ -115,11 +114,3 @@ class _Extraction:
 
         counting = in_order(count, self.blocks, self.threads)
         yield from progress(counting, label="Counting other rules", total=len(self.blocks))
-
-
-def _pooled(blocks: Iterable[tuple[Array, Array]]) -> Iterator[tuple[Array, Array]]:
-    """The same blocks in a few large arrays. Unlike many small ones, these go back to the system once they are free."""
-    waiting = iter(blocks)
-    while pool := list(islice(waiting, POOL)):
-        joined, offsets = np.concatenate([cuts for cuts, _ in pool]), starts_of([len(cuts) for cuts, _ in pool])
-        yield from ((joined, starts + offset) for (_, starts), offset in zip(pool, offsets, strict=False))

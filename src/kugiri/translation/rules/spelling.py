@@ -4,8 +4,6 @@ Equal rules are found by 64-bit fingerprints. Among fifty million, the chance th
 thousand.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from kugiri._core.kernels import Array, inlined, kernel
@@ -15,6 +13,7 @@ from kugiri.translation.threads import in_order
 from kugiri.translation.vocabulary import FIRST_GAP, SECOND_GAP, Rows, starts_of
 
 LONGEST = 63  # more than TranslatorSettings allows a phrase, even with free tags in it
+RULES_TO_A_TASK = 100_000
 
 
 def side_keys(corpus: Corpus, phrases: Array, cuts: Array, side: int) -> Array:
@@ -43,9 +42,14 @@ def _lengths(phrases: Array, cuts: Array, side: int) -> Array:
     return lengths
 
 
-def spelt(corpus: Corpus, phrases: Array, parts: Sequence[Array], side: int, threads: int | None) -> Rows:
-    """One side of the rules of several arrays of cuts."""
-    lengths = list(in_order(lambda cuts: _lengths(phrases, cuts, side), parts, threads))
+def slices(rules: int) -> list[slice]:
+    return [slice(first, first + RULES_TO_A_TASK) for first in range(0, rules, RULES_TO_A_TASK)]
+
+
+def spelt(corpus: Corpus, phrases: Array, cuts: Array, side: int, threads: int | None) -> Rows:
+    """One side of each cut's rule."""
+    parts = [cuts[some] for some in slices(len(cuts))]
+    lengths = list(in_order(lambda part: _lengths(phrases, part, side), parts, threads))
     first_rows, first_values = starts_of(list(map(len, parts))), starts_of([part.sum() for part in lengths])
     rows = Rows(np.empty(first_values[-1], np.int32), np.zeros(first_rows[-1] + 1, np.int64))
 
