@@ -270,6 +270,9 @@ chapter.reading_of_table1(results)
 # %%
 show.score_plot(results)
 
+# %%
+chapter.reading_of_shares(results)
+
 # %% [markdown]
 # The judges are small models, and [we tried them](#Can-the-judges-be-trusted?) where the answer is known. They can still
 # be wrong together, so a model also read random answers before seeing their marks. A *stilted* one keeps the meaning in
@@ -288,8 +291,11 @@ measure.readings(results)
 # %%
 figures.meaning_by_rank(results)
 
+# %%
+chapter.reading_of_ranks(results)
+
 # %% [markdown]
-# But a ranking by shared words cannot tell who does what to whom, as the second exercise shows. We also train on less
+# A ranking by shared words cannot tell who does what to whom, as the second exercise shows. We also train on less
 # text than the paper did, and [depart from it](#Where-we-depart-from-the-paper) in smaller ways, so the authors' own
 # model may do better than ours.
 #
@@ -516,7 +522,7 @@ chapter.judges_in_use(results)
 # any system with them. The *good* and the *stilted* pairs are model-written and model-labelled. The others are made from
 # development captions. A *padded* one is turned as the barn was. A *shuffled* one has its noun phrases exchanged in
 # place: mostly nonsense, though a swap around "and" or "next to" is harmless. In a *swapped* one, subject and object
-# have changed places. The *former* judges are a simpler pair, which we tried first: the loss per token, and one small NLI
+# have changed places. The *simpler* judges are another pair, for comparison: the loss per token, and one small NLI
 # model. *New link* is the test for a new voice, verb or preposition.
 
 # %%
@@ -559,9 +565,9 @@ chapter.reading_of_ratings(results)
 measure.reliability(results)
 
 # %% [markdown]
-# Here the systems' outputs go before the former judges. What those let through was mostly wordy or awkward. The present
-# judges are not stricter on everything: they also pass short outputs, and near misses of meaning, that the former ones
-# turned away.
+# Here the systems' outputs go before the simpler judges. What those let through is mostly wordy or awkward. The study's
+# judges are not stricter on everything: they also pass short outputs, and near misses of meaning, that the simpler ones
+# turn away.
 
 # %%
 measure.former(results)
@@ -768,11 +774,11 @@ tables.peers_examples(results, "general")
 #
 # What holds it down is the plans. On the development data, one caption in five and one general sentence in
 # nine has any plan with a new link. Most others have a verb with no object, or a pronoun for a subject, and their only
-# new link is a padded one. We tried these there, and read the drafts:
+# new link is a padded one. By the drafts that they give there, none of these helps:
 #
 # - **A freer search**, which only holds the phrases in a new order. Where no construction gave the order, nearly every
 #   draft was broken. It remains for a reader who names an order.
-# - **More constructions**, such as "the grass contains a ball". They were stilted, and we dropped them.
+# - **More constructions**, such as "the grass contains a ball". They are stilted.
 # - **Other generators and prompts.** Of 110 drafts, a second prompt changed 4, Flan-T5-small 9 and
 #   SmolLM2-360M-Instruct 15, mostly in aspect. The small model slipped in agreement, and SmolLM2 took over twice the time.
 # - **Other prompts for the unsteered model.** Under each of three, at most one of 60 sentences came back whole in a new order.

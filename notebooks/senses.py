@@ -205,17 +205,20 @@ def tokens_of(sentence, model=np_mssg):
 text = [tokens_of(article) for article in news]
 gaussians = fit(text)
 
-flood = "The bank gave way in the flood"
-before = tokens_of(flood)
-for name, tokens in [("NP-MSSG", before), ("re-learned", relabel(before, gaussians))]:
-    print(f"{name:10}", *(f"{word}#{sense}" for word, sense in tokens))
+flood, fire = "The bank gave way in the flood", "The fire closed a road in the south"
+for before in map(tokens_of, [flood, fire]):
+    after = relabel(before, gaussians)
+    print("NP-MSSG:   ", *(f"{word}#{sense}" for word, sense in before))
+    print("re-learned:", *(f"{word}#{sense}" for word, sense in after))
+    pairs = zip(before, after, strict=True)
+    print("changed:   ", [new[0] for old, new in pairs if old != new], "\n")
 
 # %% [markdown]
-# That is the whole method. If *way* changes its sense, the context of *bank* moves, and *bank* may follow at the next
-# iteration. The folded cell checks that the library makes the same choices, wherever two senses do not nearly tie.
+# That is the whole method. Most tokens keep their sense. Where one changes, its neighbours' contexts move, and they may
+# follow at the next iteration. The folded cell checks that the library makes the same choices, wherever two senses do not nearly tie.
 
 # %% tags=["live", "hide-input"]
-for sentence in [flood, *news[:20]]:
+for sentence in [flood, fire, *news[:20]]:
     ours = relabel(tokens_of(sentence), gaussians)
     theirs = [label for label in relearned.label(sentence) if label.sense is not None]
     for (word, sense), label in zip(ours, theirs, strict=True):
@@ -308,15 +311,19 @@ word_map.explore(results)
 # %% [markdown]
 # Are those the true senses? CoarseWSD-20 ([Loureiro et al., 2021](#References "loureiro2021coarsewsd")) has sentences for twenty nouns, each marked with
 # the sense that a Wikipedia editor's link gave it. The adjusted Rand index counts the pairs of sentences that a model
-# rightly puts together or apart. We tuned our model on ten of the nouns. DistilBERT ([Sanh et al., 2019](#References "sanh2019distilbert")) is a large
+# rightly puts together or apart. We tuned our model on ten of the nouns. NP-MSSG is trained on the same text, as in
+# [the well-trained run](#A-well-trained-model), and was not tuned on them. DistilBERT ([Sanh et al., 2019](#References "sanh2019distilbert")) is a large
 # pretrained model, for a yardstick.
 
 # %%
 inventory.scores(results)
 
 # %% [markdown]
-# Good senses need not give good similarities. Here is our model back on the word pairs, by avgSimC. Two of its ideas came
+# Good senses need not give good similarities. We also score our model on the word pairs, though two of its ideas came
 # from an earlier trial that was scored on those very pairs.
+
+# %%
+chapter.improvement(results)
 
 # %%
 shared.share_of_senses(results, chapter.test_set(results), "avg_sim_c")
@@ -721,9 +728,6 @@ inventory.confidence(results)
 # [a set that no trial touched](sts.ipynb#Going-further:-matching-words).
 
 # %%
-chapter.improvement(results)
-
-# %%
 chapter.ablation(results)
 
 # %%
@@ -769,6 +773,9 @@ shared.cost_plot(results, shared.largest(results), chapter.test_set(results), "a
 
 # %%
 chapter.scores(results)
+
+# %% [markdown]
+# ## The source of these records
 
 # %%
 show.provenance(results)

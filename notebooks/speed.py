@@ -158,5 +158,8 @@ chapter.timings(results, "sweep")
 # %%
 chapter.ratio(results, "sweep", "Two workers are {} as fast as one")
 
+# %% [markdown]
+# ## The source of these records
+
 # %%
 show.provenance(results)

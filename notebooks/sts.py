@@ -133,7 +133,7 @@ np_mssg, relearned = stages
 # \end{aligned}
 # $$
 #
-# Unknown words are left out. The pair below is the paper's own example.
+# Unknown words are left out. The first pair below is the paper's own example. In the second, watch the sense of *in*.
 
 # %% tags=["live", "method"]
 vectors = np_mssg.keyed_vectors()  # re-learning changes the choices, not the vectors
@@ -154,13 +154,15 @@ def similarity(model, first, second):
 
 
 boat, yacht = "Two men on boat floating on the water", "A wooden yacht on the ocean"
-for name, model in [("NP-MSSG", np_mssg), ("re-learned", relearned)]:
-    print(f"{name}: {similarity(model, boat, yacht):.3f}")
-    print("  ", *chosen_senses(model, boat))
-    print("  ", *chosen_senses(model, yacht))
+flood, fire = "The bank gave way in the flood", "The fire closed a road in the south"
+for pair in [(boat, yacht), (flood, fire)]:
+    for name, model in [("NP-MSSG", np_mssg), ("re-learned", relearned)]:
+        print(f"{name}: {similarity(model, *pair):.3f}")
+        for sentence in pair:
+            print("  ", *chosen_senses(model, sentence))
 
 # %% [markdown]
-# The folded cell checks that the library gives the same, for this pair and for ten pairs of whole articles.
+# The folded cell checks that the library gives the same, for the paper's pair and for ten pairs of whole articles.
 
 # %% tags=["live", "hide-input"]
 for model in (np_mssg, relearned):
@@ -503,6 +505,9 @@ show.score_plot(results, "held_out", chapter.PANELS)
 
 # %%
 chapter.scores(results)
+
+# %% [markdown]
+# ## The source of these records
 
 # %%
 show.provenance(results)

@@ -370,7 +370,8 @@ causes.accounts(results)
 causes.by_moses(results)
 
 # %% [markdown]
-# The hierarchical translator has limits and the charge too, but no model of reordering.
+# The hierarchical translator has limits and the charge too, but no model of reordering. Its controls run on the long
+# sentences, where the paper tests its own explanation, the limit on a rule's span. They do not explain a loss on any other corpus.
 
 # %%
 causes.in_hiero(results)
@@ -383,8 +384,9 @@ further.reading_of_controls(results)
 #
 # ### Move the phrases, and add no token
 #
-# Japanese puts its verb last, and English early. So we use the phrases to put the Japanese into English order before it is
-# translated ([Jehl et al., 2014](#References "jehl2014preordering")). A phrase's *parts* are the phrases directly inside it, and its other words. A
+# Japanese puts its verb last, and English early. So we use phrases to put the Japanese into English order before it is
+# translated ([Jehl et al., 2014](#References "jehl2014preordering")). These are not the paper's phrases, which lie side by side. Ours are *nested*: each
+# bunsetsu makes one, with all that depends on it. A phrase's *parts* are the phrases directly inside it, and its other words. A
 # logistic model learns the probability $p(a, b)$ that English puts part $b$ before an earlier part $a$. Each phrase then
 # takes the order $\pi$ with the highest
 #
@@ -399,7 +401,7 @@ further.reading_of_controls(results)
 figures.gains_by_corpus(results)
 
 # %%
-further.reading_of_attribution(results)
+further.reading_of_reordering(results)
 
 # %% [markdown]
 # ### Does it still matter?
@@ -576,6 +578,9 @@ parity.reading(results)
 # %%
 figures.tuning(results)
 
+# %% [markdown]
+# ### What else to know of these runs
+
 # %%
 chapter.remarks(results)
 
@@ -621,6 +626,9 @@ chapter.table11(results)
 
 # %%
 causes.unmatched(results)
+
+# %%
+causes.reading_of_unmatched(results)
 
 # %% [markdown]
 # ### Do the tags use up the span?
@@ -674,8 +682,8 @@ further.usage_in_controls(results)
 # - **Tags on the longest phrases:** each whole dependent of the main predicate.
 #
 # Ours add no token. The phrases are **features** that tuning weighs ([Marton and Resnik, 2008](#References "marton2008soft")), or they are
-# **reordered**. Either can use the paper's phrases or *nested* ones: a phrase for each bunsetsu, with all that depends on
-# it. We chose on complex development sentences that were not tuned on, with one tuning each.
+# **reordered**. Either can use the paper's phrases or our nested ones.
+# We chose on complex development sentences that were not tuned on, with one tuning each.
 
 # %%
 further.proposals(results)
@@ -697,10 +705,13 @@ further.reading_of_improved(results)
 
 # %% [markdown]
 # Reordering is itself a change, so we also try it with each word as a part by itself. What lies between the two is due to the
-# phrases. Both are tuned once.
+# phrases. Both are tuned once, so these gains differ a little from those above.
 
 # %%
 further.attribution(results)
+
+# %%
+further.reading_of_attribution(results)
 
 # %% [markdown]
 # ## The networks
@@ -732,6 +743,9 @@ networks.machine(results)
 # | Left open by the paper: a language model of order 5, phrases of up to 10 tokens a side (7 in the phrase-based translator), and 5 source symbols in a rule with gaps. Its tables show that the span was 10, and that rules could begin and end in unaligned tokens. | Tighter limits would cost the tagged system more. Freeing the tags from them shows the other extreme. |
 # | Table 14 on simple sentences. The paper names neither its corpus nor its limit on jumps. | Its baseline of 11.01 is nearest to that of its simple sentences. That is far under ours, so the chapter also tries a weak one. |
 # | sacreBLEU's and NLTK's scores, on lower-case English words. | The same for every system. |
+
+# %% [markdown]
+# ## The source of these records
 
 # %%
 show.provenance(results)

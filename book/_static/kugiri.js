@@ -27,15 +27,20 @@ function enlarge(event) {
 // A choice is kept in the address, so it can also be reloaded and shared.
 function remember(control, number) {
   const key = control.name || `choice${number}`;
-  const saved = new URLSearchParams(location.search).get(key);
-  if (saved !== null && (!control.options || [...control.options].some((option) => option.value === saved))) {
-    control.value = saved;
-    control.dispatchEvent(new Event("change"));
-  }
-  control.addEventListener("change", () => {
+  const first = control.value;
+  const restore = () => {
+    const saved = new URLSearchParams(location.search).get(key) ?? first;
+    if (saved !== control.value && (!control.options || [...control.options].some((it) => it.value === saved))) {
+      control.value = saved;
+      control.dispatchEvent(new Event("change"));
+    }
+  };
+  restore();
+  addEventListener("popstate", restore);
+  control.addEventListener("change", (event) => {
     const address = new URL(location);
     address.searchParams.set(key, control.value);
-    history.replaceState(history.state, "", address);
+    history[event.detail === "walk" ? "pushState" : "replaceState"](history.state, "", address); // Back undoes a step
   });
 }
 

@@ -304,3 +304,7 @@ def test_the_map_shows_a_typed_word_and_says_when_it_is_unknown(visit, address):
     neighbour = (button := page.locator(".kugiri-map button").first).inner_text()
     button.click()
     assert box.input_value() == neighbour and labels.first.text_content().startswith(neighbour)
+    page.go_back()
+    assert box.input_value() == " Spring" and labels.first.text_content().startswith("spring")
+    box.fill("springy")
+    assert "Try “spring”." in page.inner_text(".kugiri-map [role=status]")

@@ -11,7 +11,7 @@ from kugiri._core.sources import BOOK
 from kugiri.evaluation import Results, Study
 
 MODULES = re.compile(r"^\| `(kugiri[.\w]*)` \|", re.MULTILINE)
-EXAMPLE = re.compile(r'\w+ = |(" ")?[\w.]+\(')  # how a paragraph of code opens
+EXAMPLE = re.compile(r'>>> |\w+ = |(" ")?[\w.]+\(')  # how a paragraph of code opens
 
 
 def reference() -> str:

@@ -79,6 +79,7 @@ class Origins:
                 command = f"kugiri run {study} --profile {known['profile']} -p experiments {name}"
                 if study in STUDIES and len(results.rows("metrics", experiment=name)):
                     command = f"kugiri reproduce {study} --experiment {name}" + " --records DIR" * (not published)
+                command += " -p moses_dir FOLDER" * bool(known["settings"].get("moses_dir"))
                 lines.append(
                     f"<li>{html.escape(words[0].upper() + words[1:])}, at {commit}: <code>{command}</code></li>"
                 )

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
@@ -41,6 +42,20 @@ def recorded_parameters(results: Results) -> dict[str, Any]:
     return {name: value for name, value in first.items() if all(other.get(name, value) == value for other in others)}
 
 
+def _departures(results: Results) -> str:
+    """Comments on how the experiments behind the verdicts depart from the run's parameters."""
+    lines = []
+    for name in results.claims.experiment[results.claims.verdict != "untested"].unique():
+        known = results.provenance[name]
+        given = design(results.study).parameters_of(known)
+        own = [
+            f"{key}={value!r}" for key, value in known["settings"].items() if given[key] != value and key != "systems"
+        ]
+        claims = ", ".join(results.claims.claim[results.claims.experiment == name].unique())
+        lines += wrap(f"For {claims}, the experiment {name} sets {', '.join(own)}.", 80) if own else []
+    return "".join(f"# {line}\n" for line in lines) + "\n"
+
+
 def as_download(chapter: Chapter, results: Results) -> NotebookNode:
     """The notebook without progress bars and warnings, and with the parameters that draw its page again."""
     notebook = notebooks.read(chapter.executed)
@@ -67,7 +82,7 @@ def as_pages(chapter: Chapter, results: Results, origins: Origins, *, published:
     names = imported_names([statement for cell in code for statement in parsed_cell(cell.source).body])
     for cell in code:
         if "parameters" in _tags(cell):
-            cell.source = PARAMETERS_NOTE + notebooks.without_defaults(cell.source)
+            cell.source = PARAMETERS_NOTE + _departures(results) + notebooks.without_defaults(cell.source)
             cell.metadata["mystnb"] = {"code_prompt_show": "Show the parameters of these results"}
         ours = [output for output in cell.outputs if "kugiri" in output.get("metadata", {})]
         for output in ours:

@@ -10,7 +10,7 @@ from kugiri._core.text import read_lines
 from kugiri._core.validation import check_names, validated
 from kugiri.cache import default_cache
 from kugiri.data.corpora import SENTENCE_END
-from kugiri.data.parallel import line_of_pair, parallel_files, read_parallel
+from kugiri.data.parallel import lines_of_pairs, parallel_files, read_parallel
 from kugiri.data.parallel_splits import HELD_OUT, all_keys, draw, shuffled
 from kugiri.errors import KugiriError
 
@@ -72,14 +72,13 @@ def _usable_pairs(name: Path, encoding: str, tokenized: bool) -> Pairs:
     from kugiri.translation.settings import MAX_WORDS
 
     usable = []
-    for number, (japanese, english) in enumerate(read_parallel(name, encoding), start=1):
+    for (japanese, english), line in zip(read_parallel(name, encoding), lines_of_pairs(name, encoding), strict=False):
         try:
             if max(len(japanese), len(english)) > MAX_WORDS:
                 english_words([english], tokenized, "English")
                 japanese_words([japanese], tokenized, "Japanese")
             usable.append((japanese, english))
         except BadSentence as error:
-            line = line_of_pair(name, number, encoding)
             log.warning(f"Left out {name}, line {line}: the {error.what} {error.fault}")
     return usable
 

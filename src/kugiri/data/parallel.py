@@ -51,10 +51,12 @@ def read_parallel(name: str | Path, encoding: str = "utf-8") -> list[Pair]:
     return list(zip(japanese, english, strict=False))
 
 
-def line_of_pair(name: str | Path, number: int, encoding: str) -> int:
-    """Where the pair with this number, from 1, stands in its file."""
-    files = parallel_files(name)
-    return int(read_table(files[0], ["ja", "en"], encoding=encoding).index[number - 1]) if len(files) == 1 else number
+def lines_of_pairs(name: str | Path, encoding: str) -> list[int]:
+    """Where each pair stands in its file, from 1."""
+    first, *second = parallel_files(name)
+    if second:
+        return list(range(1, len(read_lines(first, encoding)) + 1))
+    return read_table(first, ["ja", "en"], encoding=encoding).index.tolist()
 
 
 def read_tatoeba(path: Path) -> list[Pair]:

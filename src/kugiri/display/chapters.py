@@ -19,6 +19,7 @@ PROFILE_NOTES = {
 
 
 def absent(results: Results, experiment: str) -> Shown | None:
+    """A line that says how to run an experiment, if the results lack it."""
     if experiment in results.provenance:
         return None
     name = said(results.study, "experiment", experiment)
@@ -100,7 +101,8 @@ def provenance(results: Results) -> Shown:
         for name, known in results.provenance.items()
     ]
     machines = ("{processor}, {cores} cores, {system}".format(**it["hardware"]) for it in results.provenance.values())
-    runs = table(rows, f"Where these records come from. They ran on {'; '.join(dict.fromkeys(machines))}.")
+    filled = pd.DataFrame(rows).loc[:, lambda frame: (frame != "").any()]
+    runs = table(filled, f"Where these records come from. They ran on {'; '.join(dict.fromkeys(machines))}.")
     keys = [
         {"on these pages": name, "kind": column, "key": key}
         for column in ("system", "dataset", "metric")

@@ -14,7 +14,7 @@ from kugiri.display.outputs import Shown, in_unit, measured
 from kugiri.evaluation import Claim, Results
 
 STRIP_WIDTH, STRIP_HEIGHT = 130, 24
-SUFFIXES = {"BLEU": " BLEU", "points": " points"}
+SUFFIXES = {"BLEU": " BLEU", "points": " points", "count": " senses"}
 
 
 @dataclass(frozen=True)
@@ -153,6 +153,6 @@ def statistics(claims: Mapping[str, Claim]) -> Shown:
     lines = []
     for name, claim in claims.items():
         turned = any(it.falls for key, it in WORDINGS.items() if key.partition("/")[0] == name)
-        note = " A loss is positive in the records, and has a minus sign on these pages." * turned
+        note = " The pages show it as a change, so with the opposite sign." * turned
         lines.append(f"- **{name}.** {claim.statement} *Its effect:* {claim.statistic}{note}")
     return Shown("text/markdown", "\n".join(lines))

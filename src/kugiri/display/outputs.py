@@ -16,7 +16,7 @@ from kugiri.evaluation.claims import MIN_ITEMS
 P = ParamSpec("P")
 Output = TypeVar("Output")
 SHORT_CELL = 24  # characters: a number or a name, which should stay on one line where there is room
-WITH_INTERVAL = re.compile(r"<td>([^<\s]+) (\[[^<\]]+\])")
+WITH_INTERVAL = re.compile(r"<td>([^<\s]+) (\[[−\d][^<\]]*\])")
 # Each unit's factor and digits. A difference of two shares is in points.
 UNITS = {"correlation": (1, 3), "BLEU": (1, 2), "share": (100, 0), "points": (100, 1), "count": (1, 1)}
 TINTS = "#0072B240", "#E69F0050", "#009E7345", "#CC79A750", "#88888840"  # translucent, so that they suit both themes
@@ -147,8 +147,9 @@ def in_unit(unit: str, value: float, *, signed: bool = False) -> str:
 def measured(unit: str, value: float, low: float = math.nan, high: float = math.nan, *, signed: bool = False) -> str:
     """As in "+0.028 [−0.006, 0.063]" or "61% [56, 66]"."""
     factor, digits = UNITS[unit]
-    interval = "" if pd.isna(low) else f" [{number(factor * low, digits)}, {number(factor * high, digits)}]"
-    return in_unit(unit, value, signed=signed) + interval
+    # An end just under zero keeps its sign, since a verdict can turn on it.
+    ends = ", ".join(f"{factor * end + 0:,.{digits}f}".replace("-", "−") for end in (low, high))
+    return in_unit(unit, value, signed=signed) + ("" if pd.isna(low) else f" [{ends}]")
 
 
 def change(row: Any, unit: str = "correlation") -> str:

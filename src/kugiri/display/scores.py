@@ -61,10 +61,14 @@ def score_plot(results: Results, experiment: str = "main", panels: Sequence[Pane
         name for name in rows.system.unique() if name not in MIDDLE_ITERATIONS or name in results.added(experiment)
     ]
     chart, axes = canvas(len(panels), height=1.1 + 0.22 * len(systems), sharey=True, squeeze=False)
+    has_titles = len({title for _, _, title in panels}) == len(panels)
+    if not has_titles:
+        chart.suptitle(", ".join(dict.fromkeys(title for _, _, title in panels)), fontsize="medium")
     for panel, (dataset, metric, title) in zip(axes[0], panels, strict=True):
         own = rows[(rows.dataset == dataset) & (rows.metric == metric)].set_index("system").reindex(systems)
         dots(panel, own, [named(results.study, "system", name) for name in systems], list(map(colour, systems)))
-        panel.set_title(fill(title, 36 // len(panels)), fontsize="medium")
+        if has_titles:
+            panel.set_title(fill(title, 36 // len(panels)), fontsize="medium")
         panel.set_xlabel(METRICS.get(metric, metric))
         if metric in SHARES:
             panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -154,12 +158,15 @@ def comparison(
     if gains.empty:
         name = said(results.study, "experiment", experiment)
         return absent(results, experiment) or say(f"*This run had {name}, but not with the systems for this table.*")
+    if in_title := len(systems) > 1 and gains.dataset.nunique() == 1 and not paper:
+        title += f", on {named(results.study, 'dataset', gains.dataset.iloc[0])}"
     for metric, found in gains.groupby("metric", sort=False):
         rows, unit = [] if panels else list(paper), unit_of(str(metric))
         for row, words in zip(found.to_dict("records"), readable(results.study, found).to_dict("records"), strict=True):
             key = {column: row[column] for column in ("experiment", "dataset", "split", "variant", "metric")}
             means = results.rows("summary", **key).set_index("system").value
-            label = ", ".join(filter(None, [words["dataset"], words["variant"], words["system"] * (len(systems) > 1)]))
+            corpus = words["dataset"] * (not in_title)
+            label = ", ".join(filter(None, [corpus, words["variant"], words["system"] * (len(systems) > 1)]))
             scores = {"before": means[baseline], "after": means[row["system"]], "detectable": row["detectable"]}
             rows.append({"": label, "gain": change(row, unit), **{k: in_unit(unit, v) for k, v in scores.items()}})
         after = "this system" if len(systems) > 1 else named(results.study, "system", systems[0])

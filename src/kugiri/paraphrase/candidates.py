@@ -7,6 +7,8 @@ from kugiri.paraphrase.orders import Order
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """One paraphrase, with the order of its phrases and what it is ranked by."""
+
     text: str
     order: Order  # the input's phrases, counted from 0, as they now stand
     score: float  # what it is ranked by: higher is better

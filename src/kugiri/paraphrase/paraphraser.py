@@ -133,6 +133,7 @@ class Paraphraser:
         return Steered(generator, prompt, guard.Guard(meaning, fluency, device, cache), threads)
 
     def save(self, path: str | Path) -> None:
+        """Write one file of arrays and JSON."""
         meta = {
             "settings": self.settings.model_dump(),
             "history": self.history,
@@ -145,6 +146,7 @@ class Paraphraser:
 
     @classmethod
     def load(cls, path: str | Path, *, device: str = "cpu", threads: int = 1) -> "Paraphraser":
+        """A model that `save` wrote, in this release or an earlier one."""
         _check_machine(device, threads)
         with loading(path, "Paraphraser") as saved:
             settings, words = saved.settings(ParaphraserSettings), saved.words("words", marks=len(SPECIALS))

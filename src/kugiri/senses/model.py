@@ -180,6 +180,7 @@ class SenseModel:
 
     @classmethod
     def load(cls, path: str | Path) -> "SenseModel":
+        """A model that `save` wrote, in this release or an earlier one."""
         return cls(*load_lexicon(path))
 
     def _spelling(self, word: str) -> str:

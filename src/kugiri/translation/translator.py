@@ -250,6 +250,7 @@ class Translator:
             _write(folder / name, progress(lines, label=f"Writing {name}", unit=" lines"))
 
     def save(self, path: str | Path) -> None:
+        """Write one file of arrays and JSON."""
         if self._scope:
             raise KugiriError("This translator has the rules of only_for alone. To save one, train without only_for.")
         decoder = self._decoder
@@ -268,6 +269,7 @@ class Translator:
 
     @classmethod
     def load(cls, path: str | Path) -> "Translator":
+        """A model that `save` wrote, in this release or an earlier one."""
         with loading(path, "Translator") as saved:
             settings, report = (
                 saved.settings(TranslatorSettings, () if saved.version > 1 else SINCE_VERSION_2),

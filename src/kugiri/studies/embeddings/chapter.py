@@ -83,10 +83,16 @@ def other_settings(results: Results) -> Shown | None:
     )
 
 
+def has_collapsed(results: Results, experiment: str) -> bool:
+    """Whether NP-MSSG's vectors all point one way there, so that it is no fair peer."""
+    row = results.find("collapse", experiment=experiment)
+    return row is not None and row["one_way"] >= COLLAPSED_FROM
+
+
 def collapse(results: Results, claim: str) -> Shown | None:
     """What `main` shows, if its baseline has collapsed."""
     row, effect = results.find("collapse", experiment="main"), finding(results, claim, "main")
-    if row is None or row["one_way"] < COLLAPSED_FROM:
+    if not has_collapsed(results, "main"):
         return None
     return say(
         f"**In the default run the baseline has collapsed**: the mean cosine of two senses is "
@@ -191,15 +197,11 @@ def share_of_senses(results: Results, dataset: str, metric: str) -> Shown | None
     whole, senses = (loss(results, variant, dataset, metric) for variant in ("plain word vectors", "no senses"))
     if whole is None or senses is None:
         return None
-    verdict = direction(
-        senses,
-        "the senses earn something",
-        "it does better without its senses",
-        "nothing can be credited to the senses",
-    )
+    lead = direction(whole, "beats", "falls behind", "has no clear lead over")
+    credit = direction(senses, "The senses add something", "The senses do harm", "The senses add nothing clear")
     return say(
-        f"Its lead over plain word vectors with the same training is {change(whole)}. Its lead over itself with one "
-        f"sense for each word is {change(senses)}, so **{verdict}**."
+        f"**It {lead} plain word vectors with the same training:** {change(whole)}. {credit}: against itself with one "
+        f"sense for each word, it has {change(senses)}."
     )
 
 

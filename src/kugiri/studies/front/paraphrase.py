@@ -25,7 +25,8 @@ def found(results: Results) -> str | None:
     return paragraph(
         f"**The claim of fluency {fluency}, and {warning}.**",
         f"That of a new structure {outcomes(structures)}." if structures else None,
-        f"Automatic judges accept the method's first choice for {useful} of sentences.",
+        "A good paraphrase needs both fluency and meaning, and automatic judges accept the method's first choice for "
+        f"{useful} of sentences.",
         f"In a model-labelled reading, {good} of {read} first choices were good." if read else None,
         "No person has rated them.",
     )
@@ -55,8 +56,9 @@ STORY = Story(
     year=2020,
     reference="sugiura2020reordering",
     picture=picture("An example from the paper's Table 1.", IDEA),
-    claimed="With no paraphrases to learn from, this gives fluent sentences with a new structure. The authors warn "
-    "that most candidates lose the meaning. They show ten outputs, and no score.",
+    claimed="A language model can join a sentence's noun phrases in a new order. With no paraphrases to learn from, "
+    "this gives fluent sentences with a new structure. The authors warn that most candidates lose the meaning. They "
+    "show ten outputs, and no score.",
     found=found,
     tool=Tool(
         "A paraphraser that needs no training",

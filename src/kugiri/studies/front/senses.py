@@ -17,8 +17,8 @@ IDEA = {
     "“Re-learning”: guess again, from the neighbours' senses": f"The {marked('bank', 1, 'riverside')} {_RESOLVED} …",
 }
 FITTED = (
-    "The paper does not say how it trained, so we fitted our training to its baseline's scores, knowing of a gain near "
-    "that setting."
+    "The paper does not say how it trained, so we chose the training that best matches its baseline's scores. We had "
+    "already seen re-learning gain with similar training."
 )
 
 
@@ -28,14 +28,16 @@ def found(words: Results, sentences: Results) -> str | None:
         return None
     case, first = next(iter(known.items()))
     swing = words.find("claims", claim="S3", part="")
+    is_fitted = JUDGED in (judged(words), judged(sentences))
+    subject = "In a model like the paper's, the gain" if is_fitted else "The gain"
     outcome = paragraph(
-        f"**The gain {outcomes([(case, it.verdict) for case, it in known.items()])}.**",
+        f"**{subject} {outcomes([(case, it.verdict) for case, it in known.items()])}.**",
         f"{case.capitalize()}, the correlation with people's ratings changes by {first.ours(interval=False)}, where "
         f"the paper has {first.theirs()}.",
         "We find no swing." if swing is not None and swing["verdict"] == "contradicted" else None,
     )
     reading = paragraph(
-        FITTED if JUDGED in (judged(words), judged(sentences)) else collapse(words),
+        FITTED if is_fitted else collapse(words),
         _why(words, sentences),
         _once_trained({"words": words, "sentences": sentences}),
     )
@@ -64,7 +66,7 @@ def worth(words: Results, sentences: Results) -> str | None:
         return None
     return (
         f"On words that it was not tuned on, its senses match the true ones at {number(ours['value'])}, where 0 is "
-        f"chance and 1 is perfect. Those of the paper's method reach {number(theirs['value'])}."
+        f"chance and 1 is perfect. Those of the paper's method, well trained, reach {number(theirs['value'])}."
     )
 
 
@@ -76,8 +78,9 @@ STORY = Story(
     year=2017,
     reference="konaka2017relearning",
     picture=picture("The paper's sentence, “The bank gave way in the flood”. The glosses are ours.", IDEA),
-    claimed="Choosing senses in this way brings a model's judgement of how alike two words are, or two sentences, "
-    "closer to people's. Repeating the choice makes the model swing between two states.",
+    claimed="A model that has guessed each word's sense should guess again, from its neighbours' senses. This "
+    "“re-learning” brings its judgement of how alike two words are, or two sentences, closer to people's. Repeating it "
+    "makes the model swing between two states.",
     found=found,
     tool=Tool(
         "A model that finds a word's senses in raw text",

@@ -1,7 +1,7 @@
 """The 2012 paper on phrase tags, on the front page."""
 
 from kugiri.display.claims import Finding
-from kugiri.display.outputs import direction, in_unit, marked, said
+from kugiri.display.outputs import direction, in_unit, marked, said, say
 from kugiri.evaluation import Results
 from kugiri.studies.front.story import OUTCOMES, Story, Tool, outcomes, paragraph, picture
 from kugiri.studies.tagged_mt.chapter import by_corpus, gains
@@ -27,34 +27,52 @@ def found(results: Results) -> str | None:
     if len({verdict for _, verdict in verdicts}) == 1 and len(verdicts) > 1:
         verdicts = [(f"on all {len(verdicts)} corpora", verdicts[0][1])]
     harm = outcomes(verdicts).replace(" sentences and on ", " and ") or OUTCOMES["untested"]
-    changes = []
-    if harms:
-        worst = min(harms, key=lambda it: it.value)
-        where = f" at worst, on {said('', 'dataset', worst.part)}" * (len(harms) > 1)
-        changes.append(f"the hierarchical translator's score by {_beside_the_paper(worst)}{where}")
-    if helps:
-        best = max(helps, key=lambda it: it.value)
-        changes.append(f"the phrase-based one's by {_beside_the_paper(best)}{' at best' * (len(helps) > 1)}")
     helped = results.rows("claims", claim="T6", part="").verdict
-    return paragraph(
+    return say(
         f"**The harm {harm}. The help {OUTCOMES[helped.iloc[0] if helps else 'untested']}.**",
-        f"In BLEU, the usual measure of a translation, tags change {', and '.join(changes)}.",
-        *(
-            f"For a small neural translator they {direction(row, 'help', 'do harm', 'make no clear difference')} "
-            f"({in_unit('BLEU', row['value'], signed=True)})."
-            for row in gains(results, "neural", "neural-tagged", "neural-plain")
-        ),
+        paragraph(_in_hiero(harms), _in_phrases(helps), _without_limits(results), _in_networks(results)),
+    ).content
+
+
+def _in_hiero(harms: list[Finding]) -> str | None:
+    if not harms:
+        return None
+    worst = min(harms, key=lambda it: it.value)
+    where = f"On {said('', 'dataset', worst.part)}, tags" if worst.part else "Tags"
+    return (
+        f"{where} change the hierarchical translator's BLEU, the usual measure of a translation, by "
+        f"{in_unit('BLEU', worst.value, signed=True)}{_the_papers(worst)}."
     )
 
 
-def _beside_the_paper(it: Finding) -> str:
-    return in_unit("BLEU", it.value, signed=True) + f" (the paper: {it.theirs()})" * bool(it.theirs())
+def _in_phrases(helps: list[Finding]) -> str | None:
+    if not helps:
+        return None
+    figures = [in_unit("BLEU", value, signed=True) for value in sorted(it.value for it in helps)]
+    return f"They change the phrase-based one's BLEU by {' to '.join(figures)}{_the_papers(helps[0])}."
+
+
+def _the_papers(it: Finding) -> str:
+    return f", where the paper has {it.theirs()}" * bool(it.theirs())
+
+
+def _without_limits(results: Results) -> str | None:
+    losses = [direction(row, "", "yes", "") for row in gains(results, "bookkeeping", ["tagged", "free of limits"])]
+    if losses != ["yes", ""]:
+        return None
+    return "That loss is no longer clear once tags do not use up its limits of length."
+
+
+def _in_networks(results: Results) -> str | None:
+    for row in gains(results, "neural", "neural-tagged", "neural-plain"):
+        return f"For a small neural translator they {direction(row, 'help', 'do harm', 'make no clear difference')}."
+    return None
 
 
 def worth(results: Results) -> str | None:
     rows = gains(results, "main", "improved")
     changes = by_corpus(results, rows, "raises BLEU", "lowers BLEU", "makes no clear difference")
-    return f"Moving the phrases into English order, instead of tagging them, {changes}." if changes else None
+    return f"It can first put the Japanese into English order, which {changes}." if changes else None
 
 
 STORY = Story(
@@ -65,8 +83,9 @@ STORY = Story(
     year=2012,
     reference="anlp2012tags",
     picture=picture("The paper's example. The English is model-written.", IDEA),
-    claimed="The tags were meant to teach a translator some grammar. The paper reports that they harm a hierarchical "
-    "translator, whose rules nest inside each other, but help a simpler, phrase-based one.",
+    claimed="Tags around the Japanese noun and verb phrases were meant to teach a translator some grammar. The "
+    "paper's own main result is negative: they harm a hierarchical translator, whose rules nest inside each other. "
+    "But they help a simpler, phrase-based one.",
     found=found,
     tool=Tool(
         "A statistical translator from Japanese to English",

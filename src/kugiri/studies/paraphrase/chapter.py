@@ -17,9 +17,9 @@ from kugiri.display.outputs import (
     drawn_from,
     escape,
     explorer,
+    in_unit,
     listed,
     marked,
-    measured,
     number,
     said,
     say,
@@ -32,7 +32,7 @@ from kugiri.evaluation.paraphrases.judges import BIGRAMS, MEANING_JUDGE, SCREEN,
 from kugiri.studies.paraphrase.cases import GOOD, PADDED, SHUFFLE, STILTED, SWAPPED, SWAPPED_OWN
 from kugiri.studies.paraphrase.steering import overall
 from kugiri.studies.paraphrase.systems import THESAURUS
-from kugiri.studies.paraphrase.tables import first_seed
+from kugiri.studies.paraphrase.tables import estimate, first_seed
 
 
 def shares(results: Results) -> pd.DataFrame:
@@ -41,11 +41,6 @@ def shares(results: Results) -> pd.DataFrame:
 
 def _name(system: str) -> str:
     return said("paraphrase", "system", system)
-
-
-def _share(rows: pd.DataFrame) -> str:
-    """The first row's, with its interval."""
-    return measured("share", *rows.iloc[0][["value", "low", "high"]])
 
 
 def summary(results: Results) -> Shown | None:
@@ -63,6 +58,28 @@ def summary(results: Results) -> Shown | None:
     if "front" in means.index:
         lines.append(f"Merely moving a phrase to the front gets {means.useful['front']:.0%} past the judges.")
     return too_few(results) or say(" ".join([*lines, "No person has rated the outputs."]))
+
+
+def reading_of_shares(results: Results) -> Shown | None:
+    """What the plot of the two shares shows."""
+    if (means := shares(results)).empty or not means.restructured.any():
+        return None
+    useful, restructured = (_name(str(means[metric].idxmax())) for metric in ("useful", "restructured"))
+    behind = [
+        _name(it)
+        for it in ("improved", "steered")
+        if it in means.index and means.useful[it] < means.useful.get("front", 0)
+    ]
+    return say(
+        f"The most useful outputs come from {useful}, and the most restructured ones from {restructured}."
+        + f" In useful outputs, {listed(behind)} fall short of {_name('front')}, which needs no model." * bool(behind)
+    )
+
+
+@drawn_from("ranks", first_seed=True, experiment="main")
+def reading_of_ranks(results: Results, rows: pd.DataFrame) -> Shown:
+    first, last = (in_unit("share", share) for share in rows.value.iloc[[0, -1]])
+    return say(f"Of the first choices, {first} keep the meaning. From rank {rows.first_rank.iloc[-1]} on, {last} do.")
 
 
 def answers(results: Results) -> Shown | None:
@@ -96,8 +113,8 @@ def ranker_check(results: Results, rows: pd.DataFrame) -> Shown:
     return say(
         f"To see whether Sent2Vec has learned anything, we gave it {rows.trials.iloc[0]:,} development captions, each "
         "with one caption of the same image and one of another. The share in which it finds the first nearer is "
-        f"{_share(rows[rows.measure == 'Sent2Vec'])}. Counting shared words gives "
-        f"{_share(rows[rows.measure == 'shared words'])}, and chance one half."
+        f"{estimate(rows[rows.measure == 'Sent2Vec'])}. Counting shared words gives "
+        f"{estimate(rows[rows.measure == 'shared words'])}, and chance one half."
     )
 
 
@@ -135,7 +152,7 @@ def reading_of_calibration(results: Results) -> Shown | None:
     swaps = rows[rows.set.isin([SWAPPED, SWAPPED_OWN]) & (rows.judge == "all")]
     swapped = (swaps.value * swaps.pairs).sum() / swaps.pairs.sum()
     lax = [
-        f"Of the {name} rewrites, {passed['all'][name]:.0%} get through, where the former judges passed "
+        f"Of the {name} rewrites, {passed['all'][name]:.0%} get through, where the simpler judges pass "
         f"{passed.former[name]:.0%}."
         for name in (STILTED, PADDED)
         if name in passed.index
@@ -182,10 +199,10 @@ def reading_of_claims(results: Results, rows: pd.DataFrame) -> Shown:
     sizes, most = first_seed(results, "search").iloc[0], results.settings()["judged_phrases"]
 
     def of(name: str) -> str:
-        return _share(rows[rows.share == name])
+        return estimate(rows[rows.share == name])
 
     def control(name: str) -> str:
-        return _share(found) if len(found := results.rows("controls", share=name)) else "not recorded"
+        return estimate(found) if len(found := results.rows("controls", share=name)) else "not recorded"
 
     tries = "".join(f", {value:.1f} an input" for value in results.rows("controls", share="tries").get("value", []))
     return say(

@@ -34,7 +34,7 @@ def paws(results: Results, rows: pd.DataFrame) -> Shown:
         {
             "half of PAWS": halves[str(half)],
             "pairs": own.pairs.sum(),
-            "judges": "present" if measure == NOW else "former",
+            "judges": "the study's" if measure == NOW else "simpler",
             "paraphrases passed": estimate(own[own.paraphrase == 1]),
             "others passed": estimate(own[own.paraphrase == 0]),
         }
@@ -46,8 +46,8 @@ def paws(results: Results, rows: pd.DataFrame) -> Shown:
 
 @drawn_from(FORMER, first_seed=True, experiment="main")
 def former(results: Results, rows: pd.DataFrame) -> Shown:
-    names = {"system": "system", "useful": "useful to the former judges", "still_useful": "still useful"}
-    names |= {"not_fluent": "now not fluent", "meaning_lost": "now meaning lost"}
+    names = {"system": "system", "useful": "useful to the simpler judges", "still_useful": "useful to the study's too"}
+    names |= {"not_fluent": "not fluent", "meaning_lost": "meaning lost"}
     caption = f"The same outputs under both measures: counts among {rows.inputs.iloc[0]:,} test sentences"
     return table(readable("paraphrase", rows)[list(names)].rename(columns=names), caption)
 

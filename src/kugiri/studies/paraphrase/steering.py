@@ -2,13 +2,10 @@
 
 import pandas as pd
 
-from kugiri.data.english_text import NEWS, TATOEBA, WIKIPEDIA
 from kugiri.display.outputs import Shown, drawn_from, say, table
 from kugiri.display.scores import by_metric, headline_rows
 from kugiri.evaluation import Results
 from kugiri.studies.paraphrase.tables import estimate
-
-CORPORA = {NEWS: "news", WIKIPEDIA: "Wikipedia", TATOEBA: "Tatoeba", "mean": "all three"}
 
 
 def overall(results: Results, experiment: str) -> pd.DataFrame:
@@ -19,14 +16,9 @@ def overall(results: Results, experiment: str) -> pd.DataFrame:
 
 @drawn_from("summary", experiment="general", split="test", metric=["restructured", "useful", "answered"])
 def general_scores(results: Results, rows: pd.DataFrame) -> Shown:
-    named = rows.assign(corpus=rows.dataset.map(CORPORA)).sort_values(
-        "corpus", key=lambda it: it.map(_place), kind="stable"
-    )
-    return by_metric(named, ["corpus", "system"], "On general text, with 95% intervals", "paraphrase")
-
-
-def _place(corpus: str) -> int:
-    return list(CORPORA.values()).index(corpus)
+    by_corpus = pd.concat([own for _, own in rows.groupby("dataset", sort=False)])
+    by_corpus = by_corpus.sort_values("dataset", key=lambda names: names == "mean", kind="stable")
+    return by_metric(by_corpus, ["dataset", "system"], "On general text, with 95% intervals", "paraphrase")
 
 
 @drawn_from("sentences", experiment="general")

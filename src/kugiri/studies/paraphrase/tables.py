@@ -135,13 +135,13 @@ def open_problems(results: Results, rows: pd.DataFrame) -> Shown:
     systems = {system: named("paraphrase", "system", system) for system in ("paper", "improved")}
     names = {"input": "input", **systems, "thesaurus": "with the thesaurus"}
     caption = "Sentences chosen to show what the paper leaves open"
-    return _renamed(rows, names, caption, "open_problems")
+    return _renamed(rows.fillna("").replace("", "(declines)"), names, caption, "open_problems")
 
 
 @drawn_from("calibration")
 def calibration(results: Results, rows: pd.DataFrame) -> Shown | None:
     judges = {
-        "all the tests together": {"all": "pass", "former": "passed the former judges"},
+        "all the tests together": {"all": "pass", "former": "pass the simpler judges"},
         "each test": {judge: judge for judge in ("facts", "roles", "entailment", "fluent", "new link")},
     }
     panels = {

@@ -2,7 +2,7 @@
 
 from kugiri.evaluation import Design, Experiment
 from kugiri.studies.embeddings.experiments import LARGE, shared_experiments
-from kugiri.studies.embeddings.settings import DATA_PARAMETERS, EmbeddingSettings, profiles
+from kugiri.studies.embeddings.settings import DATA_PARAMETERS, LEARNED, EmbeddingSettings, profiles
 from kugiri.studies.embeddings.systems import CONTROLS, RELEARNED, UNTRAINED_SENSES
 from kugiri.studies.senses import calibration, sense_map, wsi
 from kugiri.studies.senses.claims import CLAIMS
@@ -22,7 +22,8 @@ EXPERIMENTS = shared_experiments(WordTask, needs) | {
         wsi.enter,
         wsi.analyse,
         baselines=("np-mssg", "distilbert"),
-        changes=EmbeddingSettings.on_large_corpus,
+        changes=wsi.changes,
+        fixes=list(LEARNED),
         reads=[*LARGE, "ambiguous_words"],
         needs=wsi.needs,
         tied=True,

@@ -18,7 +18,7 @@ from kugiri.studies.embeddings.settings import JUDGED
 from kugiri.studies.senses import conditions
 from kugiri.studies.senses.claims import STAGES, TABLE_3, TABLE_4, negative_share
 
-COLLAPSED_FROM = 0.9  # the median cosine of two words
+ONE_WAY_FROM = 0.9  # the median cosine of two words
 
 
 def panels(results: Results, metric: str = "local_sim") -> list[tuple[str, str, str]]:
@@ -66,7 +66,7 @@ def no_alternation(results: Results) -> Shown | None:
 def collapse(results: Results) -> str | None:
     """Says so if the judged model's vectors all point one way, as the paper's do not."""
     ours = results.find("confusion", experiment=judged(results))
-    if ours is None or not ours["median_cosine"] > COLLAPSED_FROM:
+    if ours is None or not ours["median_cosine"] > ONE_WAY_FROM:
         return None
     negative = [negative_share(row, "related", "unrelated") for row in (ours, TABLE_4["np_mssg"])]
     return (
@@ -95,7 +95,7 @@ def vocabulary(results: Results, experiment: str = "") -> Shown | None:
         f"senses (the paper: {paper['senses_found']:,}), and {size['in_commonest_sense']:.0%} of the tokens take "
         f"their word's commonest sense. Both words are known in {coverage['value']:.0%} of the pairs "
         f"(the paper: {paper['scws_pairs_scored'] / paper['scws_pairs']:.0%}), and only those are scored.",
-        size["note"],
+        size["note"].partition(". ")[0].removesuffix(".") + "." if size["note"] else None,  # less its advice
     )
 
 

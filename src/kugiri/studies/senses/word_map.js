@@ -61,9 +61,9 @@
     const known = new Map(Object.entries(words));
     const [input, status, drawing] = ["input", "[role=status]", ".kugiri-drawing"].map((it) => root.querySelector(it));
     root.querySelector("datalist").append(...[...known.keys()].sort().map((value) => element("option", { value })));
-    const choose = (word) => {
+    const choose = (word, detail = "walk") => {
       input.value = word;
-      input.dispatchEvent(new Event("change"));
+      input.dispatchEvent(new CustomEvent("change", { detail }));
     };
     const draw = () => {
       const word = input.value.trim().toLowerCase();
@@ -74,12 +74,14 @@
         return { tokens, neighbours, x, y };
       });
       const count = senses.length > 1 ? `${senses.length} senses` : "one sense";
-      const unknown = word ? `“${word}” is not one of the map's words.` : "Type a word.";
+      const stem = [...word].map((_, cut) => word.slice(0, -cut)).find((it) => it.length > 2 && known.has(it));
+      const hint = stem ? ` Try “${stem}”.` : "";
+      const unknown = word ? `“${word}” is not one of the map's words.${hint}` : "Type a word.";
       status.textContent = senses.length ? `The model gives “${word}” ${count}.` : unknown;
       const parts = () => [map(word, senses, tints, choose, known), list(senses, tints, choose, known)];
       drawing.replaceChildren(...(senses.length ? parts() : []));
     };
-    input.addEventListener("input", () => choose(input.value));
+    input.addEventListener("input", () => choose(input.value, "typing"));
     input.addEventListener("change", draw);
     draw();
   }

@@ -18,7 +18,7 @@ from kugiri.evaluation.resampling import totals
 from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings import systems, yardsticks
 from kugiri.studies.embeddings.experiments import EmbeddingRun
-from kugiri.studies.embeddings.settings import EmbeddingSettings
+from kugiri.studies.embeddings.settings import LEARNED, Changes, EmbeddingSettings
 
 PUBLIC = "coarsewsd20"
 OURS = ("np-mssg", "relearned-1", "improved")
@@ -44,6 +44,11 @@ def enter(settings: EmbeddingSettings, add: Add) -> None:
         if name in OURS and name in settings.systems:
             systems.enter(add, answer, name, recipe)
     systems.enter_yardstick(add, settings, "distilbert", yardsticks.distilbert_senses)
+
+
+def changes(settings: EmbeddingSettings) -> Changes:
+    """The paper's method is well trained, since at its default it collapses. Ours has training settings of its own."""
+    return settings.on_large_corpus() | LEARNED
 
 
 def needs(settings: EmbeddingSettings) -> list[str]:

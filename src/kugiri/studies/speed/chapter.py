@@ -8,6 +8,7 @@ from kugiri.display.outputs import Shown, number, say, table
 from kugiri.evaluation import Results
 
 HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_mb": "peak MB", "bleu": "BLEU"}
+OURS = {("threads", "kugiri"): "kugiri, two threads", ("sweep", "kugiri"): "kugiri, two workers"}
 
 
 def timings(results: Results, experiment: str) -> Shown | None:
@@ -17,7 +18,8 @@ def timings(results: Results, experiment: str) -> Shown | None:
     lines = []
     for (variant, system), own in rows.groupby(["variant", "system"], sort=False):
         values = own.set_index("metric").value
-        line = {"system": ", ".join(filter(None, [str(system), named("speed", "variant", variant)]))}
+        name = OURS.get((experiment, str(system))) or named("speed", "system", system)
+        line = {"system": ", ".join(filter(None, [name, named("speed", "variant", variant)]))}
         line |= {
             heading: number(values[metric], {"peak_mb": 0, "bleu": 2}.get(metric, 1))
             for metric, heading in HEADINGS.items()
@@ -25,17 +27,22 @@ def timings(results: Results, experiment: str) -> Shown | None:
         }
         for work in results.rows("workload", experiment=experiment, variant=variant).to_dict("records"):
             rate = work["amount"] / values["cpu_seconds"]
-            line["per CPU second"] = f"{number(rate, rate < 100)} {work['unit']}"
+            line |= {"work": f"{work['amount']:,.0f} {work['unit']}", "per CPU second": number(rate, rate < 100)}
         lines.append(line)
     return table(pd.DataFrame(lines).fillna(""), tables=["metrics"], experiments=[experiment])
+
+
+def _times(ratio: float) -> str:
+    """Two digits are all that a timing bears."""
+    return number(ratio, ratio < 10)
 
 
 def ratio(results: Results, experiment: str, sentence: str, goal: float | None = None, **which: str) -> Shown | None:
     """`sentence` has {} where the ratio goes. A reader may give a `goal` to hold it against."""
     for row in results.rows("metrics", experiment=experiment, metric="ratio", **which).to_dict("records"):
-        spread = "" if pd.isna(row["low"]) else f" ({row['low']:.2f} to {row['high']:.2f} over the repeats)"
+        spread = "" if pd.isna(row["low"]) else f" ({_times(row['low'])} to {_times(row['high'])} over the repeats)"
         verdict = "" if goal is None else f" The goal of {goal:g} is {'met' if row['value'] >= goal else 'missed'}."
-        return say(sentence.format(f"**{row['value']:.2f} times**") + f"{spread}.{verdict}")
+        return say(sentence.format(f"**{_times(row['value'])} times**") + f"{spread}.{verdict}")
     return None
 
 
@@ -51,7 +58,7 @@ def second_thread(results: Results) -> Shown | None:
         for row in work.to_dict("records")
         if pd.notna(row.get("moses"))
     ]
-    return say(f"{''.join(counts)}By the wall clock, a second thread makes ours {one / two:.2f} times as fast.")
+    return say(f"{''.join(counts)}By the wall clock, a second thread makes ours {_times(one / two)} times as fast.")
 
 
 def against_moses(results: Results) -> Shown | None:

@@ -12,7 +12,19 @@ from kugiri.display.chapters import too_few
 from kugiri.display.charts import Chart
 from kugiri.display.claims import finding
 from kugiri.display.names import named
-from kugiri.display.outputs import Shown, change, count, direction, drawn_from, explorer, number, say, shown, table
+from kugiri.display.outputs import (
+    Shown,
+    change,
+    count,
+    direction,
+    drawn_from,
+    explorer,
+    listed,
+    number,
+    say,
+    shown,
+    table,
+)
 from kugiri.display.scores import METRICS
 from kugiri.evaluation import Results
 from kugiri.studies.embeddings import chapter as shared
@@ -179,14 +191,13 @@ def improved_by_set(results: Results) -> Chart | None:
     own = {system: part.set_index("dataset").reindex(names) for system, part in rows.groupby("system")}
     charts.dots(axes, own["improved"], names, [charts.colour("improved")] * len(names))
     axes.scatter([], [], color=charts.colour("improved"), label=_name("improved"))
-    scores = {
-        system: own[system].value for system in ("tf-idf", "relearned-1", *results.added(experiment)) if system in own
-    }
+    peers = ["tf-idf", *["relearned-1"] * (not shared.has_collapsed(results, experiment)), *results.added(experiment)]
+    scores = {system: own[system].value for system in peers if system in own}
     for system in set(results.added()) - scores.keys():
         scores[system] = _by_set(results, "main", "pearson")[system].reindex(names)
     for (system, values), marker in zip(scores.items(), cycle("s^Dv")):
         axes.scatter(values, range(len(names)), 20, charts.colour(system), marker=marker, label=_name(system))
     axes.set_xlabel("Pearson's r")
     axes.legend()
-    alt = "Our sense model, with its 95% interval, beside TF-IDF and the paper's method on each test set."
+    alt = f"Our sense model, with its 95% interval, beside {listed(list(map(_name, scores)))} on each test set."
     return charts.finished(drawing, alt, tables=["summary"], experiments=[experiment])

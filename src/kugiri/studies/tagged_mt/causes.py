@@ -11,8 +11,10 @@ from kugiri.display.outputs import Shown, change, direction, drawn_from, in_unit
 from kugiri.display.scores import comparison
 from kugiri.evaluation import Results
 from kugiri.studies.tagged_mt.chapter import PUBLISHED, gains
+from kugiri.studies.tagged_mt.experiments import was_cut_short
 from kugiri.studies.tagged_mt.settings import BOOKKEEPING, CONTROLS
 
+ALL_THREE = "free, blind, no charge"
 RELIEVING = [name for name in CONTROLS | BOOKKEEPING if name != "random places"]
 
 
@@ -24,7 +26,7 @@ def _plot(results: Results, experiment: str, systems: Sequence[str]) -> Chart | 
     drawing, axis = charts.canvas(height=0.9 + 0.3 * len(rows))
     charts.dots(axis, rows, labels, [charts.VERMILION if name == "tagged" else charts.GREY for name in rows.system])
     axis.axvline(0, color=charts.BLUE, linewidth=1)
-    axis.set(xlabel="BLEU less that without tags")
+    axis.set(xlabel="change in BLEU, against no tags")
     found = "; ".join(
         f"{label}: {change(row, 'BLEU')}" for label, (_, row) in zip(labels, rows.iterrows(), strict=True)
     )
@@ -52,24 +54,28 @@ def accounts(results: Results, experiment: str = "bookkeeping") -> Shown | None:
     back, random = (gains(results, experiment, name, "tagged") for name in (freed, "random places"))
     if not (tagged and left and back and random):
         return None
-    whole, regained = tagged[0], back[0]
-    share = ""
+    whole, regained, rest = tagged[0], back[0], left[0]
+    lines = [
+        f"On {said(results.study, 'dataset', whole['dataset'])}, the control that did best in tuning is "
+        f"{said(results.study, 'system', freed)}. It leaves {in_unit('BLEU', rest['value'], signed=True)} of the tags' "
+        f"{in_unit('BLEU', whole['value'], signed=True)}, which is "
+        f"{direction(rest, 'a gain', 'still a loss', 'not clearly a gain or a loss')}."
+    ]
     if whole["high"] < 0 and regained["low"] > 0:
         part = regained["value"] / -whole["value"]
-        share = f" **So bookkeeping accounts for {'all' if part >= 1 else f'about {part:.0%}'} of the loss.**"
-    tunings = results.rows("tuning", experiment=experiment)
-    unfinished = len(tunings) and tunings["round"].max() == results.settings(experiment)["tuning_rounds"]
-    return say(
-        f"On {said(results.study, 'dataset', whole['dataset'])}, the tags change BLEU by {change(whole, 'BLEU')}. "
-        f"The control that did best in tuning, {said(results.study, 'system', freed)}, moves it by "
-        f"{change(regained, 'BLEU')}.{share} "
-        f"That leaves {change(left[0], 'BLEU')} against no tags, which is "
-        f"{direction(left[0], 'a gain', 'still a loss', 'not clearly a gain or a loss')}. "
-        f"Tags at random places do {direction(random[0], 'better than', 'worse than', 'about as well as')} the real "
-        f"ones ({change(random[0], 'BLEU')})."
-        + " Some of these tunings used up their rounds, so take the figures as rough."
-        * bool(unfinished),
-    )
+        lines.append(f"**So bookkeeping accounts for {'all' if part >= 1 else f'about {part:.0%}'} of the loss.**")
+    lines += [
+        f"But the controls do not add up: taking all three costs away leaves {change(row, 'BLEU')}."
+        for row in gains(results, experiment, ALL_THREE)
+        if row["high"] < 0 and row["value"] < rest["value"]
+    ]
+    standing = direction(random[0], "better than", "worse than", "about as well as")
+    lines.append(f"Tags at random places do {standing} the real ones.")
+    settings, tunings = results.settings(experiment), results.rows("tuning", experiment=experiment)
+    curves = tunings.groupby(["system", "seed"]).bleu.agg(list) if len(tunings) else []
+    if any(was_cut_short(scores, settings["tuning_rounds"], settings.get("patience")) for scores in curves):
+        lines.append("Some of these tunings were still gaining when they stopped, so take the figures as rough.")
+    return say(" ".join(lines))
 
 
 def weak_baseline(results: Results) -> Shown | None:
@@ -101,6 +107,18 @@ def unmatched(results: Results, rows: pd.DataFrame) -> Shown:
         }
     )
     return table(frame, f"On {named(results.study, 'dataset', rows.dataset.iloc[0])}")
+
+
+@drawn_from("ill_formed", system=["tagged", "random places"])
+def reading_of_unmatched(results: Results, rows: pd.DataFrame) -> Shown | None:
+    if len(rows) < 2:
+        return None
+    real, random = (rows[rows.system == name].iloc[0] for name in ("tagged", "random places"))
+    if real.high < random.low:
+        return say("The real tags' share is lower than that of random ones, so they do hold some rules together.")
+    return say(
+        "The real tags' share is no lower than that of random ones, so they show no sign of holding rules together."
+    )
 
 
 def by_moses(results: Results) -> Shown | None:

@@ -31,6 +31,7 @@ from kugiri.studies.tagged_mt.claims import CLAIMS, JUDGED_SPANS, STANDS_FOR, pa
 
 PUBLISHED = PAPER["tagged_mt"]
 EARLIER_ROUND = r"Tuning lowered the development BLEU .*? Kept the weights of round \d+\."  # too common to list
+UNCLEAR = "make no clear difference"
 USAGE = {
     "tokens": "source tokens",
     "tags": "tags among them",
@@ -57,7 +58,7 @@ def usage_table(rows: pd.DataFrame) -> Shown:
         .T.rename_axis(columns=None)
         .reset_index(names="in a mean test sentence")
     )
-    return table(frame, tables=["usage"], digits=2)
+    return table(frame, tables=["usage"], digits=2, experiments=list(rows.experiment.unique()))
 
 
 def by_corpus(results: Results, rows: list[dict[Any, Any]], *outcomes: str) -> str:
@@ -73,24 +74,22 @@ def summary(results: Results) -> Shown:
     lines, (loss_low, *_, loss_high) = [], sorted(paper_effect("T1", name) or 0 for name in STANDS_FOR)
     if rows := gains(results, "main", "tagged"):
         lines.append(
-            f"The paper found that tags cost a hierarchical translator {loss_low:.2f} to {loss_high:.2f} BLEU. In this "
-            f"run they {by_corpus(results, rows, 'raise it', 'lower it', 'make no clear difference')}."
+            f"The paper found that tags cost a hierarchical translator {loss_low:.2f} to {loss_high:.2f} BLEU. **In "
+            f"this run they {by_corpus(results, rows, 'raise it', 'lower it', UNCLEAR)}.**"
         )
     if rows := gains(results, "phrase_based", "tagged"):
-        outcomes = {direction(row, "help it too", "harm it", "make no clear difference to it") for row in rows}
-        figures = listed([in_unit("BLEU", row["value"], signed=True) for row in rows])
+        outcomes = {direction(row, "help it too", "harm it", f"{UNCLEAR} to it") for row in rows}
+        figures = " to ".join(in_unit("BLEU", value, signed=True) for value in sorted(row["value"] for row in rows))
+        freed = "".join(
+            f" Once they use up none of its limits of length, they {direction(row, 'help', 'still harm', UNCLEAR)}."
+            for row in gains(results, "bookkeeping", "free of limits")
+        )
         lines.append(
             f"It also found that they help a phrase-based translator, by {paper_effect('T6', 'tatoeba-simple'):.2f}. "
-            f"Here they {' or '.join(sorted(outcomes))}: {figures}{', for short and long jumps' * (len(rows) > 1)}."
+            f"**Here they {' or '.join(sorted(outcomes))} ({figures}).**{freed}"
         )
-    for row in gains(results, "bookkeeping", "free of limits"):
-        outcome = direction(row, "help", "still do harm", "make no clear difference")
-        lines.append(f"Once they count against none of its limits, they {outcome}: {change(row, 'BLEU')}.")
-    ours = by_corpus(results, gains(results, "main", "improved"), "raises BLEU", "lowers BLEU", "changes little")
-    return too_few(results) or say(
-        " ".join(lines) or "This run does not compare the two systems: that takes `main` with `baseline` and `tagged`.",
-        ours and f"Using the phrases to put the Japanese into English order, instead of tagging them, {ours}.",
-    )
+    missing = "This run does not compare the two systems: that takes `main` with `baseline` and `tagged`."
+    return too_few(results) or say(*lines or [missing])
 
 
 def claims(results: Results) -> Shown:
@@ -197,7 +196,7 @@ def usage(results: Results) -> Shown | None:
     rows = results.rows("usage", experiment="main")
     corpora = list(rows.groupby("dataset", sort=False)) if len(rows) else []
     panels = {named(results.study, "dataset", name): usage_table(own) for name, own in corpora}
-    return explorer("How the translations were built, on", panels, tables=["usage"])
+    return explorer("How the translations were built, on", panels, tables=["usage"], experiments=["main"])
 
 
 def table12(results: Results) -> Shown | None:

@@ -15,7 +15,8 @@ CLAIMS = {
     ),
     "T2": Claim(
         "Read side by side, the two systems' outputs are of the same quality.",
-        f"{MARGIN} less one system's lead in a reader's blind comparisons, as a share of the differing pairs read.",
+        "A reader compares differing translations blind. A system's lead is its wins less its losses, as a share of "
+        f"those pairs. The effect is how far the lead stays under a margin of {MARGIN:.0%}.",
     ),
     "T3": Claim(
         "The tagged grammar holds rules with unmatched tags.",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.text import read_lines
 from kugiri.data.catalogue import catalogue
-from kugiri.data.parallel import SAMPLE_FOLDER, line_of_pair, parallel_files, read_parallel
+from kugiri.data.parallel import SAMPLE_FOLDER, lines_of_pairs, parallel_files, read_parallel
 from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, keys, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Run
@@ -89,7 +89,7 @@ def _read(run: Run[TaggedSettings], name: str, split: str, kind: str) -> NamedPa
     try:
         _words(found)
     except BadSentence as error:
-        line = line_of_pair(name, error.number, settings.encoding)
+        line = lines_of_pairs(name, settings.encoding)[error.number - 1]
         raise KugiriError(f"{name}, line {line}: the {error.what} {error.fault}") from None
     if not any(all(pair) for pair in found.pairs):
         raise KugiriError(f"{name} has no pair with both a Japanese and an English side. Fill in both.")

@@ -78,13 +78,18 @@ def _lead(trial: Trial, one: str, other: str) -> np.ndarray:
     return trial[one].lead(trial[other], Key(trial.task.sets[0].name, "test", "bleu"))
 
 
+def was_cut_short(scores: Sequence[float], rounds: int, patience: int | None) -> bool:
+    """Whether a tuning ran out of rounds while it was still gaining."""
+    return len(scores) > rounds and not is_flat(scores, patience or FLAT_ROUNDS)
+
+
 def _unsettled(trial: Trial, *systems: str) -> str:
-    """Why a verdict must wait, if some tuning ran out of rounds while it was still gaining."""
+    """Why a verdict must wait, if some tuning was cut short."""
     for name in systems:
         build = trial[name].system.build
         for seed in trial[name].system.seeds:
             scores = build.tuned(trial.task.train.source, seed)["dev_bleu"]
-            if len(scores) > build.method.tuning_rounds and not is_flat(scores, build.method.patience or FLAT_ROUNDS):
+            if was_cut_short(scores, build.method.tuning_rounds, build.method.patience):
                 return "tuning was still gaining when it stopped"
     return ""
 

@@ -86,7 +86,7 @@ def gains_by_corpus(results: Results) -> Chart | None:
     losses = pd.Series([paper_effect("T1", dataset) for dataset in rows.dataset], dtype=float)
     charts.paper_marks(axis, -losses.where(rows.system.to_numpy() == "tagged"))
     axis.axvline(0, color=charts.GREY, linewidth=1)
-    axis.set(xlabel="BLEU less that without tags (×: the paper)")
+    axis.set(xlabel="change in BLEU, against no tags (×: the paper)")
     found = "; ".join(
         f"{label}: {change(row, 'BLEU')}" for label, row in zip(labels, rows.to_dict("records"), strict=True)
     )

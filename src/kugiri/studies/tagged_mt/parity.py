@@ -35,8 +35,8 @@ def beside_moses(results: Results) -> Shown | None:
     tables = ["summary", "training", "untuned"]
     if training.dataset.iloc[0] != SMALL_PARALLEL:
         caption = "With the settings of Moses, on the sample. Moses itself was measured on the real data only."
-        return table(frame.iloc[:, :2], caption, tables=tables)
-    return table(frame, caption="Each from its own alignment and its own tuning", tables=tables)
+        return table(frame.iloc[:, :2], caption, tables=tables, experiments=["moses"])
+    return table(frame, caption="Each from its own alignment and its own tuning", tables=tables, experiments=["moses"])
 
 
 def reading(results: Results) -> Shown | None:

@@ -1,6 +1,7 @@
 """The chapter's single sentences: how each system translated them, and the rules that it used."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 import pandas as pd
@@ -51,7 +52,7 @@ def trees(results: Results) -> Shown | None:
     panels: dict[str, Any] = {}
     for english, rows in sentences.items():
         drawn = {named("tagged_mt", "system", name): _tree(steps) for name, steps in rows.groupby("system", sort=False)}
-        panels[english if len(english) < 45 else f"{english[:40]}…"] = explorer("translated with", drawn)
+        panels[shorten(english, 42, placeholder=" …")] = explorer("translated with", drawn)
     return explorer(
         "The Japanese for", panels, tables=["example", "paper_sentences"][: len(panels)], experiments=["main"]
     )
