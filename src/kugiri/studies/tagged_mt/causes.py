@@ -72,7 +72,7 @@ def accounts(results: Results, experiment: str = "bookkeeping") -> Shown | None:
     standing = direction(random[0], "better than", "worse than", "about as well as")
     lines.append(f"Tags at random places do {standing} the real ones.")
     settings, tunings = results.settings(experiment), results.rows("tuning", experiment=experiment)
-    curves = tunings.groupby(["system", "seed"]).bleu.agg(list) if len(tunings) else []
+    curves = [rows.bleu.tolist() for _, rows in tunings.groupby(["system", "seed"])] if len(tunings) else []
     if any(was_cut_short(scores, settings["tuning_rounds"], settings.get("patience")) for scores in curves):
         lines.append("Some of these tunings were still gaining when they stopped, so take the figures as rough.")
     return say(" ".join(lines))
