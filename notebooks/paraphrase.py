@@ -444,7 +444,7 @@ def mirror(train, seed):
 trial = kugiri.study("paraphrase", experiments="main", systems=["front"])
 trial.add("mirror", mirror)
 mine = trial.run()
-show.table(mine.compare("mirror", "front"))
+show.added_systems(mine)  # mine.compare("mirror", "front") gives a data frame
 
 # %% [markdown]
 # To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.

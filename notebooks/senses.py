@@ -461,7 +461,7 @@ def contexts(train, seed):
 trial = kugiri.study("senses", systems=["untrained"])
 trial.add("contexts", contexts)
 mine = trial.run()
-show.table(mine.compare("contexts", "untrained"))
+show.added_systems(mine)  # mine.compare("contexts", "untrained") gives a data frame
 
 # %% [markdown]
 # To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.

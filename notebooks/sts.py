@@ -367,7 +367,7 @@ def overlap(train, seed):
 trial = kugiri.study("sts", systems=["untrained", "tf-idf"])
 trial.add("overlap", overlap)
 mine = trial.run()
-show.table(mine.compare("overlap", "tf-idf"))
+show.added_systems(mine)  # mine.compare("overlap", "tf-idf") gives a data frame
 
 # %% [markdown]
 # To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.

@@ -520,7 +520,7 @@ def memory(train, seed):
 trial = kugiri.study("tagged_mt", experiments="main", systems=["baseline"])
 trial.add("memory", memory)
 mine = trial.run()
-show.table(mine.compare("memory", "baseline"))
+show.added_systems(mine)  # mine.compare("memory", "baseline") gives a data frame
 
 # %% [markdown]
 # To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.

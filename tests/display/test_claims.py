@@ -49,6 +49,11 @@ def test_a_change_has_its_sign_and_its_units_rounding(unit, value, expected):
     assert measured(unit, value, signed=True) == expected
 
 
+def test_an_interval_that_just_holds_zero_shows_it():
+    assert measured("points", 0.0034, -0.0004, 0.0071, signed=True) == "+0.3 [−0.0, 0.7]"
+    assert measured("points", 0.0034, 0.0004, 0.0071, signed=True) == "+0.3 [0.0, 0.7]"
+
+
 @pytest.mark.parametrize("study", STUDIES)
 def test_every_system_experiment_and_claim_has_words_of_its_own(study):
     for column, keys in {"system": design(study).systems, "experiment": design(study).experiments}.items():
