@@ -36,6 +36,7 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     nb_render_markdown_format: myst
+    nb_merge_streams: true
     bibtex_reference_style: kugiri
     bibtex_default_style: kugiri
     bibtex_tooltips: false

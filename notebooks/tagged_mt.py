@@ -370,16 +370,8 @@ causes.accounts(results)
 causes.by_moses(results)
 
 # %% [markdown]
-# The hierarchical translator has limits and the charge too, but no model of reordering. Its controls run on the long
-# sentences, where the paper tests its own explanation, the limit on a rule's span. They do not explain a loss on any other corpus.
-
-# %%
-causes.in_hiero(results)
-
-# %%
-further.reading_of_controls(results)
-
-# %% [markdown]
+# The [checks](#The-controls-in-full) do the same for the hierarchical translator.
+#
 # ## Going further
 #
 # ### Move the phrases, and add no token
@@ -664,6 +656,16 @@ chapter.table13(results)
 
 # %%
 causes.bookkeeping(results)
+
+# %% [markdown]
+# The hierarchical translator has limits and the charge too, but no model of reordering. Its controls run on the long
+# sentences, where the paper tests its own explanation, the limit on a rule's span. They do not explain a loss on any other corpus.
+
+# %%
+causes.in_hiero(results)
+
+# %%
+further.reading_of_controls(results)
 
 # %%
 further.controls(results)

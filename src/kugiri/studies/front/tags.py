@@ -57,10 +57,10 @@ def _the_papers(it: Finding) -> str:
 
 
 def _without_limits(results: Results) -> str | None:
-    losses = [direction(row, "", "yes", "") for row in gains(results, "bookkeeping", ["tagged", "free of limits"])]
-    if losses != ["yes", ""]:
+    rows = gains(results, "bookkeeping", "tagged") + gains(results, "bookkeeping", "free of limits")
+    if len(rows) < 2 or not (rows[0]["high"] < 0 and rows[1]["low"] > rows[0]["value"] / 2):
         return None
-    return "That loss is no longer clear once tags do not use up its limits of length."
+    return "Most of that loss goes when tags are not counted as words in the translator's limits on length."
 
 
 def _in_networks(results: Results) -> str | None:

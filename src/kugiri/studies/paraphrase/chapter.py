@@ -71,7 +71,8 @@ def reading_of_shares(results: Results) -> Shown | None:
         if it in means.index and means.useful[it] < means.useful.get("front", 0)
     ]
     return say(
-        f"The most useful outputs come from {useful}, and the most restructured ones from {restructured}."
+        f"By the judges, {useful} most often gives a useful output, and "
+        + ("a restructured one too." if restructured == useful else f"{restructured} a restructured one.")
         + f" In useful outputs, {listed(behind)} fall short of {_name('front')}, which needs no model." * bool(behind)
     )
 

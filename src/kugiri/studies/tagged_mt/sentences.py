@@ -52,7 +52,7 @@ def trees(results: Results) -> Shown | None:
     panels: dict[str, Any] = {}
     for english, rows in sentences.items():
         drawn = {named("tagged_mt", "system", name): _tree(steps) for name, steps in rows.groupby("system", sort=False)}
-        panels[shorten(english, 42, placeholder=" …")] = explorer("translated with", drawn)
+        panels[shorten(english, 45, placeholder=" …")] = explorer("translated with", drawn)
     return explorer(
         "The Japanese for", panels, tables=["example", "paper_sentences"][: len(panels)], experiments=["main"]
     )
