@@ -205,13 +205,14 @@ def tokens_of(sentence, model=np_mssg):
 text = [tokens_of(article) for article in news]
 gaussians = fit(text)
 
+# %% tags=["live"]
 flood, fire = "The bank gave way in the flood", "The fire closed a road in the south"
 for before in map(tokens_of, [flood, fire]):
     after = relabel(before, gaussians)
     print("NP-MSSG:   ", *(f"{word}#{sense}" for word, sense in before))
     print("re-learned:", *(f"{word}#{sense}" for word, sense in after))
-    pairs = zip(before, after, strict=True)
-    print("changed:   ", [new[0] for old, new in pairs if old != new], "\n")
+    both = zip(before, after, strict=True)
+    print("changed:   ", [new[0] for old, new in both if old != new], "\n")
 
 # %% [markdown]
 # That is the whole method. Most tokens keep their sense. Where one changes, its neighbours' contexts move, and they may

@@ -18,6 +18,7 @@ METRICS = names_of("", "metric")
 SHARES = ("restructured", "useful", "answered", "reordered", "meaning", "fluent", "coverage", "accuracy")
 ON_A_SCALE_OF_100 = ("bleu", "chrf", "self_bleu", "ibleu")
 MIDDLE_ITERATIONS = [f"relearned-{number}" for number in range(2, 7)]  # the paper's own table and figure have them
+METRICS_IN_A_TABLE = 3  # with their intervals, more would not fit a page
 Panel = tuple[str, str, str]  # a data set, a metric and a title
 
 
@@ -67,8 +68,7 @@ def score_plot(results: Results, experiment: str = "main", panels: Sequence[Pane
     for panel, (dataset, metric, title) in zip(axes[0], panels, strict=True):
         own = rows[(rows.dataset == dataset) & (rows.metric == metric)].set_index("system").reindex(systems)
         dots(panel, own, [named(results.study, "system", name) for name in systems], list(map(colour, systems)))
-        if has_titles:
-            panel.set_title(fill(title, 36 // len(panels)), fontsize="medium")
+        panel.set_title(fill(title, 36 // len(panels)) * has_titles, fontsize="medium")
         panel.set_xlabel(METRICS.get(metric, metric))
         if metric in SHARES:
             panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -139,8 +139,13 @@ def added_systems(results: Results, rows: pd.DataFrame) -> Shown | None:
     for experiment in results.provenance:
         for system in results.added(experiment):
             if len(own := headline_rows(rows[(rows.experiment == experiment) & (rows.system == system)])):
-                label = f"{system}, in {named(results.study, 'experiment', experiment)}"
-                panels[label] = by_metric(own, ["dataset", "baseline"], "With paired 95% intervals", results.study)
+                label, metrics = f"{system}, in {named(results.study, 'experiment', experiment)}", own.metric.unique()
+                for first in range(0, len(metrics), METRICS_IN_A_TABLE):
+                    some = metrics[first : first + METRICS_IN_A_TABLE]
+                    which = f": {', '.join(METRICS.get(it, it) for it in some)}" * (len(some) < len(metrics))
+                    panels[label + which] = by_metric(
+                        own[own.metric.isin(some)], ["dataset", "baseline"], "With paired 95% intervals", results.study
+                    )
     return explorer("The gain of", panels)
 
 
