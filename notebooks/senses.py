@@ -205,18 +205,15 @@ def tokens_of(sentence, model=np_mssg):
 text = [tokens_of(article) for article in news]
 gaussians = fit(text)
 
-# %% tags=["live"]
 flood, fire = "The bank gave way in the flood", "The fire closed a road in the south"
 for before in map(tokens_of, [flood, fire]):
     after = relabel(before, gaussians)
     print("NP-MSSG:   ", *(f"{word}#{sense}" for word, sense in before))
     print("re-learned:", *(f"{word}#{sense}" for word, sense in after))
-    both = zip(before, after, strict=True)
-    print("changed:   ", [new[0] for old, new in both if old != new], "\n")
 
 # %% [markdown]
-# That is the whole method. Most tokens keep their sense. Where one changes, its neighbours' contexts move, and they may
-# follow at the next iteration. The folded cell checks that the library makes the same choices, wherever two senses do not nearly tie.
+# That is the whole method. Most tokens keep their sense, but watch *in* in the second sentence. Where one changes, its
+# neighbours' contexts move, and they may follow at the next iteration. The folded cell checks that the library makes the same choices, wherever two senses do not nearly tie.
 
 # %% tags=["live", "hide-input"]
 for sentence in [flood, fire, *news[:20]]:
