@@ -399,7 +399,8 @@ further.reading_of_reordering(results)
 # ### Does it still matter?
 #
 # Translators are neural now. A further experiment trains a small Transformer ([Vaswani et al., 2017](#References "vaswani2017attention")) on the simple
-# sentences, with the Japanese plain, tagged, and in English order, and sets it beside the hierarchical translator.
+# sentences, with the Japanese plain, tagged, and in English order, and sets it beside the hierarchical translator. It is a
+# yardstick that a laptop can train, and says little of today's large models.
 
 # %%
 networks.learning(results)

@@ -50,7 +50,14 @@ def reading(results: Results) -> Shown | None:
             f"{what} {direction(row, 'help it', 'harm it', 'make no clear difference to it')} ({change(row, 'BLEU')})."
             for row in gains(results, "neural", system, "neural-plain")
         ]
-    return say(f"**{lines[0]}** {' '.join(lines[1:])}") if lines else absent(results, "neural")
+    return say(f"**{lines[0]}** {_cost(results)}{' '.join(lines[1:])}") if lines else absent(results, "neural")
+
+
+def _cost(results: Results) -> str:
+    minutes = results.rows("learning").groupby("system").cpu_minutes.max()
+    if not {"neural-plain", "baseline"} <= set(minutes.index):
+        return ""
+    return f"It trains for {minutes['neural-plain']:.0f} CPU minutes, against {minutes['baseline']:.0f}. "
 
 
 def scores(results: Results) -> Shown | None:
