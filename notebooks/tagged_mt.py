@@ -370,7 +370,7 @@ causes.accounts(results)
 causes.by_moses(results)
 
 # %% [markdown]
-# The [checks](#The-controls-in-full) do the same for the hierarchical translator.
+# The [checks](#The-controls-in-full) have such controls for the hierarchical translator too.
 #
 # ## Going further
 #

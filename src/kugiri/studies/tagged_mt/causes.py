@@ -57,8 +57,8 @@ def accounts(results: Results, experiment: str = "bookkeeping") -> Shown | None:
     whole, regained, rest = tagged[0], back[0], left[0]
     lines = [
         f"On {said(results.study, 'dataset', whole['dataset'])}, the control that did best in tuning is "
-        f"{said(results.study, 'system', freed)}. It leaves {in_unit('BLEU', rest['value'], signed=True)} of the tags' "
-        f"{in_unit('BLEU', whole['value'], signed=True)}, which is "
+        f"{said(results.study, 'system', freed)}. It takes the tags' effect from "
+        f"{in_unit('BLEU', whole['value'], signed=True)} to {in_unit('BLEU', rest['value'], signed=True)}, which is "
         f"{direction(rest, 'a gain', 'still a loss', 'not clearly a gain or a loss')}."
     ]
     if whole["high"] < 0 and regained["low"] > 0:

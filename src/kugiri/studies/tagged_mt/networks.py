@@ -41,7 +41,7 @@ def learning(results: Results, rows: pd.DataFrame) -> Chart:
 
 def reading(results: Results) -> Shown | None:
     lines = [
-        f"The network {direction(row, 'beats', 'falls short of', 'is level with')} the hierarchical translator "
+        f"Without tags, the network {direction(row, 'beats', 'falls short of', 'is level with')} the hierarchical translator "
         f"({change(row, 'BLEU')} BLEU)."
         for row in gains(results, "neural", "neural-plain")
     ]
