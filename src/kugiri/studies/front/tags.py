@@ -60,7 +60,9 @@ def _without_limits(results: Results) -> str | None:
     rows = gains(results, "bookkeeping", "tagged") + gains(results, "bookkeeping", "free of limits")
     if len(rows) < 2 or not (rows[0]["high"] < 0 and rows[1]["low"] > rows[0]["value"] / 2):
         return None
-    return "Most of that loss goes when tags are not counted as words in the translator's limits on length."
+    return (
+        f"Most of the {in_unit('BLEU', rows[0]['value'])} goes when tags do not count as words in its limits on length."
+    )
 
 
 def _in_networks(results: Results) -> str | None:

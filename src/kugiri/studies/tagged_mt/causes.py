@@ -63,7 +63,8 @@ def accounts(results: Results, experiment: str = "bookkeeping") -> Shown | None:
     ]
     if whole["high"] < 0 and regained["low"] > 0:
         part = regained["value"] / -whole["value"]
-        lines.append(f"**So bookkeeping accounts for {'all' if part >= 1 else f'about {part:.0%}'} of the loss.**")
+        share = "all" if part >= 1 else f"{'most' if part > 0.5 else 'part'} (roughly {part:.0%})"
+        lines.append(f"**So bookkeeping accounts for {share} of the loss.**")
     lines += [
         f"But the controls do not add up: taking all three costs away leaves {change(row, 'BLEU')}."
         for row in gains(results, experiment, ALL_THREE)

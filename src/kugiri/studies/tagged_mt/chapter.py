@@ -81,8 +81,9 @@ def summary(results: Results) -> Shown:
         outcomes = {direction(row, "help it too", "harm it", f"{UNCLEAR} to it") for row in rows}
         figures = " to ".join(in_unit("BLEU", value, signed=True) for value in sorted(row["value"] for row in rows))
         freed = "".join(
-            f" Once they use up none of its limits of length, they {direction(row, 'help', 'still harm', UNCLEAR)}."
+            f" At its default limit on jumps, tags that use up none of its limits {outcome}."
             for row in gains(results, "bookkeeping", "free of limits")
+            for outcome in [direction(row, "help", "still harm it", UNCLEAR)]
         )
         lines.append(
             f"It also found that they help a phrase-based translator, by {paper_effect('T6', 'tatoeba-simple'):.2f}. "
@@ -239,4 +240,8 @@ def memory(results: Results) -> Shown | None:
     if not peaks:
         return None
     name = max(peaks, key=peaks.__getitem__)
-    return say(f"Memory peaked at {peaks[name] / 1000:.1f} GB, in {said(results.study, 'experiment', name)}.")
+    others = listed([said(results.study, "experiment", it) for it in results.provenance if it not in peaks])
+    return say(
+        f"Memory peaked at {peaks[name] / 1000:.2f} GB, in {said(results.study, 'experiment', name)}."
+        + f" It was not measured for {others}." * bool(others)
+    )

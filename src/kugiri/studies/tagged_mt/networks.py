@@ -40,28 +40,35 @@ def learning(results: Results, rows: pd.DataFrame) -> Chart:
 
 
 def reading(results: Results) -> Shown | None:
-    lines = [
-        f"Without tags, the network {direction(row, 'beats', 'falls short of', 'is level with')} the hierarchical translator "
-        f"({change(row, 'BLEU')} BLEU)."
-        for row in gains(results, "neural", "neural-plain")
+    standings = [
+        f"{direction(row, 'ahead', 'behind', 'level')} by {named('', 'metric', metric)} ({change(row, 'BLEU')})"
+        for metric in ("bleu", "chrf")
+        for row in gains(results, "neural", "neural-plain", metric=metric)
     ]
-    for system, what in (("neural-tagged", "The paper's tags"), ("neural-preordered", "Phrases in English order")):
-        lines += [
-            f"{what} {direction(row, 'help it', 'harm it', 'make no clear difference to it')} ({change(row, 'BLEU')})."
-            for row in gains(results, "neural", system, "neural-plain")
-        ]
-    return say(f"**{lines[0]}** {_cost(results)}{' '.join(lines[1:])}") if lines else absent(results, "neural")
+    against = (
+        f"Against the hierarchical translator, with no tags in either, the network is {listed(standings)}, which "
+        f"matches characters. {_cost(results)}"
+    )
+    effects = [
+        f"{what} {direction(row, 'help', 'harm', 'make no clear difference to')} the network "
+        f"({change(row, 'BLEU')} BLEU)."
+        for system, what in (("neural-tagged", "The paper's tags"), ("neural-preordered", "Phrases in English order"))
+        for row in gains(results, "neural", system, "neural-plain")
+    ]
+    found = " ".join([f"**{effects[0]}**", *effects[1:]]) if effects else None
+    return say(found, against if standings else None) if effects or standings else absent(results, "neural")
 
 
 def _cost(results: Results) -> str:
     minutes = results.rows("learning").groupby("system").cpu_minutes.max()
     if not {"neural-plain", "baseline"} <= set(minutes.index):
         return ""
-    return f"It trains for {minutes['neural-plain']:.0f} CPU minutes, against {minutes['baseline']:.0f}. "
+    return f"It trains for {minutes['neural-plain']:.0f} CPU minutes, against {minutes['baseline']:.0f}."
 
 
 def scores(results: Results) -> Shown | None:
-    return comparison(results, "neural", ["neural-tagged", "neural-preordered"], "neural-plain", "The networks")
+    others = [name for name in (*NEURAL, *MAIN) if name != "neural-plain"]
+    return comparison(results, "neural", others, "neural-plain", "The other networks and the hierarchical translators")
 
 
 @drawn_from("learning", system=list(NEURAL))
