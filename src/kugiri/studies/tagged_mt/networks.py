@@ -40,6 +40,8 @@ def learning(results: Results, rows: pd.DataFrame) -> Chart:
 
 
 def reading(results: Results) -> Shown | None:
+    if "learning" not in results:
+        return absent(results, "neural")
     standings = [
         f"{direction(row, 'ahead', 'behind', 'level')} by {named('', 'metric', metric)} ({change(row, 'BLEU')})"
         for metric in ("bleu", "chrf")
@@ -56,7 +58,7 @@ def reading(results: Results) -> Shown | None:
         for row in gains(results, "neural", system, "neural-plain")
     ]
     found = " ".join([f"**{effects[0]}**", *effects[1:]]) if effects else None
-    return say(found, against if standings else None) if effects or standings else absent(results, "neural")
+    return say(found, against if standings else None) if effects or standings else None
 
 
 def _cost(results: Results) -> str:
