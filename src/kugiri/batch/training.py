@@ -71,15 +71,18 @@ def _usable_pairs(name: Path, encoding: str, tokenized: bool) -> Pairs:
     from kugiri.translation.sentences import BadSentence, english_words, japanese_words
     from kugiri.translation.settings import MAX_WORDS
 
-    usable = []
-    for (japanese, english), line in zip(read_parallel(name, encoding), lines_of_pairs(name, encoding), strict=False):
+    usable, faults = [], {}
+    for number, (japanese, english) in enumerate(read_parallel(name, encoding)):
         try:
             if max(len(japanese), len(english)) > MAX_WORDS:
                 english_words([english], tokenized, "English")
                 japanese_words([japanese], tokenized, "Japanese")
             usable.append((japanese, english))
         except BadSentence as error:
-            log.warning(f"Left out {name}, line {line}: the {error.what} {error.fault}")
+            faults[number] = f"the {error.what} {error.fault}"
+    lines = lines_of_pairs(name, encoding) if faults else []  # it reads the file again
+    for number, fault in faults.items():
+        log.warning(f"Left out {name}, line {lines[number]}: {fault}")
     return usable
 
 

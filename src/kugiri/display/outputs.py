@@ -144,6 +144,11 @@ def in_unit(unit: str, value: float, *, signed: bool = False) -> str:
     return "+" * bool(signed and round(factor * value, digits) > 0) + text
 
 
+def changes_from_to(unit: str, values: Iterable[float]) -> str:
+    """As in "−2.17 to −0.33"."""
+    return " to ".join(in_unit(unit, value, signed=True) for value in sorted(values))
+
+
 def measured(unit: str, value: float, low: float = math.nan, high: float = math.nan, *, signed: bool = False) -> str:
     """As in "+0.028 [−0.006, 0.063]" or "61% [56, 66]"."""
     factor, digits = UNITS[unit]

@@ -1,7 +1,7 @@
 """The 2012 paper on phrase tags, on the front page."""
 
 from kugiri.display.claims import Finding
-from kugiri.display.outputs import direction, in_unit, marked, said, say
+from kugiri.display.outputs import changes_from_to, direction, in_unit, marked, said, say
 from kugiri.evaluation import Results
 from kugiri.studies.front.story import OUTCOMES, Story, Tool, outcomes, paragraph, picture
 from kugiri.studies.tagged_mt.chapter import by_corpus, gains
@@ -48,8 +48,8 @@ def _in_hiero(harms: list[Finding]) -> str | None:
 def _in_phrases(helps: list[Finding]) -> str | None:
     if not helps:
         return None
-    figures = [in_unit("BLEU", value, signed=True) for value in sorted(it.value for it in helps)]
-    return f"They change the phrase-based one's BLEU by {' to '.join(figures)}{_the_papers(helps[0])}."
+    figures = changes_from_to("BLEU", (it.value for it in helps))
+    return f"They change the phrase-based one's BLEU by {figures}{_the_papers(helps[0])}."
 
 
 def _the_papers(it: Finding) -> str:

@@ -14,6 +14,7 @@ from kugiri.display.names import named, names_of, readable
 from kugiri.display.outputs import (
     Shown,
     change,
+    changes_from_to,
     direction,
     drawn_from,
     escape,
@@ -79,7 +80,7 @@ def summary(results: Results) -> Shown:
         )
     if rows := gains(results, "phrase_based", "tagged"):
         outcomes = {direction(row, "help it too", "harm it", f"{UNCLEAR} to it") for row in rows}
-        figures = " to ".join(in_unit("BLEU", value, signed=True) for value in sorted(row["value"] for row in rows))
+        figures = changes_from_to("BLEU", (row["value"] for row in rows))
         freed = "".join(
             f" At its default limit on jumps, tags that use up none of its limits {outcome}."
             for row in gains(results, "bookkeeping", "free of limits")
