@@ -522,7 +522,7 @@ chapter.judges_in_use(results)
 # any system with them. The *good* and the *stilted* pairs are model-written and model-labelled. The others are made from
 # development captions. A *padded* one is turned as the barn was. A *shuffled* one has its noun phrases exchanged in
 # place: mostly nonsense, though a swap around "and" or "next to" is harmless. In a *swapped* one, subject and object
-# have changed places. The *simpler* judges are another pair, for comparison: the loss per token, and one small NLI
+# have changed places. The *simpler* judges are the pair that we tried first: the loss per token, and one small NLI
 # model. *New link* is the test for a new voice, verb or preposition.
 
 # %%
