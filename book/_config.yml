@@ -20,7 +20,7 @@ sphinx:
     # Jupyter Book's own list has sphinx_thebe, whose script is in each page twice and raises an error.
     extensions:
       - jupyter_book
-      - kugiri.batch.extension
+      - kugiri.book.extension
       - myst_nb
       - sphinx-mathjax-offline
       - sphinx_book_theme

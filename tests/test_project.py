@@ -13,7 +13,7 @@ import papermill
 import pytest
 
 from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
-from kugiri.batch.notebooks import generated
+from kugiri.book.scripts import generated
 from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
 # A package may import those on an earlier line, and none beside it.
@@ -27,6 +27,7 @@ LAYERS = [
     {"studies"},
     {"__init__"},
     {"batch"},
+    {"book"},
     {"cli"},
     {"__main__"},
 ]
@@ -88,7 +89,7 @@ def test_papermill_describes_every_setting(name):
 @pytest.mark.parametrize("name", STUDIES + BENCHMARKS)
 def test_a_notebooks_defaults_and_references_are_current_and_it_reads_in_jupyterlab(name):
     script = (NOTEBOOKS / f"{name}.py").read_text(encoding="utf-8")
-    assert script == generated(name, script), "Run: python -m kugiri.batch.notebooks"
+    assert script == generated(name, script), "Run: python -m kugiri.book.scripts"
     assert not re.search(r"\{(cite|doc|ref)\b|^# \(.*\)=$", script, re.MULTILINE)
     for target in re.findall(r"\]\(([\w./-]+)\)", script):
         assert (NOTEBOOKS / target).is_file(), target

@@ -16,9 +16,9 @@ import yaml
 
 from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
 from kugiri.batch.execute import execute
-from kugiri.batch.pages import Chapter
-from kugiri.batch.render import render
-from kugiri.batch.run import build_book
+from kugiri.batch.run import Chapter
+from kugiri.book.build import build_book
+from kugiri.book.render import render
 from kugiri.display import charts
 from kugiri.display.names import WORDINGS, names_of
 from kugiri.studies.registry import BENCHMARKS, STUDIES, design

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from kugiri._core.sources import PUBLISHED, ROOT
-from kugiri.batch import overview, readme
+from kugiri.book import overview, readme
 from kugiri.evaluation import Results
 from kugiri.studies.front import STORIES, tags
 
@@ -16,7 +16,7 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 def test_the_readme_and_its_picture_are_those_of_the_published_records():
     book = readme.load()
     assert readme.COMPUTED.subn("", README)[1] == 2
-    assert readme.updated(README, book) == README, "Run: python -m kugiri.batch.readme"
+    assert readme.updated(README, book) == README, "Run: python -m kugiri.book.readme"
     assert readme.picture(book) == (PUBLISHED / readme.PICTURE).read_text(encoding="utf-8")
 
 

@@ -12,8 +12,9 @@ import pytest
 
 import kugiri
 from kugiri._core.sources import NOTEBOOKS, ROOT
-from kugiri.batch.publish import publish
-from kugiri.batch.run import build_book, run
+from kugiri.book.build import build_book
+from kugiri.book.build import run_and_render as run
+from kugiri.book.publish import publish
 from kugiri.errors import KugiriError
 from kugiri.evaluation.records import COLUMNS, Records
 from kugiri.studies.registry import STUDIES, design
@@ -50,7 +51,7 @@ def sample(tmp_path_factory, site):
 
 
 def test_an_installed_wheel_has_every_file_and_renders_the_sample_book(site, sample):
-    for folder, installed in {"src/kugiri": "", "notebooks": "notebooks", "book": "book"}.items():
+    for folder, installed in {"src/kugiri": "", "notebooks": "sources/notebooks", "book": "sources/book"}.items():
         for path in (ROOT / folder).rglob("*.*"):
             if not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts):
                 assert (site / "kugiri" / installed / path.relative_to(ROOT / folder)).exists()

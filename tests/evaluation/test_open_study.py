@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import kugiri
-from kugiri.batch.publish import publish
+from kugiri.book.publish import publish
 from kugiri.data.sentence_pairs import read_lee
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Results, provenance

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-IN_CHECKOUT = not (_PACKAGE / "book").is_dir()
-ROOT = _PACKAGE.parents[1] if IN_CHECKOUT else _PACKAGE
+IN_CHECKOUT = not (_PACKAGE / "sources").is_dir()
+ROOT = _PACKAGE.parents[1] if IN_CHECKOUT else _PACKAGE / "sources"
 NOTEBOOKS = ROOT / "notebooks"
 BOOK = ROOT / "book"
 PUBLISHED = BOOK / "published"

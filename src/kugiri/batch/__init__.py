@@ -1,1 +1,1 @@
-"""Running notebooks in batch, and rendering them as a book."""
+"""Executing the notebooks with papermill, and sweeps."""

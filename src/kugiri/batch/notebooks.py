@@ -1,32 +1,21 @@
-"""The notebooks as text: their parameters, their references, and the two forms that the book gives them.
-
-After editing a notebook's script, a default or a reference, run `python -m kugiri.batch.notebooks` in a clone.
-"""
+"""The notebooks as text: their parameters, and copies for editing."""
 
 import ast
 import re
-import subprocess
-import sys
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from pybtex.database import parse_file
 
 from kugiri._core.files import explained
-from kugiri._core.sources import BOOK, NOTEBOOKS
-from kugiri.batch.references import surnames, unlatexed
+from kugiri._core.sources import NOTEBOOKS
 from kugiri.errors import KugiriError
-from kugiri.evaluation.settings import parsed_cell
-from kugiri.studies.registry import BENCHMARKS, STUDIES, design
+from kugiri.evaluation.notebook import parsed_cell
 
 PARAMETER = re.compile(r"^(\w+) = ([^#\n]*?)(  # .*?)?( \(default .*\))?$", re.MULTILINE)
 CITATION = re.compile(r'\[([^\]]+)\]\(#References "(\w+)"\)')
-REFERENCES = '# %% [markdown] tags=["remove-cell"]\n# ## References\n#\n'
-LONGEST_DEFAULT = 50  # characters: a longer list is all that the comment names
 
 
 def read(path: Path) -> NotebookNode:
@@ -95,37 +84,3 @@ def copy_notebooks(folder: Path) -> list[Path]:
         for source, copy in copies.items():
             copy.write_text(outside_a_clone(source.read_text(encoding="utf-8")), encoding="utf-8")
     return list(copies.values())
-
-
-def generated(name: str, script: str) -> str:
-    """A notebook's script with each parameter's default in its comment, and with the works that it cites at its end."""
-    profiles = {profile: dict(design(name).configure({"profile": profile})) for profile in ("sample", "quick", "paper")}
-
-    def with_default(line: re.Match[str]) -> str:
-        by_value = defaultdict(list)
-        for profile, settings in profiles.items():
-            text = repr(settings[line[1]])
-            by_value["all" if len(text) > LONGEST_DEFAULT else text].append(profile)
-        usual, *others = by_value if line[1] != "profile" else ["'sample'"]
-        departures = "".join(f"; {' and '.join(by_value[text])} {text}" for text in others)
-        return f"{line[1]} = {line[2]}{line[3] or '  #'} (default {usual}{departures})"
-
-    head, cell, body = re.split(r'(?s)(?<=tags=\["parameters", "hide-input"\]\n)(.*?)(?=\n# %%)', script, maxsplit=1)
-    body = body.partition("\n" + REFERENCES)[0]
-    works = sorted(map(_reference, {key for _, key in CITATION.findall(head + body)}))
-    return head + PARAMETER.sub(with_default, cell) + body + (f"\n{REFERENCES}{''.join(works)}" if works else "")
-
-
-def _reference(key: str) -> str:
-    (entry,) = (bib.entries[key] for bib in map(parse_file, sorted(BOOK.glob("bib/*.bib"))) if key in bib.entries)
-    fields, names = entry.fields, surnames(entry)
-    venue = fields.get("booktitle") or fields.get("journal") or fields.get("howpublished", "")
-    text = f"{', '.join(names[:4])}{' et al.' * (len(names) > 4)} ({fields['year']}). {fields['title']}. *{venue}*."
-    return "# - " + unlatexed(text).replace(" **.", "") + "\n"
-
-
-if __name__ == "__main__":
-    for study in STUDIES + BENCHMARKS:
-        path = NOTEBOOKS / f"{study}.py"
-        path.write_text(generated(study, path.read_text(encoding="utf-8")), encoding="utf-8")
-        subprocess.run([sys.executable, "-m", "jupytext", "--quiet", "--update", "--to", "ipynb", path], check=True)

@@ -1,26 +1,30 @@
-"""`kugiri run` and `kugiri book`: execute the notebooks, then render them."""
+"""Executing the studies' notebooks into one folder."""
 
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kugiri._core.ownership import may_replace
 from kugiri._core.sources import NOTEBOOKS
 from kugiri._core.validation import check_names
 from kugiri.batch import notebooks
 from kugiri.batch.execute import execute, was_executed
-from kugiri.batch.pages import Chapter
-from kugiri.batch.render import check_target, render
 from kugiri.errors import KugiriError
 from kugiri.evaluation.agreement import MACHINE
-from kugiri.evaluation.records import PROVENANCE
-from kugiri.studies.registry import BENCHMARKS, STUDIES, design
+from kugiri.studies.registry import STUDIES, design
 
 
-def run(names: Sequence[str], parameters: Mapping[str, Any], out: Path, copies: Path | None = None) -> Path:
-    """Leave OUT/STUDY/ and OUT/STUDY.ipynb for each study, and the book of all that OUT holds in OUT/html.
+class Chapter(NamedTuple):
+    executed: Path  # its notebook
+    records: Path  # the folder that it was drawn from
+    parameters: Mapping[str, Any]  # those that it was given
+
+
+def run(
+    names: Sequence[str], parameters: Mapping[str, Any], out: Path, copies: Path | None = None
+) -> dict[str, Chapter]:
+    """Leave OUT/STUDY/ and OUT/STUDY.ipynb for each study.
 
     Each study takes the parameters that it has. All are checked before any study starts.
     """
@@ -43,28 +47,7 @@ def run(names: Sequence[str], parameters: Mapping[str, Any], out: Path, copies: 
         executed = out / f"{name}.ipynb"
         may_replace(out, [] if was_executed(executed) else [executed.name], recorded=())
         chapters[name] = Chapter(executed, design(name).find(study.settings.records or out / name), given)
-    check_target(out / "html")
     for name, chapter in chapters.items():
         print(f"Running {name}", file=sys.stderr)
         execute((copies or NOTEBOOKS) / f"{name}.ipynb", chapter.executed, {**chapter.parameters, "out_dir": str(out)})
-    return _render_folder(str(out.absolute()), chapters, out / "html")
-
-
-def build_book(out: Path) -> Path:
-    """Draw every chapter from its published records, into OUT/html."""
-    check_target(out / "html")
-    return _render_folder("published", {}, out / "html")
-
-
-def _render_folder(records: str, executed: Mapping[str, Chapter], target: Path) -> Path:
-    """A chapter that was not just executed is drawn anew, since an older notebook may show other records."""
-    chapters = dict(executed)
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in STUDIES + BENCHMARKS:
-            folder = design(name).find(records)
-            if name not in chapters and folder.name == name and (folder / PROVENANCE).exists():
-                print(f"Drawing {name}", file=sys.stderr)
-                chapters[name] = Chapter(Path(scratch) / f"{name}.ipynb", folder, {"records": records})
-                execute(NOTEBOOKS / f"{name}.ipynb", chapters[name].executed, {"records": records}, quiet=True)
-        print("Rendering", file=sys.stderr)
-        return render(chapters, target)
+    return chapters

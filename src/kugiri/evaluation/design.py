@@ -27,9 +27,10 @@ from kugiri.data.catalogue import catalogue, locate
 from kugiri.data.parallel import LANGUAGES
 from kugiri.errors import KugiriError
 from kugiri.evaluation.claims import Claim
+from kugiri.evaluation.notebook import of_notebook
 from kugiri.evaluation.records import Tables
 from kugiri.evaluation.results import Results
-from kugiri.evaluation.settings import RunSettings, of_notebook, plain
+from kugiri.evaluation.settings import RunSettings, plain
 from kugiri.evaluation.task import Task
 from kugiri.evaluation.trial import Trial
 

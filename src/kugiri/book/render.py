@@ -13,9 +13,11 @@ import yaml
 from kugiri._core.files import explained
 from kugiri._core.ownership import manifest, may_replace, rewriting
 from kugiri._core.sources import BOOK, PUBLISHED
-from kugiri.batch import library, notebooks, overview, pages
-from kugiri.batch.origins import Origins
-from kugiri.batch.pages import CHECKS, Chapter
+from kugiri.batch import notebooks
+from kugiri.batch.run import Chapter
+from kugiri.book import library, overview, pages
+from kugiri.book.origins import Origins
+from kugiri.book.pages import CHECKS
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Results
 from kugiri.studies.registry import BENCHMARKS, STUDIES

@@ -5,17 +5,18 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from textwrap import wrap
-from typing import Any, NamedTuple
+from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook, new_output
 
 from kugiri.batch import notebooks
-from kugiri.batch.origins import Origins, called, folded, imported_names
+from kugiri.batch.run import Chapter
+from kugiri.book.origins import Origins, called, folded, imported_names
 from kugiri.display import charts
 from kugiri.display.chapters import on_own_data
 from kugiri.evaluation import Results
-from kugiri.evaluation.settings import parsed_cell
+from kugiri.evaluation.notebook import parsed_cell
 from kugiri.studies.registry import design
 
 HIDDEN_CELLS = {"injected-parameters", "papermill-error-cell-tag"}
@@ -24,12 +25,6 @@ PARAMETERS_NOTE = "# What the run was given. An experiment may change some: prov
 HEADING = re.compile(r"^#+ (.+)$", re.MULTILINE)
 SECTION_LINK = re.compile(r"\]\((?:(\w+)\.ipynb)?#([^\s)]+)\)")  # as JupyterLab writes one
 FIGURE = re.compile(rf'(<img class="kugiri-figure"[^>]* src=")data:{re.escape(charts.SVG)};base64,([^"]+)">')
-
-
-class Chapter(NamedTuple):
-    executed: Path  # its notebook
-    records: Path  # the folder that it was drawn from
-    parameters: Mapping[str, Any]  # those that it was given
 
 
 def _tags(cell: NotebookNode) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from kugiri.batch.origins import Origins, folded
+from kugiri.book.origins import Origins, folded
 from kugiri.data.catalogue import catalogue
 from kugiri.display.chapters import sample_inputs
 from kugiri.display.claims import Finding, claim_rows_html, claims_html, findings

@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.search.en import SearchEnglish
 from sphinxcontrib.bibtex.plugin import register_plugin
 
-from kugiri.batch.references import ByAuthor, RoundBrackets, unaccented
+from kugiri.book.references import ByAuthor, RoundBrackets, unaccented
 
 
 class SearchWithCompounds(SearchEnglish):

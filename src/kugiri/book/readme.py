@@ -1,6 +1,6 @@
 """The README's findings and its picture, which say what the front page says.
 
-`kugiri publish` writes them. After editing their wording, run `python -m kugiri.batch.readme` in a clone.
+`kugiri publish` writes them. After editing their wording, run `python -m kugiri.book.readme` in a clone.
 """
 
 import html
@@ -10,7 +10,7 @@ from textwrap import fill
 
 from kugiri._core.files import replacing
 from kugiri._core.sources import PUBLISHED, ROOT
-from kugiri.batch.overview import Book, claims_of, found, results_of
+from kugiri.book.overview import Book, claims_of, found, results_of
 from kugiri.display.claims import STRIP_HEIGHT, STRIP_WIDTH
 from kugiri.evaluation.records import PROVENANCE
 from kugiri.studies.front import STORIES

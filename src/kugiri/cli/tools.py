@@ -1,0 +1,109 @@
+"""The commands that train and use the three methods."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kugiri.cli.options import FILE, NEW_FILE, HomePath, with_settings
+
+
+@click.command()
+@click.argument("file", type=FILE, required=False)
+@click.option("--json", "as_json", is_flag=True, help="Write JSON lines, with the candidates or the reason for none.")
+@click.option("-n", type=int, help="The most candidates for a sentence in JSON. The default is 1.")
+@click.option("--order", metavar="2,0,1", help="The new order of the noun phrases, counted from 0.")
+@click.option("--min-confidence", type=float, help="From 0 to 1. A rewrite under it is held back.")
+@click.option("--model", help="A generator's name on the Hugging Face hub, its folder, or a saved Paraphraser.")
+@click.option("--encoding", default="utf-8", show_default=True)
+@click.option("--device", default="cpu", show_default=True)
+@click.option("--threads", type=int, default=1, show_default=True)
+def paraphrase(file: Path | None, as_json: bool, encoding: str, device: str, threads: int, **options: Any) -> None:
+    """Paraphrase English, a sentence to a line, from FILE or standard input.
+
+    It writes a line for each, which is empty where there is no good paraphrase. The first use downloads 1.9 GB.
+    """
+    from kugiri.cli import lines
+
+    sentences = lines.read_sentences(file, encoding)
+    answers = lines.paraphrased(sentences, machine={"device": device, "threads": threads}, **options)
+    click.echo("\n".join(lines.written(answers, as_json=as_json)))
+    answered, given = sum(bool(answer.best) for answer in answers), sum(bool(line.strip()) for line in sentences)
+    hint = " --json gives the reason for the others." * (answered < given and not as_json)
+    click.echo(f"Paraphrased {answered:,} of {given:,}.{hint}", err=True)
+
+
+@click.group()
+def train() -> None:
+    """Train a model on your own text, and save it."""
+
+
+@train.command("translator")
+@click.argument("pairs", type=HomePath(path_type=Path))
+@click.option("--out", type=NEW_FILE, metavar="MODEL", required=True)
+@click.option("--dev", type=HomePath(path_type=Path), help="Pairs to tune on. Otherwise up to 500 are held out.")
+@click.option("--tokenized", is_flag=True, help="Spaces already mark the words of both sides.")
+@click.option("--seed", default=1, show_default=True)
+@with_settings
+def train_translator(pairs: Path, dev: Path | None, out: Path, **options: Any) -> None:
+    """Learn to translate Japanese to English.
+
+    PAIRS is a table with the columns ja and en, or the stem of a .ja and a .en file.
+    """
+    from kugiri.cli import training
+
+    click.echo(training.train_translator(pairs, dev, out, **options), err=True)
+
+
+@train.command("senses")
+@click.argument("corpus", type=FILE)
+@click.option("--out", type=NEW_FILE, metavar="MODEL", required=True)
+@click.option("--seed", default=1, show_default=True)
+@with_settings
+def train_senses(corpus: Path, out: Path, **options: Any) -> None:
+    """Learn the senses of words from running text. For the paper's method, add -p method paper."""
+    from kugiri.cli import training
+
+    click.echo(training.train_senses(corpus, out, **options), err=True)
+
+
+def echo_replies(file: Path | None, encoding: str, answer: Any) -> None:
+    from kugiri.cli.filters import replies
+
+    for number, reply in enumerate(replies(file, encoding, answer), start=1):
+        click.echo(reply.text)
+        if reply.remark:
+            click.echo(f"Line {number} {reply.remark}", err=True)
+
+
+@click.command()
+@click.argument("model", type=FILE)
+@click.argument("file", type=FILE, required=False)
+@click.option("--tokenized", is_flag=True, help="Spaces already mark the Japanese words.")
+@click.option("--words", is_flag=True, help="Write the English as BLEU wants it: split, and without added capitals.")
+@with_settings
+def translate(model: Path, file: Path | None, encoding: str, settings: dict[str, Any], **options: bool) -> None:
+    """Translate Japanese, a sentence to a line, from FILE or standard input.
+
+    It writes a line for each. One that cannot be translated gives an empty line, and a message on standard error.
+    """
+    from kugiri.cli.filters import translating
+    from kugiri.translation import Translator
+
+    echo_replies(file, encoding, translating(Translator.load(model), settings, **options))
+
+
+@click.command()
+@click.argument("model", type=FILE)
+@click.argument("file", type=FILE, required=False)
+@click.option("--json", "as_json", is_flag=True, help="Write JSON lines, with each word's place and probabilities.")
+@click.option("--encoding", default="utf-8", show_default=True, help="Of the input.")
+def label(model: Path, file: Path | None, encoding: str, as_json: bool) -> None:
+    """Label the senses of words, a sentence to a line, from FILE or standard input.
+
+    It writes each line again, with the sense after every word that has several, as in bank#1.
+    """
+    from kugiri.cli.filters import labelling
+    from kugiri.senses import SenseModel
+
+    echo_replies(file, encoding, labelling(SenseModel.load(model), as_json=as_json))
