@@ -15,9 +15,10 @@
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
-profile = "sample"  # sample, quick or paper (default 'sample')
+profile = None  # sample, quick or paper; quick if you name data (default 'sample')
 seeds = None  # a list of whole numbers (default [1])
 out_dir = None  # the records go in its folder paraphrase (default 'out')
+force = None  # replace what is in that folder, and keep no copy of it (default False)
 experiments = None  # main, judges, ablations, transfer, general (default ['main', 'judges', 'ablations']; quick ['main']; paper all)
 systems = None  # copy, shuffle, front, paper, improved, unsteered, steered; the last two download models (default ['copy', 'shuffle', 'front', 'paper', 'improved']; paper all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)

@@ -16,11 +16,12 @@
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
-profile = "sample"  # sample, quick or paper (default 'sample')
+profile = None  # sample, quick or paper; quick if you name data (default 'sample')
 seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3, 4, 5])
 costly_seeds = None  # how many of the seeds the costlier experiments use (default 3)
 calibrated_seeds = None  # calibrated's own (default [101]; paper [101, 102, 103, 104, 105, 106, 107, 108, 109, 110])
 out_dir = None  # the records go in its folder senses (default 'out')
+force = None  # replace what is in that folder, and keep no copy of it (default False)
 experiments = None  # such as main, calibrated, learned, large, wsi, ablation, map (default ['main']; paper all)
 systems = None  # such as untrained, np-mssg, relearned-1, improved; only paper has distilbert (default all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)

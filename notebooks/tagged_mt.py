@@ -17,9 +17,10 @@
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
-profile = "sample"  # sample, quick or paper (default 'sample')
+profile = None  # sample, quick or paper; quick if you name data (default 'sample')
 seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3])
 out_dir = None  # the records go in its folder tagged_mt (default 'out')
+force = None  # replace what is in that folder, and keep no copy of it (default False)
 experiments = None  # main, span, tag_sets, phrase_based, controls, bookkeeping, weak_baseline, proposals, attribution, neural, moses; and through_moses, which no profile has (default ['main', 'phrase_based', 'moses']; quick ['main', 'moses']; paper all)
 systems = None  # baseline, tagged, improved; in moses, hiero and phrase-based; in neural, neural-plain, neural-tagged and neural-preordered (default all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)

@@ -1,6 +1,7 @@
 """What the manual promises about the project as a whole."""
 
 import ast
+import graphlib
 import importlib
 import re
 import subprocess
@@ -42,21 +43,42 @@ def test_the_public_names_are_those_that_the_manual_lists():
         assert sorted(importlib.import_module(module).__all__) == re.findall(r"`(\w+)`", names)
 
 
-def imported(node):
-    """The top-level parts of kugiri that a statement imports, however it is written."""
-    names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
-    if isinstance(node, ast.ImportFrom):
-        assert not node.level
-        names = [f"{node.module}.{name}" for name in names]
-    return [[*name.split("."), "__init__"][1] for name in names if name.split(".")[0] == "kugiri"]
+def module_name(path):
+    return ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = set(map(module_name, TREES))
+
+
+def imported(tree):
+    """The modules of kugiri that a file imports, however and wherever it does so."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name in MODULES)
+        if isinstance(node, ast.ImportFrom):
+            assert not node.level
+        if isinstance(node, ast.ImportFrom) and node.module in MODULES:
+            for alias in node.names:
+                inner = f"{node.module}.{alias.name}"
+                yield inner if inner in MODULES else node.module
+
+
+def part_of(module):
+    return [*module.split("."), "__init__"][1]
 
 
 def test_imports_run_one_way():
     depth = {part: number for number, layer in enumerate(LAYERS) for part in layer}
     for path, tree in TREES.items():
-        own = path.relative_to(SOURCE).parts[0].removesuffix(".py")
-        others = {part for node in ast.walk(tree) for part in imported(node)} - {own}
+        own = part_of(module_name(path))
+        others = set(map(part_of, imported(tree))) - {own}
         assert [other for other in others if depth[other] >= depth[own]] == [], path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module_name(path): set(imported(tree)) for path, tree in TREES.items()}
+    order = list(graphlib.TopologicalSorter(graph).static_order())  # a circle raises, and names its modules
+    assert order.index("kugiri.evaluation.design") < order.index("kugiri.evaluation.study")
 
 
 def test_a_class_name_has_one_meaning_and_one_module_compiles_kernels():

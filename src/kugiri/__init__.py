@@ -14,6 +14,9 @@ def study(name: str, namespace: Mapping[str, Any] | None = None, /, **parameters
 
     A notebook passes its `globals()`, among which the parameters are found.
     """
-    from kugiri.studies.registry import design  # here, so that `kugiri --help` loads no heavy library
+    from kugiri.evaluation import Study  # here, so that `kugiri --help` loads no heavy library
+    from kugiri.studies.registry import design
 
-    return design(name).open(namespace, **parameters)
+    if namespace is None:
+        return Study(design(name), parameters)
+    return Study.of_notebook(design(name), namespace, parameters)

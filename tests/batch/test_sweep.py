@@ -10,10 +10,10 @@ import pytest
 import yaml
 from distributed import Client
 
+import kugiri
 from kugiri.batch.sweep import _finished, read_cells, sweep
 from kugiri.errors import KugiriError
 from kugiri.evaluation.records import Records
-from kugiri.studies.registry import design
 
 FIXED = {"systems": ["np-mssg", "relearned-1"], "dimensions": 16, "epochs": 1}
 
@@ -42,7 +42,7 @@ def test_cells_share_steps_match_a_plain_run_and_are_not_repeated(tmp_path, monk
     assert (out / "development.png").read_bytes().startswith(b"\x89PNG")
 
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "another"))
-    plain = design("senses").open(**FIXED, variance_floor=0.5).run()
+    plain = kugiri.study("senses", **FIXED, variance_floor=0.5).run()
     assert table[table.variance_floor == 0.5].value.tolist() == plain.metrics.value.tolist()
     (out / ".kugiri-files").unlink()  # as the first release left it
     assert sweep(grid(tmp_path, variance_floor=[0.001, 0.5], min_count=[3]), out) == (2, 0)

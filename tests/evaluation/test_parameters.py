@@ -10,6 +10,7 @@ import pytest
 import kugiri
 from kugiri.display import banner
 from kugiri.errors import KugiriError
+from kugiri.evaluation import Study
 from kugiri.evaluation.design import files_at
 from kugiri.studies.registry import design
 
@@ -65,15 +66,15 @@ def test_a_bad_parameter_is_named(parameters, message):
 def test_a_missing_data_set_gives_the_command_before_any_work(tmp_path, monkeypatch):
     monkeypatch.setenv("KUGIRI_DATA", str(tmp_path))
     with pytest.raises(KugiriError, match="kugiri data fetch lm1b_heldout"):
-        SENSES.open(profile="quick", out_dir=tmp_path / "out").run()
+        kugiri.study("senses", profile="quick", out_dir=tmp_path / "out").run()
     assert not list(tmp_path.iterdir())
 
 
 def test_a_misspelt_path_or_data_set_fails_before_any_work():
     with pytest.raises(KugiriError, match=r"no file nope\.txt"):
-        SENSES.open(large_corpus="nope.txt").check()
+        kugiri.study("senses", large_corpus="nope.txt").check()
     with pytest.raises(KugiriError, match='Did you mean "lm1b_heldout"'):
-        SENSES.open(corpus="lm1b_heldut").check()
+        kugiri.study("senses", corpus="lm1b_heldut").check()
 
 
 def test_a_misspelt_name_in_the_parameters_cell_is_an_error_until_it_is_mended(caplog):
@@ -88,6 +89,10 @@ def test_a_misspelt_name_in_the_parameters_cell_is_an_error_until_it_is_mended(c
     ]
     assert kugiri.study("sts", {"In": mended, "windows": 2, "window": 2, "system": 1}).settings.window == 2
     assert [record.message.split('"')[1] for record in caplog.records] == ["base"]
+
+
+def opened(design, **parameters):
+    return Study(design, parameters)
 
 
 @pytest.fixture
@@ -113,15 +118,15 @@ def toy():
     ],
 )
 def test_a_paper_run_is_not_lost_to_a_smaller_one_or_to_other_settings(tmp_path, toy, parameters):
-    toy.open(profile="paper", out_dir=tmp_path).run()
+    opened(toy, profile="paper", out_dir=tmp_path).run()
     with pytest.raises(KugiriError, match="holds a paper run"):
-        toy.open(out_dir=tmp_path, **parameters).run()
+        opened(toy, out_dir=tmp_path, **parameters).run()
     assert toy.load(tmp_path).provenance["main"]["profile"] == "paper"
 
 
 def test_an_experiment_stays_only_while_its_own_settings_hold(tmp_path, toy, caplog):
     def run(**parameters):
-        return list(toy.open(out_dir=tmp_path, **parameters).run().provenance)
+        return list(opened(toy, out_dir=tmp_path, **parameters).run().provenance)
 
     assert run(experiments=["main", "large", "longer"]) == ["main", "large", "longer"]
     assert run(seeds=[5], systems="np-mssg") == ["large", "longer", "main"]
@@ -133,7 +138,9 @@ def test_an_experiment_stays_only_while_its_own_settings_hold(tmp_path, toy, cap
 
 def test_the_provenance_has_the_settings_that_an_experiment_really_had(toy):
     known = (
-        toy.open(experiments=["longer", "large"], large_corpus=__file__, seeds=[1, 2], costly_seeds=1).run().provenance
+        opened(toy, experiments=["longer", "large"], large_corpus=__file__, seeds=[1, 2], costly_seeds=1)
+        .run()
+        .provenance
     )
     assert [known["longer"]["settings"][name] for name in ("optimizer", "epochs", "seeds")] == ["sgd", 5, [1]]
     assert (known["large"]["settings"]["corpus"], known["large"]["own_data"]) == ("test_parameters.py", True)
@@ -177,7 +184,7 @@ def test_a_folder_never_mixes_two_data_sets(tmp_path, toy, caplog):
     def run(experiment, file, text=""):
         (tmp_path / file).write_text(text)
         parameters = {"experiments": experiment, "pairs": str(tmp_path / file), "out_dir": str(tmp_path)}
-        return toy.open(**parameters).run()
+        return opened(toy, **parameters).run()
 
     assert [list(run(*job).provenance) for job in [("longer", "a"), ("main", "a"), ("main", "b")]] == [
         ["longer"],
@@ -190,5 +197,5 @@ def test_a_folder_never_mixes_two_data_sets(tmp_path, toy, caplog):
 
 
 def test_own_data_skips_the_experiments_tied_to_a_corpus():
-    assert SENSES.open(corpus=__file__, experiments=["large", "main"]).experiments == ["main"]
-    assert SENSES.open(experiments=["large", "main"]).experiments == ["large", "main"]
+    assert kugiri.study("senses", corpus=__file__, experiments=["large", "main"]).experiments == ["main"]
+    assert kugiri.study("senses", experiments=["large", "main"]).experiments == ["large", "main"]

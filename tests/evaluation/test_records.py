@@ -36,7 +36,12 @@ def test_an_experiment_is_replaced_alone_and_others_files_stay(tmp_path):
     experiment("main", 1, old=[{"x": 1}]).updated(experiment("large", 2)).save(tmp_path)
     Records.load(tmp_path).updated(experiment("main", 3)).save(tmp_path)
     assert Records.load(tmp_path).metrics.set_index("experiment").value.to_dict() == {"large": 2, "main": 3}
-    assert sorted(path.name for path in tmp_path.glob("*.csv")) == ["claims.csv", "metrics.csv", "notes.csv"]
+    assert sorted(path.name for path in tmp_path.glob("*.csv")) == [
+        "claims.csv",
+        "metrics.csv",
+        "notes.csv",
+        "summary.csv",
+    ]
 
 
 def test_someone_elses_table_is_not_overwritten(tmp_path):

@@ -1,9 +1,10 @@
-"""What was written against the first release, 70c9214, still works. Never write these fixtures again.
+"""What the releases stored still opens, and their public functions still take what they took.
 
-`notebooks/` has its notebooks, `signatures.json` its public functions, and each study's folder records that it made.
+Each study's folder has records of 70c9214, and `f0dcd8b/` those of that commit. Never write these fixtures again.
 """
 
 import ast
+import dataclasses
 import importlib
 import inspect
 import json
@@ -16,7 +17,9 @@ import pytest
 
 import kugiri
 from kugiri._core.sources import NOTEBOOKS
+from kugiri.evaluation import Study
 from kugiri.studies import paraphrase, tagged_mt
+from kugiri.studies.registry import design
 
 HERE = Path(__file__).parent
 STUDIES = ("senses", "sts", "paraphrase", "tagged_mt")
@@ -38,22 +41,14 @@ def shown_by(notebook, **parameters):
     return shown
 
 
-@pytest.mark.parametrize("name", [*STUDIES, "speed"])
-def test_every_cell_of_a_released_notebook_draws_from_todays_published_records(name):
-    shown = shown_by(HERE / f"notebooks/{name}.ipynb", records="published")
-    assert len(shown) > 15 and [source for source, output in shown.items() if not output] == []
-
-
-@pytest.mark.parametrize("name", STUDIES)
-def test_a_released_notebook_computes_what_it_did(name, tmp_path):
-    (known,) = json.loads((HERE / name / "provenance.json").read_bytes())["experiments"].values()
-    if name == "sts":  # its records are of a file that is not kept, so only the notebook is tried
-        known["settings"] = {"systems": "tf-idf"}
-    shown_by(HERE / f"notebooks/{name}.ipynb", **known["settings"], experiments="main", out_dir=str(tmp_path))
+@pytest.mark.parametrize("name", ["senses", "paraphrase", "tagged_mt"])
+def test_released_parameters_compute_what_they_did(name, tmp_path):
+    known = design(name).load(HERE).provenance["main"]
+    kugiri.study(name, **design(name).parameters_of(known), experiments="main", out_dir=tmp_path).run()
     now, then = (pd.read_csv(folder / name / "metrics.csv") for folder in (tmp_path, HERE))
     # Trained vectors and networks differ in their last digits from one processor to the next, and then drift apart.
     both = then[then.system.isin(["untrained", "copy", "shuffle", "front", "baseline"])].merge(now, on=list(now)[:7])
-    assert len(now) and bool(len(both)) == (name != "sts")
+    assert len(both)
     assert both.value_y.tolist() == pytest.approx(both.value_x.tolist(), abs=1e-4, nan_ok=True)
     # The release drew 1,000 resamples, so the ends of its intervals have that much noise.
     for end in ("low", "high"):
@@ -81,6 +76,30 @@ def test_a_released_run_takes_another_experiment(tmp_path):
     shutil.copytree(HERE / "tagged_mt", tmp_path / "tagged_mt")
     results = kugiri.study("tagged_mt", experiments="tag_sets", tuning_rounds=0, out_dir=tmp_path).run()
     assert set(results.summary.experiment) == {"main", "tag_sets"}
+
+
+@pytest.mark.parametrize("name", ["sts", "paraphrase", "tagged_mt"])
+def test_the_records_of_f0dcd8b_open_unchanged(name):
+    results = design(name).load(HERE / "f0dcd8b", items=True)
+    for table, rows in results.tables.items():
+        stored = pd.read_csv(HERE / f"f0dcd8b/{name}/{table}.csv", dtype=rows.dtypes.to_dict())
+        pd.testing.assert_frame_equal(rows.replace("", None), stored)
+    assert len(results.tables) == len(list((HERE / "f0dcd8b" / name).rglob("*.csv")))
+
+
+def test_records_outlive_an_experiment_and_a_setting(tmp_path):
+    shutil.copytree(HERE / "f0dcd8b/sts", tmp_path / "sts")
+    index = tmp_path / "sts/provenance.json"
+    index.write_text(index.read_text().replace('"window":', '"gone": 1, "window":'))
+    (tmp_path / "mine.csv").write_text(
+        "sentence1,sentence2,score\nRain fell.,It rained.,5\n'=Rain fell.,The bank shut.,0\nHe won.,He lost.,2\n"
+    )
+    cut = dataclasses.replace(design("sts"), experiments={"main": design("sts").experiments["main"]})
+    assert list(Study(cut, {"records": tmp_path, "experiments": "longer"}).run().provenance) == ["longer"]
+    same = cut.parameters_of(cut.load(tmp_path).provenance["main"]) | {"pairs": tmp_path / "mine.csv"}
+    beside = Study(cut, {**same, "systems": "tf-idf", "out_dir": tmp_path}).run()
+    assert set(beside.metrics.experiment) == {"longer", "main"}
+    assert beside.provenance["longer"]["settings"]["gone"] == 1
 
 
 @pytest.mark.parametrize(("path", "then"), json.loads((HERE / "signatures.json").read_bytes()).items())

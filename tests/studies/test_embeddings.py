@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import kugiri
 from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch.execute import execute
 from kugiri.data import SAMPLE
@@ -26,7 +27,7 @@ TINY = {"dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "c
 
 
 def run(name, out, **parameters):
-    return design(name).open(**TINY | parameters, out_dir=out).run()
+    return kugiri.study(name, **TINY | parameters, out_dir=out).run()
 
 
 @pytest.fixture(scope="module")
@@ -84,9 +85,9 @@ def test_the_calibrated_run_gives_the_verdicts_and_main_stands_in_for_it(results
 
 
 def test_a_setting_that_calibrated_overrides_is_named(caplog):
-    design("sts").open(profile="paper", systems="np-mssg")
+    kugiri.study("sts", profile="paper", systems="np-mssg")
     assert not caplog.text
-    design("sts").open(profile="paper", systems="np-mssg", threshold=0.1)
+    kugiri.study("sts", profile="paper", systems="np-mssg", threshold=0.1)
     assert "calibrated keeps threshold = 1" in caplog.text
 
 
@@ -104,7 +105,7 @@ def test_the_search_measures_the_baseline_that_the_study_scores(results):
         ("senses", "sample", "local_sim", "local_sim"),
         ("sts", "mean", "pearson", "sentences"),
     ]:
-        scores = design(name).open(**TINY | with_one_seed).run()
+        scores = kugiri.study(name, **TINY | with_one_seed).run()
         expected = scores.find("summary", dataset=dataset, split="test", metric=metric)["value"]
         assert found[column] == pytest.approx(expected, abs=0.01)
 

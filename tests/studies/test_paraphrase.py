@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import sacrebleu
 
+import kugiri
 from kugiri import display
 from kugiri.data.captions import Input, choose_inputs, normalised, read_coco
 from kugiri.errors import KugiriError
@@ -43,7 +44,7 @@ PARTS = {
 
 
 def run(folder, **parameters):
-    return STUDY.open(**SMALL | parameters, out_dir=folder).run()
+    return kugiri.study("paraphrase", **SMALL | parameters, out_dir=folder).run()
 
 
 def drawn(records):
@@ -52,7 +53,7 @@ def drawn(records):
 
 
 def bleu_scores(inputs, outputs, references):
-    (task,) = STUDY.open().tasks()
+    (task,) = kugiri.study("paraphrase").tasks()
     given = [Input(at, *pair) for at, pair in enumerate(zip(inputs, references, strict=True))]
     items = item_set("", "test", given, [Chunked.from_marked(re.sub(r"[][]", "", text)) for text in inputs])
     numbers = task.judge(items, pd.DataFrame({"output": [output or "" for output in outputs]}))

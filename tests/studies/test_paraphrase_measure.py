@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import kugiri
 from kugiri._core import pretrained
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.captions import normalised, read_coco, read_multi30k, read_rated_pairs
@@ -242,4 +243,4 @@ def test_multi30k_gives_each_length_its_turn(real_data):
     ],
 )
 def test_a_program_that_names_its_judge_keeps_the_released_threshold(given, threshold):
-    assert STUDY.open(profile="paper", **given).settings.min_entailment == threshold
+    assert kugiri.study("paraphrase", profile="paper", **given).settings.min_entailment == threshold

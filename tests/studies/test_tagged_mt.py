@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import sacrebleu
 
+import kugiri
 from kugiri import display
 from kugiri.cache import NO_CACHE, Cache
 from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
@@ -40,7 +41,7 @@ PARTS = [
 
 
 def execute(folder, **parameters):
-    return STUDY.open(out_dir=folder, tuning_rounds=1, **parameters).run()
+    return kugiri.study("tagged_mt", out_dir=folder, tuning_rounds=1, **parameters).run()
 
 
 def corpus(**parameters):
@@ -125,7 +126,7 @@ def test_the_share_of_unmatched_tags_has_its_control(records):
 
 
 def test_a_recorded_tree_is_the_one_that_the_translation_draws(records):
-    (task,) = STUDY.open().tasks()
+    (task,) = kugiri.study("tagged_mt").tasks()
     weights = records.rows("weights", experiment="main", system="tagged", seed=1)
     translator = Translator.train(task.corpus.train, tokenized=True, tags=["NP", "VP"])
     translator.weights = dict(zip(weights.feature, weights.weight, strict=True))
@@ -262,7 +263,7 @@ def test_bad_data_names_the_cause(tmp_path, pairs, parameters, message):
 def test_ribes_sees_order_and_survives_an_empty_output():
     assert [ribes(output, "a b c d") for output in ("a b c d", "c d a b", "")] == pytest.approx([1, 2 / 6, 0])
     assert ribes("a b d e f", "a b c d e f") == pytest.approx(np.exp(1 - 6 / 5) ** 0.1)
-    (task,) = STUDY.open().tasks()
+    (task,) = kugiri.study("tagged_mt").tasks()
     items = ItemSet("", "test", ["猫", "犬"], ["a", ""])
     assert all(
         np.isfinite(s.replicates).all()

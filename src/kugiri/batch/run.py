@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import kugiri
 from kugiri._core.ownership import may_replace
 from kugiri._core.sources import NOTEBOOKS
 from kugiri._core.validation import check_names
@@ -38,8 +39,8 @@ def run(
         saved = notebooks.saved_parameters(notebooks.read((copies or NOTEBOOKS) / f"{name}.ipynb"))
         if saved.get("records") and given.keys() - MACHINE:  # a setting on the command line asks for a computation
             given = {"records": None, **given}
-        study = design(name).open(
-            **{key: value for key, value in (saved | given).items() if key in known} | {"out_dir": out}
+        study = kugiri.study(
+            name, **{key: value for key, value in (saved | given).items() if key in known} | {"out_dir": out}
         )
         if copies is None and study.stored is None:  # a copy may add systems
             check_names(study.settings.systems, study.design.systems, "system")

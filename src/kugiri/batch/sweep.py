@@ -21,6 +21,7 @@ from distributed import Client, KilledWorker, LocalCluster, as_completed
 from pydantic import BaseModel, ConfigDict, Field
 
 import kugiri
+from kugiri._core import migrations
 from kugiri._core.files import replacing
 from kugiri._core.fingerprint import fingerprint, module_digests
 from kugiri._core.ownership import manifest, may_replace, rewriting
@@ -73,7 +74,7 @@ def read_cells(path: Path) -> list[Cell]:
     code = module_digests(f"kugiri.studies.{plan.study}")
     for values in product(*axes.values()):
         parameters = {"profile": plan.profile, **same, **dict(zip(axes, values, strict=True))}
-        study = chosen.open(**parameters)
+        study = kugiri.study(plan.study, **parameters)
         check_names((settings := study.settings).systems, chosen.systems, "system")
         study.check()
         if "threads" in chosen.settings.model_fields:
@@ -94,7 +95,7 @@ def compute(name: str, parameters: Mapping[str, Any]) -> Records:
 def sweep(path: Path, out: Path, workers: int | None = None, scheduler: str | None = None) -> tuple[int, int]:
     """Returns how many cells there are, and how many were computed now. Fails at the end if any cell did."""
     cells, failures = read_cells(path), {}
-    may_replace(out, SUMMARIES, _ours(out))
+    may_replace(out, SUMMARIES, manifest(out) | migrations.sweep_files(out))
     missing = [cell for cell in cells if not _finished(out / "cells" / cell.key)]
     if missing:
         with _client(min(workers or CPU_COUNT, len(missing)), scheduler) as client:
@@ -114,17 +115,6 @@ def sweep(path: Path, out: Path, workers: int | None = None, scheduler: str | No
         causes = "\n".join(failures.values())
         raise KugiriError(f"{len(failures)} of {len(cells)} cells failed; running again does only these.\n{causes}")
     return len(cells), len(missing)
-
-
-def _ours(out: Path) -> set[str]:
-    """The first release kept no manifest. Its table is known by its last column, which names the cells beside it."""
-    try:
-        cells = pd.read_csv(out / SUMMARIES[0], usecols=["cell"], dtype=str).cell.unique()
-    except (OSError, ValueError):
-        return manifest(out)
-    return (
-        set(SUMMARIES) if len(cells) and all((out / "cells" / str(cell)).is_dir() for cell in cells) else manifest(out)
-    )
 
 
 def _finished(folder: Path) -> bool:
@@ -180,7 +170,7 @@ def _summarise(cells: list[Cell], out: Path) -> None:
         tables.append(metrics.assign(**swept, cell=cell.key)[[*swept, *metrics.columns, "cell"]])
     table = pd.concat(tables, ignore_index=True)
     chart = plot_development_scores(table, list(cells[0].swept))
-    with rewriting(out, SUMMARIES[: 2 if chart else 1], _ours(out)):
+    with rewriting(out, SUMMARIES[: 2 if chart else 1], migrations.sweep_files(out)):
         with replacing(out / SUMMARIES[0]) as draft:
             table.to_csv(draft, index=False, lineterminator="\n")
         if chart:

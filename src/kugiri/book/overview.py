@@ -35,10 +35,10 @@ def results_of(story: Story, book: Book) -> list[Results]:
 
 
 def found(story: Story, book: Book) -> str:
-    """Records that do not name their number of resamples are older than the conditions for judging a claim."""
+    """Records with 1,000 resamples are older than the conditions for judging a claim."""
     chapters = results_of(story, book)
     older = any(
-        "resamples" not in results.provenance[row["experiment"]]
+        results.provenance[row["experiment"]]["resamples"] == 1000
         for results in chapters
         for row in results.rows("claims").to_dict("records")
         if row["verdict"] != "untested"

@@ -44,7 +44,9 @@ def _departures(results: Results) -> str:
         known = results.provenance[name]
         given = design(results.study).parameters_of(known)
         own = [
-            f"{key}={value!r}" for key, value in known["settings"].items() if given[key] != value and key != "systems"
+            f"{key}={value!r}"
+            for key, value in known["settings"].items()
+            if given.get(key, value) != value and key != "systems"
         ]
         claims = ", ".join(results.claims.claim[results.claims.experiment == name].unique())
         lines += wrap(f"For {claims}, the experiment {name} sets {', '.join(own)}.", 80) if own else []

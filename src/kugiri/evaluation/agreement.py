@@ -13,7 +13,7 @@ from kugiri.evaluation.records import COLUMNS, PROVENANCE, check_ours
 from kugiri.evaluation.results import Results
 from kugiri.evaluation.settings import RunSettings
 
-MACHINE = {"out_dir", "records", "encoding", "device", "threads"}  # how a run is made, more than what it finds
+MACHINE = {"out_dir", "records", "force", "encoding", "device", "threads"}  # how a run is made, more than what it finds
 # Each experiment states its own seeds and systems, and a sheet adds a verdict without changing any other.
 MAY_DIFFER = {"seeds", "costly_seeds", "systems", "sheet", "sheet_encoding", "device", "threads"}
 
@@ -48,13 +48,16 @@ def _shrinks(then: Mapping[str, Any], settings: RunSettings) -> str:
 
 
 def _change(design: Design[Any], settings: RunSettings, experiment: str, known: Mapping[str, Any]) -> str:
+    if experiment not in design.experiments:  # it no longer exists, so it stays wherever `main` would
+        known = {**known, "settings": {}}
+        experiment = next(iter(design.experiments))
     now = design.conditions(experiment, settings)
     if known["profile"] != now["profile"]:
         return f"the profile {known['profile']}"
-    if known.get("own_files", {}) != now["own_files"] or design.skips(experiment, settings):
+    if known["own_files"] != now["own_files"] or design.skips(experiment, settings):
         return "other data"
     then = design.conditions(experiment, design.configure(design.parameters_of(known)))["settings"]
-    then |= known["settings"] if "parameters" in known else {}
+    then |= known["settings"]
     changed = [name for name, value in now["settings"].items() if then[name] != value and name not in MAY_DIFFER]
     return ", ".join(f"{name} = {then[name]!r}" for name in changed)
 
@@ -73,7 +76,7 @@ def drawn_from(design: Design[S], settings: S, given: set[str]) -> tuple[Results
     for known in results.provenance.values():
         then = {**design.portable(design.configure(design.parameters_of(known))), "profile": known["profile"]}
         for name in sorted(asked):
-            path, digest = design.own_paths(settings).get(name), known.get("own_files", {}).get(name)
+            path, digest = design.own_paths(settings).get(name), known["own_files"].get(name)
             if now[name] != then[name] or (path and digest and digest != fingerprint(files_at(path))):
                 other = "another version of that file" if now[name] == then[name] else f"{name} = {then[name]!r}"
                 raise KugiriError(

@@ -14,10 +14,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
+from kugiri._core import migrations
 from kugiri._core.files import as_path
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.sources import PUBLISHED
@@ -27,15 +28,11 @@ from kugiri.data.catalogue import catalogue, locate
 from kugiri.data.parallel import LANGUAGES
 from kugiri.errors import KugiriError
 from kugiri.evaluation.claims import Claim
-from kugiri.evaluation.notebook import of_notebook
 from kugiri.evaluation.records import Tables
 from kugiri.evaluation.results import Results
 from kugiri.evaluation.settings import RunSettings, plain
 from kugiri.evaluation.task import Task
 from kugiri.evaluation.trial import Trial
-
-if TYPE_CHECKING:
-    from kugiri.evaluation.study import Study
 
 S = TypeVar("S", bound=RunSettings)
 Add = Callable[..., None]  # `Study.add`, for one experiment
@@ -97,27 +94,14 @@ class Design(Generic[S]):
     headline: Sequence[str] = ()  # the systems whose numbers for each item are published
     check: Callable[[S], object] = lambda settings: None  # fails if a run would lack an optional part
 
-    def open(self, namespace: Mapping[str, Any] | None = None, /, **parameters: Any) -> "Study":
-        from kugiri.evaluation.study import Study
-
-        if namespace is not None:
-            found = of_notebook(namespace, self.settings.model_fields)
-            # A notebook that computes always leaves its records.
-            if found.get("out_dir") is None and found.get("records") is None:
-                found["out_dir"] = self.settings.model_fields["out_dir"].default
-            parameters = found | parameters
-        return Study(self, parameters)
-
-    def run(self, namespace: Mapping[str, Any]) -> Results:
-        return self.open(namespace).run()
-
     def configure(self, parameters: Mapping[str, Any]) -> S:
         """The profile's settings with `parameters` laid over them, checked. None leaves a choice to the profile."""
         check_names(parameters, self.settings.model_fields, "parameter")
         given = {name: plain(value) for name, value in parameters.items() if value is not None}
         check_names([profile := given.get("profile", "sample")], list(self.profiles), "profile")
         settings = validated(self.settings, {"systems": self.systems, **self.profiles[profile], **given})
-        check_names(settings.experiments, self.experiments, "experiment")
+        if settings.records is None:  # stored records may have an experiment that no longer exists
+            check_names(settings.experiments, self.experiments, "experiment")
         return settings
 
     def settings_of(self, experiment: str, settings: S) -> S:
@@ -137,7 +121,7 @@ class Design(Generic[S]):
 
     def portable(self, settings: S) -> dict[str, Any]:
         """The settings that shape a result, with no folder of this machine in them."""
-        values = settings.model_dump(mode="json", exclude={"out_dir", "records", "experiments", "profile"})
+        values = settings.model_dump(mode="json", exclude={"out_dir", "records", "experiments", "profile", "force"})
         return values | {name: path.name for name, path in self.own_paths(settings).items()}
 
     def conditions(self, experiment: str, settings: S) -> dict[str, Any]:
@@ -174,8 +158,9 @@ class Design(Generic[S]):
             self.check(own)
 
     def parameters_of(self, known: Mapping[str, Any]) -> dict[str, Any]:
-        """What gives an experiment again, from its provenance. The first release had them all in `settings`."""
-        return {"profile": known["profile"], **known.get("parameters", known["settings"])}
+        """What gives an experiment again, from its provenance."""
+        parameters = migrations.existing_settings(known["parameters"], self.settings.model_fields)
+        return {"profile": known["profile"], **parameters}
 
     def find(self, folder: str | Path) -> Path:
         """This study's folder, given that or the run's folder above it. "published" stands for the book's."""

@@ -16,6 +16,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from kugiri._core import migrations
 from kugiri._core.files import as_path, replacing
 from kugiri._core.ownership import may_replace, remove
 from kugiri._core.storage import FORMAT_VERSION, check_format
@@ -150,7 +151,7 @@ class Records:
                 raise KugiriError(
                     f"{path} is missing, damaged or edited. Copy it again, or delete {folder} and run the study anew."
                 ) from error
-        return cls(index["study"], tables, index["experiments"])
+        return cls(index["study"], migrations.records_tables(tables), index["experiments"])
 
 
 def check_ours(folder: Path, tables: Iterable[str]) -> set[str]:
@@ -195,6 +196,6 @@ def _read_index(folder: Path) -> dict[str, Any]:
         layouts = index["tables"].values()
         if {"study", "experiments"} - index.keys() or any({"text_columns", "sha256"} - set(it) for it in layouts):
             raise ValueError("an entry is missing")
-        return index
+        return migrations.records_index(index)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise KugiriError(f"{path} is damaged, or is not kugiri's. Copy it again, or use another folder.") from error

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 
 from kugiri._core.validation import check_names
 from kugiri.errors import KugiriError
-from kugiri.evaluation.records import COLUMNS, Records, joined
+from kugiri.evaluation.records import Records
 from kugiri.evaluation.trial import Trial
 
 KEY = ["experiment", "variant", "dataset", "split", "system", "metric"]
@@ -24,16 +24,12 @@ class Results(Records):
     def __repr__(self) -> str:
         return f"<Results of {self.study} ({', '.join(self.provenance)}): {', '.join(self.tables)}>"
 
-    @property
-    def means(self) -> pd.DataFrame:
-        return self.summary
-
     def settings(self, experiment: str = "main") -> dict[str, Any]:
         return self.provenance[experiment]["settings"]
 
     def added(self, experiment: str = "main") -> list[str]:
         """The systems that a reader added."""
-        systems = self.provenance.get(experiment, {}).get("systems", [])
+        systems = self.provenance[experiment]["systems"] if experiment in self.provenance else []
         return list(dict.fromkeys(system["name"] for system in systems if system["added"]))
 
     def find(self, table: str, **values: Any) -> Any:
@@ -69,16 +65,3 @@ class Results(Records):
             if len(rows := self.rows(table, experiment="main", variant="", split="test")):
                 return rows.drop(columns=["experiment", "variant", "split"])
         return pd.read_csv(folder / NUMBERS) if (folder / NUMBERS).is_file() else pd.DataFrame()
-
-    @classmethod
-    def load(cls, folder: str | Path, *, items: bool = True) -> Self:
-        """The first release had some tables under other names, and no `summary` for paraphrase."""
-        results = super().load(folder, items=items)
-        tables, old = results.tables, {"input": "sentence", "japanese": "ja", "english": "en"}
-        inputs = (tables.pop(name, pd.DataFrame()).rename(columns=old) for name in ("items/inputs", "items/references"))
-        means = [tables.pop(name, pd.DataFrame(columns=KEY)) for name in ("summary", "means")]
-        metrics = tables.get("metrics", pd.DataFrame(columns=COLUMNS["metrics"]))
-        lacking = metrics[metrics.seed.notna() & ~metrics.experiment.isin([e for t in means for e in t.experiment])]
-        means.append(lacking.groupby(KEY, sort=False).agg({"value": "mean", "low": "min", "high": "max"}).reset_index())
-        tables |= joined([*({"items/inputs": part} for part in inputs), *({"summary": part} for part in means)])
-        return results

@@ -77,7 +77,7 @@ def beside_stored(
     """Score the added systems alone, and compare them with the numbers that were stored for each test item."""
     stored = design.load(settings.records, items=True).select([name])
     numbers, known = stored.numbers(design.find(settings.records)), stored.provenance[name]
-    if numbers.empty or "test_sets" not in known:
+    if numbers.empty or not known["test_sets"]:
         raise KugiriError("These records have no numbers for each item. Set records to None, to compute them.")
     read = design.experiments[name].tasks
     tasks = list(read(Run(design.settings_of(name, settings), default_cache()))) if read else []

@@ -28,6 +28,7 @@ class RunSettings(BaseModel):
     experiments: list[str] = Field(["main"], min_length=1)
     systems: list[str] = Field([], min_length=1)
     records: str | None = None
+    force: bool = False
     encoding: Annotated[str, AfterValidator(check_encoding)] = "utf-8"
 
     @field_validator("*", mode="before")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from kugiri.errors import KugiriError
 from kugiri.evaluation import running
 from kugiri.evaluation.agreement import drawn_from, still_valid
 from kugiri.evaluation.design import Design, Run
+from kugiri.evaluation.notebook import of_notebook
 from kugiri.evaluation.results import Results
 from kugiri.evaluation.task import Task
 from kugiri.evaluation.trial import System, Trial
@@ -56,6 +57,14 @@ class Study:
             self.stored, self.settings = drawn_from(design, self.settings, self.given)
             self.experiments = [name for name in self.stored.provenance if name == "main"]
         self._ours = {*design.systems, *self._names()}
+
+    @classmethod
+    def of_notebook(cls, design: Design[Any], namespace: Mapping[str, Any], parameters: Mapping[str, Any]) -> Self:
+        found = of_notebook(namespace, design.settings.model_fields)
+        # A notebook that computes always leaves its records.
+        if found.get("out_dir") is None and found.get("records") is None:
+            found["out_dir"] = design.settings.model_fields["out_dir"].default
+        return cls(design, {**found, **parameters})
 
     def __repr__(self) -> str:
         return f"<Study {self.design.name}, {self.settings.profile} profile: {', '.join(self._names())}>"
