@@ -8,7 +8,7 @@ import pytest
 from kugiri.senses import SenseModel, induction
 from kugiri.senses.clustering import find_senses, likeness
 from kugiri.senses.contexts import Neighbours, Space
-from kugiri.senses.lanes import pad, padded
+from kugiri.senses.simd import pad, padded
 from kugiri.senses.vectors import unit
 from kugiri.senses.vocabulary import count_words
 

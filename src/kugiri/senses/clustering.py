@@ -4,7 +4,7 @@ import numpy as np
 
 from kugiri._core.kernels import kernel
 from kugiri.senses.contexts import CONCENTRATION
-from kugiri.senses.lanes import LANES, dot, load, store
+from kugiri.senses.simd import LANES, dot, load, store
 
 FIRST_CLUSTERS = 10
 TOKENS_PER_CLUSTER = 20

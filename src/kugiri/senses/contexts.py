@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri._core.kernels import inlined, kernel
-from kugiri.senses.lanes import LANES, dot, fetch_rows, load, pad, padded, splat, store
+from kugiri.senses.simd import LANES, dot, fetch_rows, load, pad, padded, splat, store
 from kugiri.senses.vectors import word_weights
 from kugiri.senses.vocabulary import Text
 

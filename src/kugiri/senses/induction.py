@@ -12,7 +12,7 @@ from kugiri._core.kernels import inlined, kernel
 from kugiri._core.progress import progress
 from kugiri.senses.clustering import TOKENS_PER_CLUSTER, find_senses, sums_of
 from kugiri.senses.contexts import Inventory, Neighbours, Space, gather, weighted_sum
-from kugiri.senses.lanes import LANES, dot, load, pad, padded, splat, store
+from kugiri.senses.simd import LANES, dot, load, pad, padded, splat, store
 from kugiri.senses.vectors import unit
 from kugiri.senses.vocabulary import Text
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kugiri._core.kernels import inlined, kernel
-from kugiri.senses.lanes import LANES, dot, fetch_rows, load, mean_of_rows, neighbours, padded, splat, store, total
+from kugiri.senses.simd import LANES, dot, fetch_rows, load, mean_of_rows, neighbours, padded, splat, store, total
 from kugiri.senses.training import Embedding
 from kugiri.senses.vocabulary import Text
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from kugiri._core.kernels import inlined, kernel
 from kugiri._core.sampling import AliasTable, draw, next_below, next_uniform
-from kugiri.senses.lanes import LANES, dot, fetch_rows, load, mean_of_rows, neighbours, prefetch, root, splat, store
+from kugiri.senses.simd import LANES, dot, fetch_rows, load, mean_of_rows, neighbours, prefetch, root, splat, store
 from kugiri.senses.vocabulary import Text
 
 ADAGRAD_DELTA = 0.1

@@ -7,10 +7,10 @@ import numpy as np
 from kugiri._core.storage import LARGEST, Saved, loading, require, save_model
 from kugiri.senses.improved import Induced, Windowed
 from kugiri.senses.labelling import Gaussians
-from kugiri.senses.lanes import padded
 from kugiri.senses.lexicon import Lexicon
 from kugiri.senses.quoting import Quotes
 from kugiri.senses.settings import SenseModelSettings
+from kugiri.senses.simd import padded
 from kugiri.senses.training import Embedding
 from kugiri.senses.vocabulary import Vocabulary
 

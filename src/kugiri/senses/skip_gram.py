@@ -8,8 +8,8 @@ import numpy as np
 
 from kugiri._core.kernels import kernel
 from kugiri._core.sampling import next_below
-from kugiri.senses.lanes import fetch_rows, neighbours
 from kugiri.senses.np_mssg import Clusters, Recipe, Scratch, Weights, adagrad_step, draw_row, sgd_step, thin
+from kugiri.senses.simd import fetch_rows, neighbours
 from kugiri.senses.vocabulary import Text
 
 

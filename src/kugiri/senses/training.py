@@ -12,9 +12,9 @@ from kugiri._core.progress import progress
 from kugiri._core.sampling import alias_table, new_state
 from kugiri.cache import Checkpoint
 from kugiri.errors import KugiriError
-from kugiri.senses.lanes import padded
 from kugiri.senses.np_mssg import ADAGRAD_DELTA, Clusters, Recipe, Scratch, Weights, train_block
 from kugiri.senses.settings import NpMssgSettings
+from kugiri.senses.simd import padded
 from kugiri.senses.skip_gram import train_word_block
 from kugiri.senses.vocabulary import Text
 

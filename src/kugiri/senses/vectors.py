@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kugiri.senses.lanes import pad
+from kugiri.senses.simd import pad
 from kugiri.senses.training import Embedding
 
 OUTPUT_SHARE = 0.5  # of a word's output vector, added to its input vector

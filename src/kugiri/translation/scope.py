@@ -9,7 +9,7 @@ from kugiri._core.kernels import Array
 from kugiri.errors import KugiriError
 from kugiri.translation.japanese.tagging import Source
 from kugiri.translation.rules.extraction import Limits
-from kugiri.translation.rules.sieve import sieve_of
+from kugiri.translation.rules.filtering import filter_for
 from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.vocabulary import Symbols
 
@@ -23,9 +23,9 @@ class Scope:
     def of(cls, sentences: Sequence[Source], settings: TranslatorSettings) -> "Scope":
         return cls(frozenset(tuple(sentence.tokens) for sentence in sentences), settings.reach)
 
-    def sieve(self, japanese: Symbols, settings: TranslatorSettings) -> Array:
+    def rule_filter(self, japanese: Symbols, settings: TranslatorSettings) -> Array:
         numbered = (np.array(japanese.encode(tokens), np.int32) for tokens in self.sentences)
-        return sieve_of(numbered, self.span, Limits.of(settings))
+        return filter_for(numbered, self.span, Limits.of(settings))
 
     def check(self, sentences: Sequence[Source], settings: TranslatorSettings) -> None:
         """Anything else would be translated with some of its rules missing."""

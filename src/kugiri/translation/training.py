@@ -162,7 +162,7 @@ def learn_decoder(
 
     done: list[Any] = list(in_order(lambda step: step(), [learn_model, number_corpus], threads))
     (model, english), corpus = done
-    grammar = learn_grammar(corpus, settings, threads, scope.sieve(japanese, settings) if scope else None)
+    grammar = learn_grammar(corpus, settings, threads, scope.rule_filter(japanese, settings) if scope else None)
     if grammar is None or not len(grammar.counts):
         raise KugiriError(
             f"No rule could be learned from {report.pairs:,} pairs{' for the sentences of only_for' * bool(scope)}. "

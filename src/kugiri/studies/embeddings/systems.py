@@ -21,9 +21,9 @@ from kugiri.evaluation import Add, Run
 from kugiri.senses import SenseModel
 from kugiri.senses.baselines import skip_gram_vectors
 from kugiri.senses.blind import Blind, Even
-from kugiri.senses.lanes import pad
 from kugiri.senses.lexicon import Lexicon
 from kugiri.senses.settings import NpMssgSettings, SenseModelSettings
+from kugiri.senses.simd import pad
 from kugiri.senses.training import train_word_vectors
 from kugiri.senses.vectors import unit
 from kugiri.senses.vocabulary import count_words

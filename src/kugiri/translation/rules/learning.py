@@ -11,13 +11,13 @@ import numpy as np
 from kugiri._core.kernels import Array
 from kugiri._core.progress import progress
 from kugiri.translation.hashing import ABSENT, Numbering, found_in
+from kugiri.translation.rules.buffers import Buffer, by_part
 from kugiri.translation.rules.extraction import Limits, cuts_of
+from kugiri.translation.rules.filtering import passed
 from kugiri.translation.rules.grammar import Grammar, tags_are_matched
 from kugiri.translation.rules.phrases import SOURCE, TARGET, Corpus, initial_phrases, lexical_sums
-from kugiri.translation.rules.piles import Pile, by_part
 from kugiri.translation.rules.reordering import learn_orientations
 from kugiri.translation.rules.scoring import GIVEN_TARGET, SCORES, Scored, score_cuts
-from kugiri.translation.rules.sieve import passed
 from kugiri.translation.rules.spelling import side_keys, slices, spelt
 from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.threads import in_order
@@ -28,12 +28,14 @@ MOST_PARTS = 256
 
 
 def learn_grammar(
-    corpus: Corpus, settings: TranslatorSettings, threads: int | None = None, sieve: Array | None = None
+    corpus: Corpus, settings: TranslatorSettings, threads: int | None = None, rule_filter: Array | None = None
 ) -> Grammar | None:
-    """With a `sieve`, only the rules that pass it, with the scores that they have among all. None if there is none."""
+    """With a filter, only the rules that pass it, with the scores that they have among all. None if there is none."""
     if not len(phrases := initial_phrases(corpus, settings.max_phrase)):
         return None
-    sources, sizes, cuts, scores, counts = _Extraction(corpus, phrases, Limits.of(settings), threads, sieve).rules()
+    sources, sizes, cuts, scores, counts = _Extraction(
+        corpus, phrases, Limits.of(settings), threads, rule_filter
+    ).rules()
     if not len(counts):
         return None
     grammar = Grammar(
@@ -51,23 +53,33 @@ def learn_grammar(
 
 class _Extraction:
     def __init__(
-        self, corpus: Corpus, phrases: Array, limits: Limits, threads: int | None, sieve: Array | None
+        self, corpus: Corpus, phrases: Array, limits: Limits, threads: int | None, rule_filter: Array | None
     ) -> None:
-        self.corpus, self.phrases, self.limits, self.threads, self.sieve = corpus, phrases, limits, threads, sieve
+        self.corpus = corpus
+        self.phrases = phrases
+        self.limits = limits
+        self.threads = threads
+        self.rule_filter = rule_filter
         self.blocks = range(0, len(self.phrases), BLOCK)
         self.parts = min(1 << len(self.blocks).bit_length(), MOST_PARTS)
         self.shares = np.empty(len(self.phrases))  # each initial phrase shares a count of one among its rules
 
     def rules(self) -> Scored:
-        piles = Pile(np.int32, 3), Pile(np.int32), Pile(np.int32, 3), Pile(np.float32, len(SCORES)), Pile(np.float64)
-        targets, numbers = Numbering(), Pile(np.int32)
+        buffers = (
+            Buffer(np.int32, 3),
+            Buffer(np.int32),
+            Buffer(np.int32, 3),
+            Buffer(np.float32, len(SCORES)),
+            Buffer(np.float64),
+        )
+        targets, numbers = Numbering(), Buffer(np.int32)
         for part, target_keys in self._scored_parts():
-            for pile, rows in zip(piles, part, strict=True):
-                pile.add(rows)
+            for buffer, rows in zip(buffers, part, strict=True):
+                buffer.add(rows)
             numbers.add(targets.add(target_keys))
-        rules, totals = Scored(*(pile.rows for pile in piles)), np.zeros(targets.size)
+        rules, totals = Scored(*(buffer.rows for buffer in buffers)), np.zeros(targets.size)
         np.add.at(totals, numbers.rows, rules.counts)
-        for target, shares in () if self.sieve is None else self._left_out(targets):
+        for target, shares in () if self.rule_filter is None else self._left_out(targets):
             np.add.at(totals, target, shares)
 
         def finish(some: slice) -> None:
@@ -97,18 +109,18 @@ class _Extraction:
         cuts, keys = self._cuts(first)
         sizes = np.bincount(cuts[:, 0] - first)
         self.shares[first : first + len(sizes)] = 1 / np.maximum(sizes, 1)
-        if self.sieve is not None:
-            kept = passed(self.sieve, keys)
+        if self.rule_filter is not None:
+            kept = passed(self.rule_filter, keys)
             cuts, keys = cuts.compress(kept, axis=0), keys[kept]
         part = (keys >> 8 & self.parts - 1).astype(np.uint8)
         return cuts.take(np.argsort(part, kind="stable"), axis=0), starts_of(np.bincount(part, minlength=self.parts))
 
     def _left_out(self, targets: Numbering) -> Iterator[tuple[Array, Array]]:
-        """The number and the share of each cut that the sieve held back, but whose target side is in the grammar."""
+        """The number and the share of each cut that the filter held back, but whose target side is in the grammar."""
 
         def count(first: int) -> tuple[Array, Array]:
             cuts, keys = self._cuts(first)
-            cuts = cuts.compress(~passed(self.sieve, keys), axis=0)  # type: ignore[arg-type]
+            cuts = cuts.compress(~passed(self.rule_filter, keys), axis=0)  # type: ignore[arg-type]
             numbers = found_in(targets.index, side_keys(self.corpus, self.phrases, cuts, TARGET))
             return numbers[numbers != ABSENT], self.shares[cuts[numbers != ABSENT, 0]]
 

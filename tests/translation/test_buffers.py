@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kugiri.translation.rules.piles import by_part
+from kugiri.translation.rules.buffers import by_part
 from kugiri.translation.vocabulary import starts_of
 
 
