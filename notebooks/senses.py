@@ -118,6 +118,7 @@ news = Path(datapath("lee_background.cor")).read_text("utf-8").splitlines()
 stages = []  # the model after NP-MSSG, and after each iteration
 SenseModel.train(
     news,
+    method="paper",
     dimensions=16,
     window=2,
     min_count=5,

@@ -110,6 +110,7 @@ news = Path(datapath("lee_background.cor")).read_text("utf-8").splitlines()
 stages = []
 SenseModel.train(
     news,
+    method="paper",
     dimensions=16,
     window=2,
     min_count=5,

@@ -1,9 +1,9 @@
-import tarfile
+import os
 
 import pytest
 from hypothesis import settings
 
-from kugiri.data.catalogue import catalogue, data_folder, locate
+from kugiri.data.catalogue import catalogue, locate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -50,11 +50,8 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def moses_dir(tmp_path_factory):
-    """Moses' programs, from an archive beside the data folder."""
-    archive, folder = data_folder().parent / "peers/moses/programs.tar.xz", tmp_path_factory.mktemp("moses")
-    if not archive.is_file():
-        pytest.skip("needs Moses' programs")
-    with tarfile.open(archive) as files:
-        files.extractall(folder, filter="data")
-    return str(folder)
+def moses_dir():
+    folder = os.environ.get("KUGIRI_MOSES")
+    if not folder:
+        pytest.skip("needs Moses' programs: set KUGIRI_MOSES to their folder")
+    return folder

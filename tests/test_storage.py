@@ -60,3 +60,17 @@ def test_a_tilde_that_names_no_home_is_part_of_the_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     storage.save_model("~draft.npz", "Thing", {}, {})
     assert load(tmp_path / "~draft.npz", "Thing") == ({}, {})
+
+
+def test_only_a_model_of_the_same_kind_or_an_empty_file_is_replaced(saved, tmp_path):
+    storage.save_model(saved, "Thing", {"new": 1}, {})
+    with pytest.raises(KugiriError, match="is not a saved Other"):
+        storage.save_model(saved, "Other", {}, {})
+    assert load(saved, "Thing")[0] == {"new": 1}
+    np.savez(tmp_path / "mine.npz", values=[1])
+    with pytest.raises(KugiriError, match="force=True"):
+        storage.save_model(tmp_path / "mine.npz", "Thing", {}, {})
+    assert np.load(tmp_path / "mine.npz")["values"] == [1]
+    (tmp_path / "empty").touch()
+    storage.save_model(tmp_path / "empty", "Thing", {}, {})
+    assert load(tmp_path / "empty", "Thing") == ({}, {})

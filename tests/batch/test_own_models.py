@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -9,9 +10,12 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from kugiri._core.words import spans
 from kugiri.cli import main
+from kugiri.cli.filters import with_senses
 from kugiri.data.corpora import gensim_file
-from kugiri.senses import SenseModel
+from kugiri.senses import Label, SenseModel
+from kugiri.translation import Translator
 
 NOUNS = {"猫": "the cat", "犬": "the dog", "トム": "Tom", "メアリー": "Mary", "鳥": "the bird"}
 VERBS = {"見 た": "saw", "助け た": "helped", "待っ た": "didn't leave"}
@@ -56,6 +60,7 @@ def test_a_line_for_a_line_whatever_is_wrong_with_one(model, tmp_path, from_file
         *("The cat saw the dog.", "", "", "The cat saw the dog. 象", "The cat didn't leave the bird.", "", ""),
         *("The dog saw the cat.", ""),
     ]
+    assert done.exit_code == 1 and "3 of 8 lines could not be answered" in done.stderr
     for remark in (
         "3 has 2,001 characters",
         "4 has unknown words, left as they are: 象",
@@ -90,6 +95,7 @@ def test_slips_are_named_and_harm_nothing(model):
     before = table.read_bytes()
     for words, message in [
         (["train", "translator", table, "--out", table], "would replace"),
+        (["train", "translator", table, "--out", table, "--force"], "would replace"),
         (["train", "translator", table, "--out", model, "-p", "spam", "3"], 'Did you mean "span"'),
         (["train", "translator", table.with_name("none"), "--out", model], "There is no file"),
         (["train", "senses", table, "--out", model, "-p", "seed", "3"], 'no parameter "seed"'),
@@ -123,10 +129,80 @@ def test_senses_are_trained_and_labelled(tmp_path):
 
 def test_a_pair_that_is_too_long_is_named_and_left_out(model, tmp_path, caplog):
     done = kugiri("train", "translator", model.with_name("pairs.csv"), "--out", tmp_path / "model", "--tokenized")
-    assert done.exit_code == 0 and "line 77: the Japanese has 201 words" in caplog.text
+    assert (
+        done.exit_code == 1 and (tmp_path / "model").is_file() and "line 77: the Japanese has 201 words" in caplog.text
+    )
 
 
 @pytest.mark.parametrize(("given", "lines"), [("猫が\r犬を\r見た。\n", 1), ("猫\r犬\r", 2), ("猫\ufffd\r\r\n犬", 2)])
 def test_lines_end_where_the_file_ends_them(model, given, lines):
     done = kugiri("translate", model, given=given.encode())
     assert len([line for line in done.stdout.split("\n")[:-1] if line]) == done.stdout.count("\n") == lines
+
+
+SMALL = ("-p", "dimensions", "4", "-p", "epochs", "1")
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    (tmp_path / "corpus.txt").write_text("Ann keeps a secret café.\n" * 10, encoding="utf-8")
+    return tmp_path / "corpus.txt"
+
+
+def test_only_the_same_commands_model_is_replaced_unless_forced(corpus, tmp_path):
+    out = tmp_path / "notes.txt"
+    out.write_text("my notes")
+    train = ("train", "senses", corpus, "--out", out, *SMALL)
+    done = kugiri(*train)
+    assert done.exit_code == 1 and "--force" in done.stderr and out.read_text() == "my notes"
+    assert kugiri(*train, "--force").exit_code == kugiri(*train).exit_code == 0
+    first = out.read_bytes()
+    assert kugiri(*train, "--seed", "2").exit_code == 1
+    corpus.write_text("Bob keeps another secret.\n" * 10)
+    assert kugiri(*train).exit_code == 1 and out.read_bytes() == first
+
+
+@pytest.mark.parametrize("asked", [(), ("--examples",), ("-p", "examples", "1")])
+def test_a_model_holds_sentences_only_if_asked(corpus, tmp_path, asked):
+    kugiri("train", "senses", corpus, "--out", tmp_path / "model", *SMALL, *asked)
+    assert (b"Ann keeps a secret" in (tmp_path / "model").read_bytes()) == bool(asked)
+
+
+def test_train_takes_the_parameter_that_its_message_names(corpus, tmp_path):
+    corpus.write_bytes(corpus.read_text(encoding="utf-8").encode("cp1252"))
+    train = ("train", "senses", corpus, "--out", tmp_path / "model", *SMALL)
+    assert "parameter `encoding`" in kugiri(*train).stderr
+    assert kugiri(*train, "-p", "encoding", "cp1252").exit_code == 0
+    assert "café" in SenseModel.load(tmp_path / "model")
+
+
+def test_an_alignment_keeps_its_lines_when_pairs_are_left_out(tmp_path, caplog):
+    pairs = [("猫 " * 201, "cats"), ("鳥 飛ぶ", "birds fly"), ("猫 寝る", "sleep cats"), ("犬 走る", "dogs run")]
+    table = write_pairs(tmp_path / "pairs.csv", pairs)
+    dev = write_pairs(tmp_path / "dev.csv", pairs[1:2])
+    (tmp_path / "links").write_text("200-0\n0-0\n0-1 1-0\n0-0 1-1\n")
+    options = ("--tokenized", "--dev", dev, "-p", "alignment", tmp_path / "links")
+    done = kugiri("train", "translator", table, "--out", tmp_path / "model", *options)
+    assert "from 2 pairs" in done.stderr and "Took 1 of 3 pairs out of training" in caplog.text
+    assert Translator.load(tmp_path / "model").translate(["猫", "犬", "鳥"]) == ["cats", "dogs", "鳥"]
+
+
+def test_output_is_utf_8_whatever_the_systems_encoding(model):
+    command = [sys.executable, "-m", "kugiri", "translate", model, "--words"]
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, input="象".encode(), capture_output=True, env=environment, check=True)
+    assert done.stdout.decode() == "象\n"
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "I#1 won't see#1 O'Brien at#1 the#1 bank's#1 well#1-known#1 door#1.",
+        "The#1 U.S. paid#1 1,000.50 at#1 7:30, 'twice#1'.",
+        "See#1 https://example.org/help?a=b or#1 tom@example.com.",
+        "ＡＢＣ#1 cafe\u0301#1  İzmir#1",
+    ],
+)
+def test_a_label_leaves_the_text_as_it_was_written(marked):
+    line = marked.replace("#1", "")
+    assert with_senses(line, [Label("", 1, [0.4, 0.6], *span) for span in spans(line)]) == marked

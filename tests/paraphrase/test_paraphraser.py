@@ -6,7 +6,7 @@ import torch
 from kugiri.data.wordnet import open_wordnet
 from kugiri.errors import KugiriError
 from kugiri.evaluation.paraphrases.changes import holds_phrases
-from kugiri.paraphrase import Chunked, Paraphraser
+from kugiri.paraphrase import Chunked, Paraphraser, find_phrases
 from kugiri.paraphrase.rewriting.thesaurus import wordnet_synonyms
 from kugiri.studies.paraphrase.corpus import stored
 
@@ -69,10 +69,11 @@ def test_names_numbers_case_and_unknown_words_survive(model):
         (marked("[A cat] sees [a cat]."), "all the same"),
         (marked(" and ".join(f"[cat{n}]" for n in range(21))), "limit is 20"),
         ("word " * 100_000, "over 500 characters"),
+        ("A b\udc83y flies a kite.", "lone surrogate, U+DC83"),
         (marked("[No dog] chases [a cat]."), 'It has "no"'),
         (marked("[A man] is [a doctor]."), "No rule fits"),
     ],
-    ids=["none", "one", "repeated", "many", "long", "negated", "copula"],
+    ids=["none", "one", "repeated", "many", "long", "surrogate", "negated", "copula"],
 )
 def test_with_nothing_good_it_returns_none_and_says_why(model, sentence, reason):
     answer = model.paraphrase(sentence)
@@ -224,3 +225,25 @@ def test_what_is_not_text_is_refused_at_every_door(model, value):
     for door in (*doors, lambda first: model.similarity(first, [KITE]), marked):
         with pytest.raises(KugiriError, match=r"must be text|list of sentences"):
             door(value)
+
+
+def test_a_lone_surrogate_is_named():
+    with pytest.raises(KugiriError, match=r"Sentence 2 .* has a lone surrogate") as raised:
+        find_phrases([KITE, "A b\udc83y flies a kite."])
+    assert str(raised.value).isascii()
+
+
+def test_a_full_width_word_is_known_and_is_copied_as_it_was_written(model):
+    wide = marked(KITE.marked.replace("kite", "ｋｉｔｅ"))
+    assert model.similarity([wide], [KITE]) == pytest.approx([1])
+    assert model.paraphrase(wide).best == model.paraphrase(KITE).best.replace("kite", "ｋｉｔｅ")
+
+
+def test_a_sentence_that_is_also_in_dev_is_not_learned_from(captions, caplog):
+    dev = [marked("[A zebra] paints [a fence].")]
+    copies = [marked("[a ZEBRA] paints [a fence]!")] * 3
+    with_copies, without = (Paraphraser.train(captions[:40] + more, dev=dev, **TINY) for more in (copies, []))
+    assert with_copies.history == without.history
+    assert "Took 3 of 43 sentences out of training" in caplog.text
+    with pytest.raises(KugiriError, match="Every training sentence is also in dev"):
+        Paraphraser.train(copies, dev=dev)

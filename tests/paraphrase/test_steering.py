@@ -1,6 +1,8 @@
 """The pretrained paraphraser, with small real models. They are downloaded once, and without them these tests skip."""
 
 import json
+import shutil
+from http.client import IncompleteRead
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,7 @@ import torch
 from click.testing import CliRunner
 
 import kugiri
-from kugiri._core.pretrained import Pretrained
+from kugiri._core.pretrained import Pretrained, load
 from kugiri.cli import main
 from kugiri.data import SAMPLE
 from kugiri.errors import KugiriError
@@ -250,8 +252,36 @@ def test_the_command_writes_a_line_for_each_line(small, tmp_path):
 
 
 def test_the_command_takes_a_saved_model(english):
-    done = command("--model", str(Path(__file__).with_name("format_1.npz")), text="He bought the car.")
-    assert done.stdout == "The car was bought by him.\n"
+    text = b"caf\xe9\nHe bought the car.\n" + b"word " * 200
+    done = command("--model", str(Path(__file__).with_name("format_1.npz")), text=text)
+    assert done.stdout == "\nThe car was bought by him.\n\n"
+    assert done.exit_code == 1 and "Line 1 is not utf-8" in done.stderr and "Line 3 is over 500" in done.stderr
+
+
+@pytest.mark.parametrize("damage", ["cut weights", "no tokenizer"])
+def test_a_damaged_folder_is_named(small, tmp_path, damage):
+    from huggingface_hub import hf_hub_download
+
+    tokenizer, _ = load_generator(small.generator, "cpu")
+    shutil.copy(hf_hub_download(SMALL, "config.json"), tmp_path)
+    weights = Path(hf_hub_download(SMALL, "model.safetensors"))
+    if damage == "cut weights":
+        tokenizer.save_pretrained(tmp_path)
+        with weights.open("rb") as file:
+            (tmp_path / weights.name).write_bytes(file.read(100_000))
+    else:
+        (tmp_path / weights.name).symlink_to(weights)
+    with pytest.raises(KugiriError, match=r"could not be loaded .* Copy the folder again"):
+        load_generator(Pretrained(str(tmp_path), damage), "cpu")
+
+
+def test_a_download_that_breaks_off_is_named(monkeypatch):
+    def break_off(*_, **__):
+        raise IncompleteRead(b"", 990)
+
+    monkeypatch.setattr("transformers.AutoModelForCausalLM.from_pretrained", break_off)
+    with pytest.raises(KugiriError, match=r"990 more expected.*network and run again"):
+        load("AutoModelForCausalLM", Pretrained("some/model", "main"), "cpu")
 
 
 @pytest.mark.parametrize(

@@ -23,11 +23,12 @@ def two_topics():
 
 @pytest.fixture(scope="session")
 def small():
-    return {"dimensions": 20, "subsample": 0, "max_senses": 2, "epochs": 5, "optimizer": "sgd", "threshold": 0.5}
+    return {"dimensions": 20, "subsample": 0, "max_senses": 2, "epochs": 5, "optimizer": "sgd"}
 
 
 @pytest.fixture(scope="session", params=["paper", "improved"])
 def model(request, two_topics, small):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(SenseModel, "note", lambda self: None)
-        return SenseModel.train(two_topics, method=request.param, **{**small, "threshold": 1, "smoothing": 1})
+        own = {"paper": {"learning_rate": 0.025}, "improved": {"smoothing": 1}}[request.param]
+        return SenseModel.train(two_topics, method=request.param, **small, **own)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from kugiri._core.words import spans, tokenize
 from kugiri.cache import Cache
 from kugiri.errors import KugiriError
-from kugiri.senses import SenseModel
+from kugiri.senses import Label, SenseModel
 from kugiri.senses.vocabulary import count_words
 
 RIVER, MONEY = "River water, BANK; boat shore.", "money loan bank cash credit"
@@ -32,7 +32,7 @@ def test_a_word_in_two_topics_gets_a_sense_for_each(model):
 
 def test_unknown_words_and_empty_sentences(model):
     assert model.label("") == []
-    assert model.label("zebra") == [("zebra", None, [])]
+    assert model.label("zebra") == [Label("zebra", None, [], 0, 5)]
     assert model.label("zebra bank")[1].probabilities == pytest.approx([0.5, 0.5])
     assert math.isnan(model.word_similarity("zebra", "a zebra", "bank", MONEY))
     assert model.sentence_similarity("", MONEY) == model.sentence_similarity("zebra", "xylophonist") == 0
@@ -84,22 +84,72 @@ def test_a_long_sentence_is_quoted_around_its_word(two_topics, form):
     assert found[0].examples == [f"… {' '.join([*long[-9:], 'zebra', 'Yak,', *long[:9]])} …"]
 
 
-def test_no_examples_means_no_sentence_in_the_file(two_topics, small, tmp_path):
-    SenseModel.train(two_topics, **small, examples=0).save(tmp_path / "model")
+def test_a_file_holds_sentences_of_the_corpus_only_if_asked(model, tmp_path):
+    examples = model.senses("bank")[0].examples
+    model.save(tmp_path / "model")
     assert SenseModel.load(tmp_path / "model").senses("bank")[0].examples == []
-    assert " ".join(two_topics[0]).encode() not in (tmp_path / "model").read_bytes()
+    assert examples[0].encode() not in (tmp_path / "model").read_bytes()
+    model.save(tmp_path / "model", examples=True)
+    assert SenseModel.load(tmp_path / "model").senses("bank")[0].examples == examples
 
 
-def test_labels_have_offsets_and_stay_tuples_of_three(model):
+def test_gensim_scores_the_sense_vectors_by_each_words_commonest_sense(model, tmp_path):
+    vectors = model.keyed_vectors()
+    pairs = [("Loan", "cash"), ("bank", "boat"), ("river", "debt"), ("fish", "mud")]
+    ratings = [vectors.similarity(first.lower(), second) for first, second in pairs]
+    (tmp_path / "pairs").write_text("".join(f"{a}\t{b}\t{r}\n" for (a, b), r in zip(pairs, ratings, strict=True)))
+    pearson, _, unknown = vectors.evaluate_word_pairs(tmp_path / "pairs")
+    assert (pearson[0], unknown) == (pytest.approx(1), 0)
+    (tmp_path / "analogies").write_text(": topics\nriver boat loan cash\n")
+    total = vectors.evaluate_word_analogies(tmp_path / "analogies")[1][-1]
+    assert len(total["correct"] + total["incorrect"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("the İzmir is open", ["the", "izmir", "is", "open"]),
+        ("３ ＣＡＴＳ ﬁt ｶﾞｽ", ["3", "cats", "fit", "ガス"]),
+        ("10² हिन्दी भाषा", ["10²", "हिन्दी", "भाषा"]),
+    ],
+)
+def test_words_are_in_the_normal_form_and_keep_their_places(text, words):
+    assert tokenize(text) == words
+    assert [text[start:end] for start, end in spans(text)] == text.split()
+
+
+@pytest.mark.parametrize("form", [" ".join, list])
+def test_a_word_is_known_in_any_of_its_spellings(form):
+    model = SenseModel.train([form(["the", "İzmir", "has", "３"])] * 10, dimensions=4, epochs=1)
+    assert "İzmir" in model and "3" in model and "３" in model
+    assert [label.sense for label in model.label(form(["İzmir", "3", "３"]))] == [0, 0, 0]
+
+
+def test_both_methods_learn_at_their_defaults(two_topics):
+    improved = SenseModel.train(two_topics, subsample=0, smoothing=1)  # a toy's words are all common
+    paper = SenseModel.train(two_topics, method="paper")
+    assert improved.lexicon.settings.method == "improved"
+    for model in (improved, paper):
+        vectors = model.keyed_vectors(senses=False)
+        assert vectors.similarity("loan", "cash") > vectors.similarity("loan", "boat") + 0.2
+
+
+def test_labels_have_offsets_and_unpack_as_three(model):
     sentence = "İ  cafe\u0301—the BANK."
     labels = model.label(sentence)
     assert [sentence[label.start : label.end] for label in labels] == ["İ", "cafe\u0301", "the", "BANK"]
     word, sense, probabilities = labels[-1]
-    assert labels[-1] == (word, sense, probabilities) and pickle.loads(pickle.dumps(labels))[-1].start == 13
+    assert (
+        labels[-1] == Label(word, sense, probabilities, 13, 17) and pickle.loads(pickle.dumps(labels))[-1].start == 13
+    )
     assert model.label(["bank"])[0].start is None
 
 
-@given(st.text(st.sampled_from("aZ İΣßé.\u0301\u0323\u3099か\u1100\u1161\u11a8_\ufeff") | st.characters(), max_size=12))
+@given(
+    st.text(
+        st.sampled_from("aZ İΣßé.\u0301\u0323\u3099か\u1100\u1161\u11a8_\ufeff\u0307ｶﾞﬁ") | st.characters(), max_size=12
+    )
+)
 def test_each_span_holds_its_word(text):
     found = spans(text)
     assert len(found) == len(tokenize(text)) and found == sorted(found)
@@ -108,7 +158,7 @@ def test_each_span_holds_its_word(text):
 
 
 def test_a_saved_model_answers_alike(model, tmp_path):
-    model.save(tmp_path / "model")
+    model.save(tmp_path / "model", examples=True)
     loaded = SenseModel.load(tmp_path / "model")
     assert loaded.label(RIVER) == model.label(RIVER)
     assert repr(loaded.senses("bank")) == repr(model.senses("bank"))
@@ -130,7 +180,7 @@ def test_two_threads_learn_the_topics_too(two_topics, small):
 @pytest.mark.parametrize(("threshold", "words"), [(-1, "one sense at λ = -1"), (1, "all their senses at λ = 1")])
 def test_a_threshold_that_decides_nothing_is_named(two_topics, threshold, words):
     with pytest.warns(UserWarning, match=words):
-        SenseModel.train(two_topics, threshold=threshold, dimensions=8, subsample=0, iterations=0)
+        SenseModel.train(two_topics, method="paper", threshold=threshold, dimensions=8, subsample=0, iterations=0)
 
 
 @pytest.mark.parametrize(
@@ -141,6 +191,14 @@ def test_a_threshold_that_decides_nothing_is_named(two_topics, threshold, words)
         (["a", "b"], {"min_count": 1}, "no word has a context"),
         ("corpus.txt", {}, "not one string"),
         (["a b", math.nan], {}, "nan is not a sentence"),
+        (["私は学生です。", "彼は昨日、駅へ行きました。"], {}, "no spaces between its words"),
+        ([["私は学生です。"]], {}, "no spaces between its words"),
+        (["私 は コンピューター を 使う 。"], {}, "too small"),
+        (["a b", "a \udc83"], {}, r"Sentence 2 has a lone surrogate, U\+DC83"),
+        ([["a", "\ud800"]], {}, "Sentence 1 has a lone surrogate"),
+        (["a b"], {"threshold": 0.5}, '"improved" has no use for threshold.*"paper"'),
+        (["a b"], {"method": "paper", "merge_from": 0.5}, '"paper" has no use for merge_from'),
+        (["a b"], {"method": "papr"}, 'Did you mean "paper"'),
         (["a b"], {"seed": -1}, "seed cannot be -1"),
         (["a b"], {"cache": "folder"}, r"cache cannot be 'folder'. Give Cache\(folder\)"),
         (["a b"], {"windw": 2}, 'Did you mean "window"'),

@@ -64,7 +64,7 @@ def corpus(two_topics):
 def stages(corpus):
     found = []
     settings = {"dimensions": SIZE, "window": WINDOW, "variance_floor": FLOOR, "max_senses": 3, "min_count": 1}
-    settings |= {"optimizer": "sgd", "learning_rate": 0.005}  # vectors still far apart, so that labels move
+    settings |= {"method": "paper", "epochs": 1, "learning_rate": 0.005}  # vectors still far apart, so labels move
     SenseModel.train(corpus, iterations=3, subsample=0, on_iteration=lambda *stage: found.append(stage), **settings)
     return found
 

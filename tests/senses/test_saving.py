@@ -10,7 +10,8 @@ from tests.edits import any_edit, edited
 
 @pytest.fixture(scope="module")
 def saved(model, tmp_path_factory):
-    model.save(path := tmp_path_factory.mktemp("saved") / "model.npz")
+    path = tmp_path_factory.mktemp("saved") / "model.npz"
+    model.save(path, examples=True)
     return path
 
 
@@ -76,7 +77,7 @@ def test_arrays_stored_by_columns_are_the_same_model(model, saved):
 def test_a_word_saved_uncomposed_is_still_found(model, saved):
     number = model.lexicon.vocabulary.index["bank"]
     loaded = SenseModel.load(edited(saved, lambda meta, _: meta["words"].__setitem__(number, "cafe\u0301")))
-    assert loaded.label(["river", "cafe\u0301"])[1][1:] == model.label("river bank")[1][1:]
+    assert loaded.label(["river", "cafe\u0301"])[1].probabilities == model.label("river bank")[1].probabilities
 
 
 @pytest.mark.parametrize("form", [" ".join, list])
@@ -84,7 +85,7 @@ def test_a_word_is_found_however_its_accent_is_written(two_topics, form):
     corpus = [form(word.replace("bank", "cafe\u0301") for word in words) for words in two_topics[:60]]
     model = SenseModel.train(corpus, method="improved", dimensions=4, epochs=1)
     assert model.senses("cafe\u0301") == model.senses("caf\u00e9") == model.senses("CAFE\u0301")
-    assert model.label(["cafe\u0301", "river"]) == model.label("caf\u00e9 river")
+    assert tuple(model.label(["cafe\u0301", "river"])[0]) == tuple(model.label("caf\u00e9 river")[0])
     assert model.word_similarity("cafe\u0301", "caf\u00e9", "caf\u00e9", "cafe\u0301", measure="local_sim") > 0.999
 
 

@@ -32,7 +32,7 @@ def trained(corpus, **settings):
 
 
 def exported_rules(translator, folder):
-    translator.write_rules(folder / "rules")
+    translator.write_rules(folder / "rules", force=True)
     fields = [line.split(" ||| ") for line in (folder / "rules").read_text(encoding="utf-8").splitlines()]
     rules = {
         (tuple(f.split()), tuple(e.split())): [*map(float, scores.split()), float(n)] for f, e, scores, n in fields

@@ -95,7 +95,7 @@ def test_the_default_weights_give_moses_bleu(corpus, system, aligner, settings):
 
 def test_tuned_on_moses_alignment_the_phrase_based_system_reaches_its_bleu(corpus):
     settings = {**MOSES_PHRASES, "alignment": moses_lines("train.ja-en.fast_align.gdfa.xz"), "tuning_rounds": 6}
-    translator = Translator.train(corpus["train"], corpus["dev"], tokenized=True, **settings)
+    translator = Translator.train(corpus["train"], tokenized=True, **settings).tuned(corpus["dev"])  # on all, as Moses
     japanese, english = zip(*corpus["test"], strict=True)
     assert sacrebleu.corpus_bleu(translator.translate(japanese), [english], tokenize="none", force=True).score >= 26.7
 

@@ -68,6 +68,10 @@ def test_unknown_words_are_reported(caplog):
         'He paid $3.50 in Kyoto (and left), saying "no".',
         "Is it <b> & 猫?",
         '"Stop," he said. Why? Nobody knows.',
+        "The U.S. team left at 7 a.m. and reached Washington, D.C.",
+        "It fell to -5 degrees in the mid-1990s, and the B-29 lost 3-5.",
+        "-5 is cold. So am I. Mr. Smith drove at 90 km/h, etc. and left İzmir.",
+        "See example.org/help or https://www.example.co.jp/a/b.html, or write to tom@example.com.",
         "",
     ],
 )
@@ -100,4 +104,14 @@ def test_a_translation_draws_every_rule_with_its_scores_and_its_text_as_text(fol
 
 
 def test_a_copied_name_and_an_abbreviation_keep_their_case():
-    assert as_written(["iPhone rang at 9 a . m . today . yes"], {}) == ["iPhone rang at 9 a. m. today. Yes"]
+    assert as_written(["iPhone rang at 9 a . m . today . yes"], {}) == ["iPhone rang at 9 a.m. today. Yes"]
+
+
+@pytest.mark.parametrize("address", ["example.org/help", "https://Example.org/a?b=1&c", "tom.b@example.co.jp"])
+@pytest.mark.parametrize("tokenized", [True, False])
+def test_an_address_is_copied_whole(address, tokenized):
+    if not tokenized:
+        pytest.importorskip("ginza", reason="needs GiNZA")
+    pairs = [("猫 を 見る 。", "cats win ."), ("a . b", "one dot two")]
+    translator = Translator.train(pairs, tokenized=tokenized, alignment=["0-0 2-1 3-2", "0-0 1-1 2-2"])
+    assert translator.translate([f"{address}を見る。"], tokenized=False, readable=True) == [f"{address} win."]

@@ -60,7 +60,7 @@ def test_an_edited_model_is_refused_or_translates(saved, data):
         assert found and all(np.isfinite(one.score) for one in found)
     assert translator.perplexity(["cats see birds"]) >= 0
     for write in (translator.write_rules, translator.write_alignment, translator.write_arpa):
-        write(saved.with_name("export"))
+        write(saved.with_name("export"), force=True)
 
 
 @given(corpora(), st.sampled_from(["hiero", "phrase-based"]), st.integers(2, 8))

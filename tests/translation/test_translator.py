@@ -11,6 +11,7 @@ from kugiri.translation.sentences import english_words
 from tests.translation.helpers import exported_rules
 
 PAIRS = [("猫 が 寝る", "cats sleep"), ("犬 が 走る", "dogs run")]
+DEV = [("猫 が 走る", "cats run"), ("犬 が 寝る", "dogs sleep")]
 LINKS = ["0-0 2-1", "0-0 2-1"]
 
 
@@ -25,8 +26,8 @@ def edited(**weights):
 
 
 def test_tuning_again_forgets_the_earlier_tunings_notes():
-    first = small(dev=[*PAIRS, ("", "")])
-    assert first.tuned(PAIRS).report == small(dev=PAIRS).report != first.report
+    first = small(dev=[*DEV, ("", "")])
+    assert first.tuned(DEV).report == small(dev=DEV).report != first.report
 
 
 def test_it_learns_the_sample(sample, tagged_translator):
@@ -119,7 +120,7 @@ def test_spaces_and_empty_sides_never_shift_the_alignment(tmp_path):
 
 
 def test_a_tiny_corpus_trains_and_says_what_it_used(caplog):
-    translator = small(alignment=None, dev=[*PAIRS, ("", "")])
+    translator = small(alignment=None, dev=[*DEV, ("", "")])
     assert translator.translate(["猫 が 寝る"]) == ["cats sleep"]
     for said in (
         "Used 0.5, 1.0, 1.5",
@@ -145,6 +146,9 @@ def test_decomposed_japanese_gets_the_same_tags():
     pytest.importorskip("ja_ginza", reason='needs GiNZA: pip install ".[japanese]"')
     text = "私の姉は駅の近くで新しい靴を買った。"
     assert tag_phrases([decomposed(text)]) == tag_phrases([text])
+    (wide,) = tag_phrases(["私の ｶﾞｲﾄﾞは３足の靴を買った？"])
+    (usual,) = tag_phrases(["私のガイドは3足の靴を買った?"])
+    assert "ｶﾞｲﾄﾞ" in wide and [unicodedata.normalize("NFKC", token) for token in wide] == usual
 
 
 def test_a_language_model_in_another_spelling_is_remarked_on(tmp_path):
@@ -154,12 +158,45 @@ def test_a_language_model_in_another_spelling_is_remarked_on(tmp_path):
     assert "lacks 50% of the words" in small(titled, language_model=tmp_path / "lower.arpa").report.notes[0]
 
 
-def test_raw_japanese_for_a_tokenized_model_is_remarked_on(caplog):
-    translator = small()
-    translator.translate(["猫 が 寝る", "鳥"])
-    assert "tokenized=False" not in caplog.text
-    translator.translate(["猫が寝る。"])
-    assert "tokenized=False" in caplog.text
+def test_a_model_of_split_text_cuts_a_sentence_that_has_no_spaces():
+    assert small().translate(["猫が寝る。", "犬 が 走る"]) == ["cats sleep 。", "dogs run"]
+
+
+def test_digits_of_either_width_are_one_word():
+    translator = small([("３ 匹", "three cats"), ("5 匹", "five cats")], ["0-0 1-1"] * 2)
+    assert translator.translate(["3 匹", "３ 匹", "5 匹", "５ 匹"]) == ["three cats"] * 2 + ["five cats"] * 2
+    assert translator.translate(["3匹", "５匹"], tokenized=False) == ["three cats", "five cats"]
+
+
+def test_a_pair_that_shares_a_sentence_with_dev_is_not_learned_from(tmp_path):
+    dev = [("鳥 が 飛ぶ", "birds fly"), ("魚 が 泳ぐ", "fish swim")]
+    copies = [("鳥 が 飛 ぶ 。", "a bird flies"), ("さかな", "Fish swim !")]
+    translator = small([copies[0], *PAIRS, copies[1]], ["0-1 2-2", *LINKS, "0-0"], dev=dev)
+    assert exported_rules(translator, tmp_path) == exported_rules(small(), tmp_path)
+    assert translator.perplexity(["a bird flies"]) == small().perplexity(["a bird flies"])
+    assert translator.report.pairs == 2 and "Took 2 of 4 pairs out of training" in translator.report.notes[0]
+    translator.write_alignment(tmp_path / "links")
+    assert (tmp_path / "links").read_text().splitlines() == ["", *LINKS, ""]
+
+
+@pytest.mark.parametrize("export", ["write_rules", "write_alignment", "write_arpa", "save"])
+def test_an_export_replaces_no_other_file_unless_forced(export, tmp_path):
+    write = getattr(small(), export)
+    notes = tmp_path / "notes.txt"
+    notes.write_text("0-0 my notes")
+    with pytest.raises(KugiriError, match="force=True"):
+        write(notes)
+    assert notes.read_text() == "0-0 my notes" and list(tmp_path.iterdir()) == [notes]
+    write(notes, force=True)
+    write(notes)
+    assert b"my notes" not in notes.read_bytes()
+
+
+def test_the_files_for_moses_are_written_all_or_none(tmp_path):
+    (tmp_path / "moses.ini").write_text("mine")
+    with pytest.raises(KugiriError, match=r"moses\.ini holds something else"):
+        small().write_moses(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
 def test_every_line_gives_one_line():
@@ -177,6 +214,14 @@ def test_every_line_gives_one_line():
         (lambda: small(alignment=["0-2", ""]), "Line 1 .* 0-2"),
         (lambda: small(alignment=["0-0", "0:1"]), 'Line 2 .* "0:1"'),
         (lambda: small(alignment=["", ""]), "No rule could be learned"),
+        (lambda: small(dev=PAIRS), "Every training pair shares a sentence with the dev pairs"),
+        (lambda: small([("私は学生です。", "i am a student")]), "training pairs has no spaces between its words"),
+        (lambda: small().translate(["猫", "猫が寝る。"], tokenized=True), "Sentence 2 has no spaces"),
+        (lambda: tag_phrases(["私は学生です。"], tokenized=True), "has no spaces"),
+        (lambda: small([PAIRS[0], ("犬", "do\udc83g")]), "English of training pair 2 has a lone surrogate"),
+        (lambda: Translator.train([("\ud800", "a")], tags="NP"), "Japanese of training pair 1 has a lone surrogate"),
+        (lambda: small().translate([Parse(["\ud800"], ["X"], [0], [-1])]), "Sentence 1 has a lone surrogate"),
+        (lambda: tag_phrases(["猫", "ﷺ" * 2000]), "Sentence 2 has 66,000 bytes"),
         (lambda: small([]), "No training pair"),
         (lambda: small(["猫 cats"]), "Item 1 of the training pairs is not a pair"),
         (lambda: small([(["猫"], "cats")]), "Japanese of training pair 1 is a list"),
@@ -217,7 +262,7 @@ def test_swapped_sides_are_remarked_on():
     swapped = [pair[::-1] for pair in PAIRS]
     assert "training pairs look swapped" in small(swapped, ["0-0 1-2"] * 2).report.notes[0]
     assert "development pairs look swapped" in " ".join(small(dev=swapped, tuning_rounds=0).report.notes)
-    assert "swapped" not in " ".join(small(dev=PAIRS, tuning_rounds=0).report.notes)
+    assert "swapped" not in " ".join(small(dev=DEV, tuning_rounds=0).report.notes)
 
 
 def test_a_parse_is_the_same_however_it_was_saved():

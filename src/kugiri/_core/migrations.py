@@ -4,9 +4,14 @@ Each migration has a test on a file that the release itself wrote, in `tests/for
 """
 
 import csv
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kugiri._core.text import normal_form
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,3 +69,83 @@ def sweep_files(out: Path) -> set[str]:
     if cells and all((out / "cells" / cell).is_dir() for cell in cells):
         return {"metrics.csv", "development.png"}
     return set()
+
+
+# Saved models.
+
+Meta = dict[str, Any]
+Arrays = dict[str, np.ndarray]
+_SENSE_SETTINGS_SINCE_2 = {
+    "senses_from": 0,
+    "senses_until": 10**9,
+    "sense_window": 20,
+    "merge_from": 0.44,
+    "sense_share": 0.2,
+}
+_TRANSLATOR_SETTINGS_SINCE_2 = {"patience": None, "blind_reordering": False}
+_TRANSLATOR_MARKS = 7  # the numbers before the first word's
+
+
+def migrate_model(kind: str, version: int, meta: Meta, arrays: Arrays) -> None:
+    """Change a model's parts in place, before they are checked."""
+    if kind == "SenseModel":
+        _migrate_sense_model(version, meta, arrays)
+    elif kind == "Translator":
+        _migrate_translator(version, meta, arrays)
+    elif kind == "Paraphraser":
+        _migrate_paraphraser(meta)
+
+
+def _migrate_sense_model(version: int, meta: Meta, arrays: Arrays) -> None:
+    if version < 2:
+        meta["settings"] |= _SENSE_SETTINGS_SINCE_2
+        meta["sentences"] = []
+        arrays["quotes"] = np.zeros((len(arrays["sense_counts"]), 0), np.int64)
+    meta["words"] = _respelt(meta["words"])
+
+
+def _migrate_translator(version: int, meta: Meta, arrays: Arrays) -> None:
+    if version < 2:
+        meta["settings"] |= _TRANSLATOR_SETTINGS_SINCE_2
+        meta["capitals"] = {}
+    meta.setdefault("sizes", [len(meta["japanese"]), len(meta["english"])])
+    for side, rules in (("japanese", "sources_values"), ("english", "targets_values")):
+        if not _is_normal(meta[side]):
+            size = _TRANSLATOR_MARKS + len(meta[side])
+            uses = np.bincount(arrays[rules].clip(0, size), minlength=size)
+            meta[side] = _respelt(meta[side], uses[_TRANSLATOR_MARKS:].tolist())
+
+
+def _migrate_paraphraser(meta: Meta) -> None:
+    meta["words"] = _respelt(meta["words"])
+    meta["ranker_features"] = _respelt(meta["ranker_features"])
+    if not _is_normal(meta["lexicon"]):
+        counts = Counter[str]()
+        for key in meta["lexicon"]:
+            counts[normal_form(key)] += meta["lexicon"][key]
+        meta["lexicon"] = dict(counts)
+
+
+def _is_normal(words: Sequence[str]) -> bool:
+    text = "\n".join(words)
+    return normal_form(text) == text
+
+
+def _respelt(words: list[str], uses: Sequence[int] = ()) -> list[str]:
+    """A vocabulary from before the normal form, with every word at its old number.
+
+    Of ３ and 3, the one with more `uses`, or else the earlier, gets the spelling 3, under which all text now arrives.
+    """
+    if _is_normal(words):
+        return words
+    numbers = {word: number for number, word in enumerate(words)}
+    order = sorted(range(len(words)), key=lambda number: -uses[number] if uses else number)
+    best: dict[str, int] = {}
+    for number in order:
+        best.setdefault(normal_form(words[number]) or words[number], number)
+    respelt = list(words)
+    for spelling, number in best.items():
+        if spelling in numbers:
+            respelt[numbers[spelling]] = words[number]  # the two change places, so that the words stay distinct
+        respelt[number] = spelling
+    return respelt

@@ -121,6 +121,8 @@ def load(kind: str, judge: Pretrained, device: str) -> tuple[Any, Any]:
     with loading(judge.name):
         model = getattr(transformers, kind).from_pretrained(judge.name, revision=judge.revision)
         tokenizer = transformers.AutoTokenizer.from_pretrained(judge.name, revision=judge.revision)
+        if not tokenizer.tokenize("a") or len(tokenizer) < model.get_input_embeddings().num_embeddings / 2:
+            raise ValueError("its tokenizer's files are missing")  # transformers makes an empty tokenizer in silence
     return tokenizer, model.float().to(device).eval()
 
 
@@ -128,8 +130,9 @@ def load(kind: str, judge: Pretrained, device: str) -> tuple[Any, Any]:
 def loading(name: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError) as error:
-        raise KugiriError(
-            f"The model {name} could not be loaded ({str(error).splitlines()[0]}). "
-            "Check the name and the network, or give the folder of a copy."
-        ) from error
+    except Exception as error:  # safetensors, PyTorch, the tokenizers and the hub's client each raise their own
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        cure = "Check the name and the network and run again, or give the folder of a copy."
+        if as_path(name).is_dir():
+            cure = "Copy the folder again whole, with its config.json, its weights and its tokenizer's files."
+        raise KugiriError(f"The model {name} could not be loaded ({cause}). {cure}") from error

@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from kugiri._core.files import as_path, replacing
+from kugiri._core.migrations import migrate_model
 from kugiri._core.validation import Model
 from kugiri.errors import KugiriError
 
@@ -22,12 +23,34 @@ LARGEST = 1e15  # no trained number comes near it, and sums of its squares stay 
 _UNREADABLE = zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, EOFError, OSError, RuntimeError
 
 
-def save_model(path: str | Path, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+def save_model(
+    path: str | Path, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray], force: bool = False
+) -> None:
     """Write exactly `path`. `kind` is the class's name, and `meta` anything that JSON can hold."""
+    path = as_path(path)
     version = LATER_VERSIONS.get(kind, FORMAT_VERSION)
     header = json.dumps({"format_version": version, "kind": kind, "meta": meta, "arrays": [*arrays]}).encode()
     with replacing(path) as draft, draft.open("wb") as file:
+        if not force and not is_free(path) and _kind_in(path) != kind:
+            raise KugiriError(f"{path} is there, and is not a saved {kind}. Choose another name, or pass force=True.")
         np.savez(file, header=np.frombuffer(header, np.uint8), allow_pickle=False, **arrays)
+
+
+def is_free(path: Path) -> bool:
+    """Whether writing there would lose nothing. An empty file is what `tempfile` makes."""
+    return not path.exists() or (path.is_file() and path.stat().st_size == 0)
+
+
+def _kind_in(path: Path) -> str | None:
+    try:
+        with np.lib.npyio.NpzFile(path, allow_pickle=False) as archive:  # type: ignore[arg-type]
+            return _header(archive)["kind"]
+    except _UNREADABLE:
+        return None
+
+
+def _header(archive: np.lib.npyio.NpzFile) -> dict[str, Any]:
+    return json.loads(np.asarray(archive["header"]).tobytes())
 
 
 class _Unfit(ValueError):
@@ -45,7 +68,6 @@ class Saved:
 
     meta: dict[str, Any]
     arrays: dict[str, np.ndarray]
-    version: int
 
     def value(self, name: str, kind: Any) -> Any:
         try:
@@ -53,10 +75,9 @@ class Saved:
         except (KeyError, ValidationError):
             raise _Unfit(name) from None
 
-    def settings(self, model: type[Model], later: Collection[str] = ()) -> Model:
-        """`later` are those that the file's version did not have, which take their defaults."""
+    def settings(self, model: type[Model]) -> Model:
         settings = self.value("settings", model)
-        require(settings.model_fields_set == set(model.model_fields) - set(later), "settings")
+        require(settings.model_fields_set == set(model.model_fields), "settings")
         return settings
 
     def words(self, name: str, marks: int = 0) -> list[str]:
@@ -92,11 +113,12 @@ def loading(path: str | Path, kind: str) -> Iterator[Saved]:
         raise KugiriError(f"There is no file {path}. Give the path that {kind}.save wrote.")
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            header = json.loads(np.asarray(archive["header"]).tobytes())
+            header = _header(archive)
             check_format(header["format_version"], path, header.get("kind", ""))
             if header["kind"] != kind:
                 raise KugiriError(f"{path} holds a {header['kind']}, not a {kind}. Use {header['kind']}.load.")
-            saved = Saved(header["meta"], {name: archive[name] for name in header["arrays"]}, header["format_version"])
+            saved = Saved(header["meta"], {name: archive[name] for name in header["arrays"]})
+        migrate_model(kind, header["format_version"], saved.meta, saved.arrays)
         yield saved
     except (*_UNREADABLE, MemoryError) as error:
         fault = f': its part "{error}" is missing or does not fit the rest' if isinstance(error, _Unfit) else ""

@@ -1,4 +1,4 @@
-"""From a file to text."""
+"""From a file to text, and from text to its normal form."""
 
 import codecs
 import re
@@ -12,11 +12,38 @@ from kugiri._core.files import as_path
 from kugiri.errors import KugiriError
 
 MAX_FILE_BYTES = 2**31
+# Full-width letters, digits and marks, half-width kana, and Latin ligatures. The rest of NFKC would turn 10² into 102.
+_VARIANTS = re.compile("[\u3000\uff01-\uffe2\uffe5\uffe6\ufb00-\ufb06]+")
+_DOTTED_I = re.compile("i\u0307+")  # what Python gives for İ in lower case
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def composed(text: str) -> str:
-    """Text as every reader and model sees it: が is one character however it was saved, with no byte-order mark."""
+    """The same characters however they were saved: が is one, and there is no byte-order mark."""
     return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+
+
+def normal_form(text: str) -> str:
+    """Text as every model sees it, in training and in use: composed, with ３ as 3, ｶﾞ as ガ and ﬁ as fi."""
+    if text.isascii():
+        return text
+    plain = _VARIANTS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text.replace("\ufeff", ""))
+    return composed(_DOTTED_I.sub("i", plain))
+
+
+def folded(text: str) -> str:
+    """The normal form in lower case."""
+    return normal_form(text.lower())
+
+
+def broken_character(text: str) -> str:
+    """What is wrong with a text that no encoding can write, to follow its name in a message. Otherwise empty."""
+    if text.isascii():
+        return ""
+    found = _SURROGATE.search(text)
+    if found is None:
+        return ""
+    return f"has a lone surrogate, U+{ord(found[0]):X}, which is no character. Read the text in its own encoding."
 
 
 def readable(path: str | Path) -> Path:

@@ -1,48 +1,75 @@
-"""From text to the words that the sense models and their test sets are made of."""
+"""From text to words."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from kugiri._core.text import composed
+import regex
+
+from kugiri._core.text import folded, normal_form
 from kugiri.errors import KugiriError
 
 Sentence = str | Sequence[str]
-WORD = re.compile(r"[^\W_]+")
+# A web or mail address. It does not end in the punctuation of the sentence around it.
+ADDRESS = re.compile(
+    r"(?<![\w.@+-])(?:https?://|www\.|[\w.+-]+@\w|[\w.-]+\.(?:com|org|net|edu|gov|io|jp|uk|de)\b)(?:[!#-'*-;=?-~]*[\w/])?",
+    re.ASCII | re.IGNORECASE,
+)
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")  # the marks are vowels in Hindi, for one
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")  # the same, and quicker
+_JAPANESE_RUN = re.compile("[ぁ-ヿ一-鿿々]+")
+_KATAKANA = re.compile("[ァ-ヿ]+")
+LONGEST_MEAN_WORD = 4  # characters. Japanese words average under two, and the runs between punctuation over ten.
 
 
 def tokenize(sentence: Sentence) -> list[str]:
     """The runs of letters and digits in a text, in lower case. A list of words keeps its case and its cuts."""
     if isinstance(sentence, str):
-        return WORD.findall(composed(sentence.lower()))
+        text = folded(sentence)
+        return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
     if not isinstance(sentence, Collection) or not all(isinstance(word, str) for word in sentence):
         raise KugiriError(f"{str(sentence)[:40]} is not a sentence. Give each as a string, or as a list of strings.")
-    return list(map(composed, sentence))
+    return list(map(normal_form, sentence))
 
 
 def spans(sentence: str) -> list[tuple[int, int]]:
-    """Where each word of `tokenize` starts and ends in the text, whose length lower case and composing may change."""
-    if sentence.isascii():
-        return [word.span() for word in WORD.finditer(sentence)]
-    cuts = [0]
+    """Where each word of `tokenize` starts and ends in the text, whose length folding may change."""
+    text = folded(sentence)
+    words = [word.span() for word in _WORD.finditer(text)]
+    if len(text) == len(sentence) and normal_form(sentence) == sentence:
+        return words
+    sources = origins(sentence, folded)
+    return [(sources[start][0], sources[end - 1][1]) for start, end in words]
+
+
+def origins(sentence: str, form: Callable[[str], str]) -> list[tuple[int, int]]:
+    """For each character of `form(sentence)`, the stretch of the sentence that it comes from."""
+    return [(start, end) for start, end in pairwise(_cuts(sentence)) for _ in form(sentence[start:end])]
+
+
+def _cuts(sentence: str) -> Iterator[int]:
+    """The places at which the two sides fold as they would alone."""
+    start = 0
+    yield start
     for place in range(1, len(sentence)):
-        before, character = sentence[cuts[-1] : place], sentence[place]
-        apart = len(_folded(before + character)) == len(_folded(before)) + len(_folded(character))
-        if apart and not unicodedata.combining(character):
-            cuts.append(place)
-    pieces = zip(cuts, [*cuts[1:], len(sentence)], strict=True)
-    sources = [piece for piece in pieces for _ in _folded(sentence[piece[0] : piece[1]])]
-    return [(sources[word.start()][0], sources[word.end() - 1][1]) for word in WORD.finditer(_folded(sentence))]
+        alone = folded(sentence[place])
+        if not alone or unicodedata.combining(alone[0]):
+            continue
+        if len(folded(sentence[start : place + 1])) == len(folded(sentence[start:place])) + len(alone):
+            start = place
+            yield start
+    yield len(sentence)
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text.lower())
-
-
-def numbered(words: Sequence[str], start: int = 0) -> dict[str, int]:
-    """Each word's number. A word that a saved model holds uncomposed is found too."""
-    return {form(word): number for form in (composed, str) for number, word in enumerate(words, start)}
+def lacks_spaces(sentences: Sequence[Sentence]) -> bool:
+    """Whether sentences are mostly Japanese or Chinese with no spaces between the words. A thousand are read."""
+    sample = sentences[:: len(sentences) // 1000 + 1]
+    text = " ".join(word for sentence in sample for word in tokenize(sentence))
+    runs = [run for run in _JAPANESE_RUN.findall(text) if not _KATAKANA.fullmatch(run)]  # a loanword may be long
+    letters = sum(map(len, runs))
+    return letters > LONGEST_MEAN_WORD * len(runs) and letters > len(_ASCII_WORD.findall(text))
 
 
 class Mention(NamedTuple):

@@ -1,61 +1,29 @@
-"""`kugiri translate` and `kugiri label`: a line out for each line in, as soon as it is known."""
+"""What `translate`, `label` and `paraphrase` answer to a line."""
 
-import io
 import json
 import re
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
-from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
-from kugiri._core.text import composed
-from kugiri._core.validation import check_names
+import click
+
+from kugiri._core.files import as_path
+from kugiri._core.validation import check_names, validated
+from kugiri._core.words import ADDRESS
+from kugiri.cli.lines import Answerer, Reply, refusal
 from kugiri.errors import KugiriError
 
 if TYPE_CHECKING:
-    from kugiri.senses import SenseModel
+    from kugiri.paraphrase import Paraphrases
+    from kugiri.senses import Label, SenseModel
     from kugiri.translation import Translator
 
-AT_ONCE = 500  # lines of a file. A pipe's go one by one, since its writer may be waiting for the answer.
-UNDECODED = re.compile("[\0\udc80-\udcff]")  # NUL, or a byte that the encoding could not read
 LONGEST_LABELLED = 100_000  # characters
-
-
-class Reply(NamedTuple):
-    text: str
-    remark: str = ""  # for standard error, after the line's number
-
-
-Answerer = Callable[[Sequence[str]], list[Reply]]
-
-
-def replies(file: Path | None, encoding: str, answer: Answerer) -> Iterator[Reply]:
-    """A line that cannot be answered gets an empty reply, with the reason."""
-    undecoded = Reply("", f"is not {encoding} text. Name its encoding with --encoding.")
-    for lines in _batches(file, encoding):
-        faults = [UNDECODED.search(line) for line in lines]
-        answers = answer(["" if fault else line for line, fault in zip(lines, faults, strict=True)])
-        yield from (undecoded if fault else reply for reply, fault in zip(answers, faults, strict=True))
-
-
-def _batches(file: Path | None, encoding: str) -> Iterator[list[str]]:
-    with file.open("rb") if file else nullcontext(sys.stdin.buffer) as raw:
-        try:
-            stream = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline="\n")
-            lines = (composed(line) for read in stream for line in _lines_of(read))
-            while batch := list(islice(lines, AT_ONCE if stream.seekable() else 1)):
-                yield batch
-        except (LookupError, UnicodeError) as error:
-            raise KugiriError(f"The input is not {encoding} text. Name its encoding with --encoding.") from error
-
-
-def _lines_of(read: str) -> list[str]:
-    """Carriage returns end lines only in text that no line feed ends."""
-    if read.endswith("\n"):
-        return [read.rstrip("\r\n").replace("\r", " ")]
-    return read.removesuffix("\r").split("\r")
+# What is written as one word, though a sense model reads several: won't, U.S., 3.5, snake_case.
+COMPOUND = re.compile(r"(?<![^\W_])[^\W_]+(?:(?:['’._]|(?<=\d)[,:](?=\d))[^\W_]+)+")
+CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
+CANDIDATE_FIELDS = ("text", "confidence", "order", "rule")
 
 
 def translating(translator: "Translator", options: dict[str, Any], *, tokenized: bool, words: bool) -> Answerer:
@@ -67,14 +35,15 @@ def translating(translator: "Translator", options: dict[str, Any], *, tokenized:
             found = [best for (best,) in translator.n_best(lines, 1, tokenized=tokenized, **options)]
         except BadSentence as error:
             if len(lines) == 1:
-                return [Reply("", error.fault)]
-            return [*answer(lines[: len(lines) // 2]), *answer(lines[len(lines) // 2 :])]
+                return [refusal(error.fault)]
+            middle = len(lines) // 2
+            return [*answer(lines[:middle]), *answer(lines[middle:])]
         texts = [best.text for best in found] if words else translator.readable(best.text for best in found)
-        unknown = (", ".join(dict.fromkeys(best.unknown)) for best in found)
-        return [
-            Reply(text, new and f"has unknown words, left as they are: {new}")
-            for text, new in zip(texts, unknown, strict=True)
-        ]
+        replies = []
+        for text, best in zip(texts, found, strict=True):
+            unknown = ", ".join(dict.fromkeys(best.unknown))
+            replies.append(Reply(text, f"has unknown words, left as they are: {unknown}" if unknown else ""))
+        return replies
 
     check_names(options, [*SEARCH_SETTINGS, "threads"], "setting of the search")
     translator.n_best([], 1, tokenized=tokenized, **options)  # a wrong option is named before any input is waited for
@@ -84,15 +53,68 @@ def translating(translator: "Translator", options: dict[str, Any], *, tokenized:
 def labelling(model: "SenseModel", *, as_json: bool) -> Answerer:
     def answer(line: str) -> Reply:
         if len(line) > LONGEST_LABELLED:
-            return Reply("", f"has {len(line):,} characters, and the limit is {LONGEST_LABELLED:,}. Split it.")
+            return refusal(f"has {len(line):,} characters, and the limit is {LONGEST_LABELLED:,}. Split it.")
         labels = model.label(line)
         if as_json:
-            fields = [label._asdict() | {"start": label.start, "end": label.end} for label in labels]
-            return Reply(json.dumps({"text": line, "words": fields}, ensure_ascii=False))
-        pieces, done = [], 0
-        for label in (label for label in labels if len(label.probabilities) > 1):
-            pieces.append(f"{line[done : label.end]}#{label.sense}")
-            done = label.end or 0
-        return Reply("".join(pieces) + line[done:])
+            return Reply(json.dumps({"text": line, "words": list(map(vars, labels))}, ensure_ascii=False))
+        return Reply(with_senses(line, labels))
 
     return lambda lines: list(map(answer, lines))
+
+
+def with_senses(line: str, labels: Sequence["Label"]) -> str:
+    """The line with the sense after each word that has several. No mark goes inside a written word or an address."""
+    ends: dict[int, int] = {}  # of the compound or the address that a place lies in
+    for pattern in (COMPOUND, ADDRESS):
+        for found in pattern.finditer(line):
+            ends |= dict.fromkeys(range(*found.span()), found.end())
+    pieces = []
+    done = 0
+    for label in labels:
+        assert label.start is not None and label.end is not None
+        end = ends.get(label.start, label.end)
+        is_whole = label.start not in ends or (label.start - 1 not in ends and CLITIC.fullmatch(line, label.end, end))
+        if is_whole and len(label.probabilities) > 1:
+            pieces.append(f"{line[done:end]}#{label.sense}")
+            done = end
+    return "".join(pieces) + line[done:]
+
+
+def paraphrasing(
+    model: str | None, order: str | None, machine: dict[str, Any], *, as_json: bool, **options: Any
+) -> Answerer:
+    """The options are checked before any model is downloaded. A `model` that is a file is a saved `Paraphraser`."""
+    from kugiri.paraphrase import Paraphraser
+    from kugiri.paraphrase.refusals import checked_order
+    from kugiri.paraphrase.steering.steered import GENERATOR, SteeringOptions
+
+    words = None if order is None else order.strip("[]").replace(",", " ").split()
+    wanted = checked_order(words and [int(word) if word.isdecimal() else word for word in words])
+    given = {name: value for name, value in options.items() if value is not None}
+    validated(SteeringOptions, given)
+    name = model or GENERATOR
+    is_saved = as_path(name).is_file()
+    if is_saved and "min_confidence" in given:
+        raise KugiriError("A saved Paraphraser gives no confidence. Leave out --min-confidence, or --model.")
+
+    def answer(lines: Sequence[str]) -> list[Reply]:
+        paraphraser = Paraphraser.load(name, **machine) if is_saved else Paraphraser.pretrained(name, **machine)
+        found = paraphraser.paraphrase(lines, order=wanted, **given)
+        answered = sum(bool(each.best) for each in found)
+        asked = sum(bool(line.strip()) for line in lines)
+        hint = " --json gives the reason for the others." if answered < asked and not as_json else ""
+        click.echo(f"Paraphrased {answered:,} of {asked:,}.{hint}", err=True)
+        return [_paraphrase_reply(line, each, as_json) for line, each in zip(lines, found, strict=True)]
+
+    return answer
+
+
+def _paraphrase_reply(line: str, found: "Paraphrases", as_json: bool) -> Reply:
+    from kugiri.paraphrase.phrases import fault_in
+
+    text = found.best or ""
+    if as_json:
+        candidates = [{name: getattr(each, name) for name in CANDIDATE_FIELDS} for each in found.candidates]
+        text = json.dumps(asdict(found) | {"candidates": candidates}, ensure_ascii=False)
+    fault = fault_in(line)
+    return Reply(text, fault, failed=bool(fault))

@@ -1,56 +1,68 @@
-"""`kugiri paraphrase`: a sentence to a line in, and a line for each out."""
+"""A line out for each line in: how `translate`, `label` and `paraphrase` read and write."""
 
-import json
+import io
+import re
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from kugiri._core.files import as_path
-from kugiri._core.text import composed, read_lines, with_line_feeds
-from kugiri._core.validation import validated
+import click
+
 from kugiri.errors import KugiriError
-from kugiri.paraphrase import Paraphraser, Paraphrases
-from kugiri.paraphrase.refusals import checked_order
-from kugiri.paraphrase.steering.steered import GENERATOR, SteeringOptions
 
-FIELDS = ("text", "confidence", "order", "rule")
+AT_ONCE = 500  # lines of a file. A pipe's go one by one, since its writer may be waiting for the answer.
+UNDECODED = re.compile("[\0\udc80-\udcff]")  # NUL, or a byte that the encoding could not read
 
 
-def read_sentences(file: Path | None, encoding: str) -> list[str]:
-    if file is not None:
-        return read_lines(file, encoding)
-    try:
-        text = composed(with_line_feeds(sys.stdin.buffer.read().decode(encoding)))
-        if "\0" in text:  # UTF-16 can pass for UTF-8
-            raise UnicodeError
-    except (UnicodeError, LookupError) as error:
-        raise KugiriError(f"The input is not {encoding} text. Name its encoding with --encoding.") from error
-    if not text.strip():
-        raise KugiriError("The input is empty. Give a file, or pipe in a sentence to a line.")
-    return text.removesuffix("\n").split("\n")
+class Reply(NamedTuple):
+    text: str
+    remark: str = ""  # for standard error, after the line's number
+    failed: bool = False
 
 
-def paraphrased(
-    sentences: Sequence[str], model: str | None, order: str | None, machine: dict[str, Any], **options: Any
-) -> list[Paraphrases]:
-    """The options are checked before any model is downloaded. A `model` that is a file is a saved `Paraphraser`."""
-    words = None if order is None else order.strip("[]").replace(",", " ").split()
-    wanted = checked_order(words and [int(word) if word.isdecimal() else word for word in words])
-    given = {name: value for name, value in options.items() if value is not None}
-    validated(SteeringOptions, given)
-    if model and as_path(model).is_file():
-        if "min_confidence" in given:
-            raise KugiriError("A saved Paraphraser gives no confidence. Leave out --min-confidence, or --model.")
-        return Paraphraser.load(model, **machine).paraphrase(sentences, order=wanted, **given)
-    return Paraphraser.pretrained(model or GENERATOR, **machine).paraphrase(sentences, order=wanted, **given)
+Answerer = Callable[[Sequence[str]], list[Reply]]
 
 
-def written(answers: Sequence[Paraphrases], *, as_json: bool) -> Iterator[str]:
-    for answer in answers:
-        if as_json:
-            candidates = [{name: getattr(candidate, name) for name in FIELDS} for candidate in answer.candidates]
-            yield json.dumps(asdict(answer) | {"candidates": candidates}, ensure_ascii=False)
-        else:
-            yield answer.best or ""
+def refusal(reason: str) -> Reply:
+    return Reply("", reason, failed=True)
+
+
+def read_batches(file: Path | None, encoding: str) -> Iterator[list[str]]:
+    """The lines of a file or of standard input, as they were written."""
+    with file.open("rb") if file else nullcontext(sys.stdin.buffer) as raw:
+        try:
+            stream = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline="\n")
+            lines = (line.removeprefix("\ufeff") for read in stream for line in _lines_of(read))
+            size = AT_ONCE if stream.seekable() else 1
+            yield from iter(lambda: list(islice(lines, size)), [])
+        except (LookupError, UnicodeError) as error:
+            raise KugiriError(f"The input is not {encoding} text. Name its encoding with --encoding.") from error
+
+
+def _lines_of(read: str) -> list[str]:
+    """Carriage returns end lines only in text that no line feed ends."""
+    if read.endswith("\n"):
+        return [read.rstrip("\r\n").replace("\r", " ")]
+    return read.removesuffix("\r").split("\r")
+
+
+def write_replies(batches: Iterable[list[str]], encoding: str, answer: Answerer) -> None:
+    """A line that cannot be answered gives an empty one and a message, and an error once the rest are done."""
+    undecoded = refusal(f"is not {encoding} text. Name its encoding with --encoding.")
+    count = 0
+    failures = 0
+    for lines in batches:
+        decoded = [line for line in lines if not UNDECODED.search(line)]
+        replies = iter(answer(decoded) if decoded else [])
+        for line in lines:
+            reply = undecoded if UNDECODED.search(line) else next(replies)
+            count += 1
+            failures += reply.failed
+            click.echo(reply.text.encode())  # UTF-8, since the system's encoding may lack a word that is only copied
+            if reply.remark:
+                click.echo(f"Line {count} {reply.remark}", err=True)
+    if failures:
+        raise KugiriError(f"{failures:,} of {count:,} lines could not be answered.")

@@ -57,6 +57,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
         values = {name: read_yaml(f"value: {text}", f"-p {name}")["value"] for name, text in named}
         if isinstance(values.get("tags"), str):
             values["tags"] = values["tags"].replace(",", " ").split()
+        others["encoding"] = str(values.pop("encoding", others["encoding"]))  # messages call it a parameter
         command(settings=values, **others)
 
     return given

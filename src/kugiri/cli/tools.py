@@ -5,7 +5,9 @@ from typing import Any
 
 import click
 
-from kugiri.cli.options import FILE, NEW_FILE, HomePath, with_settings
+from kugiri.cli.lines import read_batches, write_replies
+from kugiri.cli.options import FILE, NEW_FILE, HomePath, with_force, with_settings
+from kugiri.errors import KugiriError
 
 
 @click.command()
@@ -18,19 +20,18 @@ from kugiri.cli.options import FILE, NEW_FILE, HomePath, with_settings
 @click.option("--encoding", default="utf-8", show_default=True)
 @click.option("--device", default="cpu", show_default=True)
 @click.option("--threads", type=int, default=1, show_default=True)
-def paraphrase(file: Path | None, as_json: bool, encoding: str, device: str, threads: int, **options: Any) -> None:
+def paraphrase(file: Path | None, encoding: str, device: str, threads: int, **options: Any) -> None:
     """Paraphrase English, a sentence to a line, from FILE or standard input.
 
     It writes a line for each, which is empty where there is no good paraphrase. The first use downloads 1.9 GB.
     """
-    from kugiri.cli import lines
+    from kugiri.cli.filters import paraphrasing
 
-    sentences = lines.read_sentences(file, encoding)
-    answers = lines.paraphrased(sentences, machine={"device": device, "threads": threads}, **options)
-    click.echo("\n".join(lines.written(answers, as_json=as_json)))
-    answered, given = sum(bool(answer.best) for answer in answers), sum(bool(line.strip()) for line in sentences)
-    hint = " --json gives the reason for the others." * (answered < given and not as_json)
-    click.echo(f"Paraphrased {answered:,} of {given:,}.{hint}", err=True)
+    answer = paraphrasing(machine={"device": device, "threads": threads}, **options)
+    lines = [line for batch in read_batches(file, encoding) for line in batch]  # the models are quicker on many
+    if not any(line.strip() for line in lines):
+        raise KugiriError("The input is empty. Give a file, or pipe in a sentence to a line.")
+    write_replies([lines], encoding, answer)
 
 
 @click.group()
@@ -44,6 +45,7 @@ def train() -> None:
 @click.option("--dev", type=HomePath(path_type=Path), help="Pairs to tune on. Otherwise up to 500 are held out.")
 @click.option("--tokenized", is_flag=True, help="Spaces already mark the words of both sides.")
 @click.option("--seed", default=1, show_default=True)
+@with_force
 @with_settings
 def train_translator(pairs: Path, dev: Path | None, out: Path, **options: Any) -> None:
     """Learn to translate Japanese to English.
@@ -52,28 +54,21 @@ def train_translator(pairs: Path, dev: Path | None, out: Path, **options: Any) -
     """
     from kugiri.cli import training
 
-    click.echo(training.train_translator(pairs, dev, out, **options), err=True)
+    training.train_translator(pairs, dev, out, **options)
 
 
 @train.command("senses")
 @click.argument("corpus", type=FILE)
 @click.option("--out", type=NEW_FILE, metavar="MODEL", required=True)
+@click.option("--examples", is_flag=True, help="Keep sentences of the corpus in the model, as examples of each sense.")
 @click.option("--seed", default=1, show_default=True)
+@with_force
 @with_settings
 def train_senses(corpus: Path, out: Path, **options: Any) -> None:
     """Learn the senses of words from running text. For the paper's method, add -p method paper."""
     from kugiri.cli import training
 
-    click.echo(training.train_senses(corpus, out, **options), err=True)
-
-
-def echo_replies(file: Path | None, encoding: str, answer: Any) -> None:
-    from kugiri.cli.filters import replies
-
-    for number, reply in enumerate(replies(file, encoding, answer), start=1):
-        click.echo(reply.text)
-        if reply.remark:
-            click.echo(f"Line {number} {reply.remark}", err=True)
+    training.train_senses(corpus, out, **options)
 
 
 @click.command()
@@ -85,12 +80,12 @@ def echo_replies(file: Path | None, encoding: str, answer: Any) -> None:
 def translate(model: Path, file: Path | None, encoding: str, settings: dict[str, Any], **options: bool) -> None:
     """Translate Japanese, a sentence to a line, from FILE or standard input.
 
-    It writes a line for each. One that cannot be translated gives an empty line, and a message on standard error.
+    It writes a line for each. One that cannot be translated gives an empty line, a message, and exit status 1.
     """
     from kugiri.cli.filters import translating
     from kugiri.translation import Translator
 
-    echo_replies(file, encoding, translating(Translator.load(model), settings, **options))
+    write_replies(read_batches(file, encoding), encoding, translating(Translator.load(model), settings, **options))
 
 
 @click.command()
@@ -106,4 +101,4 @@ def label(model: Path, file: Path | None, encoding: str, as_json: bool) -> None:
     from kugiri.cli.filters import labelling
     from kugiri.senses import SenseModel
 
-    echo_replies(file, encoding, labelling(SenseModel.load(model), as_json=as_json))
+    write_replies(read_batches(file, encoding), encoding, labelling(SenseModel.load(model), as_json=as_json))

@@ -1,12 +1,18 @@
-"""`kugiri train`: from a user's file to a saved model. Each returns a line on what it made."""
+"""`kugiri train`: from a user's file to a saved model."""
 
 import logging
+import zipfile
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kugiri._core.files import explained
-from kugiri._core.text import read_lines
+import click
+
+from kugiri._core.files import explained, replacing, sha256
+from kugiri._core.fingerprint import fingerprint
+from kugiri._core.storage import is_free
+from kugiri._core.text import read_lines, readable
 from kugiri._core.validation import check_names, validated
 from kugiri.cache import default_cache
 from kugiri.data.corpora import SENTENCE_END
@@ -14,64 +20,126 @@ from kugiri.data.parallel import lines_of_pairs, parallel_files, read_parallel
 from kugiri.data.parallel_splits import HELD_OUT, all_keys, draw, shuffled
 from kugiri.errors import KugiriError
 
-FEWEST_TO_TUNE, MOST_TO_TUNE = 50, 500  # pairs
-OF_TRAINING = ("threads", "language_model")  # what -p may set besides the settings
+if TYPE_CHECKING:
+    from kugiri.senses import SenseModel
+    from kugiri.translation import Translator
+
+FEWEST_TO_TUNE = 50  # pairs
+MOST_TO_TUNE = 500
+FILE_SETTINGS = ("alignment", "language_model")  # what -p may set besides `threads` and the translator's settings
 Pairs = list[tuple[str, str]]
 log = logging.getLogger("kugiri")
 
 
-def _check_out(out: Path, inputs: Sequence[Path]) -> None:
-    """Before the work, and not after it."""
-    if out.exists() and any(out.samefile(file) for file in inputs):
-        raise KugiriError(f"{out} is the training data, which the model would replace. Give --out another name.")
-    with explained(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
+@dataclass(frozen=True)
+class Destination:
+    """Where a model goes. Its archive's comment is a hash of the command and its files, by which a rerun knows it."""
+
+    path: Path
+    origin: bytes
+    force: bool
+
+    @classmethod
+    def checked(cls, path: Path, inputs: Sequence[Path], options: Mapping[str, Any], force: bool) -> "Destination":
+        """Before the work, so that a refusal costs nothing."""
+        if path.exists() and any(path.samefile(file) for file in inputs):
+            raise KugiriError(f"{path} is the training data, which the model would replace. Give --out another name.")
+        spelt = sorted((name, str(value)) for name, value in options.items() if name != "threads")
+        destination = cls(path, fingerprint([[sha256(readable(file)) for file in inputs], spelt]).encode(), force)
+        destination.check()
+        with explained(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        return destination
+
+    def check(self) -> None:
+        if not (self.force or is_free(self.path) or self._holds_same_model()):
+            raise KugiriError(
+                f"{self.path} is there, and this command did not make it from these files and settings. "
+                "Give --out another name, or add --force."
+            )
+
+    def _holds_same_model(self) -> bool:
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                return archive.comment == self.origin
+        except (zipfile.BadZipFile, OSError):
+            return False
+
+    def save(self, model: "SenseModel | Translator", **options: Any) -> None:
+        with replacing(self.path) as draft:
+            model.save(draft, **options)
+            with zipfile.ZipFile(draft, "a") as archive:
+                archive.comment = self.origin
+            self.check()  # another run may have written there meanwhile
 
 
-def train_senses(corpus: Path, out: Path, encoding: str, seed: int, settings: Mapping[str, Any]) -> str:
+def train_senses(
+    corpus: Path, out: Path, *, encoding: str, examples: bool, seed: int, force: bool, settings: dict[str, Any]
+) -> None:
     from kugiri.senses import SenseModel
     from kugiri.senses.settings import SenseModelSettings
 
     check_names(settings, [*SenseModelSettings.model_fields, "examples"], "parameter")
-    _check_out(out, [corpus])
+    if not examples:
+        settings.setdefault("examples", 0)
+    destination = Destination.checked(out, [corpus], {**settings, "seed": seed}, force)
     sentences = [sentence for line in read_lines(corpus, encoding) for sentence in SENTENCE_END.split(line)]
-    model = SenseModel.train(sentences, seed=seed, **{"method": "improved", **settings})
-    model.save(out)
-    words, senses = len(model.lexicon.vocabulary.words), len(model.lexicon.sense_counts)
-    hint = " No word has a second sense: that takes more text, usually millions of words." * (senses == words)
-    return f"Learned {senses:,} senses of {words:,} words.{hint} The model is {out}."
+    model = SenseModel.train(sentences, seed=seed, **settings)
+    destination.save(model, examples=True)  # it has none that were not asked for
+    words = len(model.lexicon.vocabulary.words)
+    senses = len(model.lexicon.sense_counts)
+    hint = " No word has a second sense: that takes more text, usually millions of words." if senses == words else ""
+    click.echo(f"Learned {senses:,} senses of {words:,} words.{hint} The model is {out}.", err=True)
 
 
 def train_translator(
-    name: Path, dev_name: Path | None, out: Path, encoding: str, tokenized: bool, seed: int, settings: Mapping[str, Any]
-) -> str:
+    name: Path,
+    dev_name: Path | None,
+    out: Path,
+    *,
+    encoding: str,
+    tokenized: bool,
+    seed: int,
+    force: bool,
+    settings: dict[str, Any],
+) -> None:
     from kugiri.translation import Translator
+    from kugiri.translation.alignment import fitted
     from kugiri.translation.settings import TranslatorSettings
 
-    chosen = validated(TranslatorSettings, {key: value for key, value in settings.items() if key not in OF_TRAINING})
-    _check_out(out, [file for given in (name, dev_name) if given for file in parallel_files(given)])
-    pairs = _usable_pairs(name, encoding, tokenized)
-    if dev_name:
-        dev = _usable_pairs(dev_name, encoding, tokenized)
-    else:
-        pairs, dev = _held_out(pairs) if chosen.tuning_rounds else (pairs, [])
+    check_names(settings, [*TranslatorSettings.model_fields, *FILE_SETTINGS, "threads"], "parameter")
+    files = {key: readable(str(settings.pop(key))) for key in FILE_SETTINGS if key in settings}
+    chosen = validated(TranslatorSettings, {key: value for key, value in settings.items() if key != "threads"})
+    inputs = [*parallel_files(name), *(parallel_files(dev_name) if dev_name else []), *files.values()]
+    destination = Destination.checked(out, inputs, {**settings, "seed": seed, "tokenized": tokenized}, force)
+
+    pairs, left_out = _usable_pairs(name, encoding, tokenized)
+    dev, dev_left_out = _usable_pairs(dev_name, encoding, tokenized) if dev_name else ([], set())
+    if chosen.tuning_rounds and not dev_name:
+        dev = _held_out(pairs)
+    if "alignment" in files:
+        lines = fitted(read_lines(files["alignment"], encoding), len(pairs) + len(left_out))
+        settings["alignment"] = [line for number, line in enumerate(lines) if number not in left_out]
+    settings["language_model"] = files.get("language_model")
     translator = Translator.train(pairs, dev, tokenized=tokenized, seed=seed, cache=default_cache(), **settings)
-    translator.save(out)
+    destination.save(translator)
+
     report = translator.report
-    tuning = (
-        f"Tuning on {len(dev):,} others gave BLEU {max(report.dev_bleu):.1f}."
-        if report.dev_bleu
-        else "It is not tuned."
-    )
-    return f"Learned {report.rules:,} rules from {report.pairs:,} pairs. {tuning} The model is {out}."
+    tuning = "It is not tuned."
+    if report.dev_bleu:
+        tuning = f"Tuning on {len(dev):,} others gave BLEU {max(report.dev_bleu):.1f}."
+    click.echo(f"Learned {report.rules:,} rules from {report.pairs:,} pairs. {tuning} The model is {out}.", err=True)
+    if left_out or dev_left_out:
+        raise KugiriError(f"The model lacks the pairs named above: {len(left_out) + len(dev_left_out):,} in all.")
 
 
-def _usable_pairs(name: Path, encoding: str, tokenized: bool) -> Pairs:
-    """A pair that is too long is named and left out."""
+def _usable_pairs(name: Path, encoding: str, tokenized: bool) -> tuple[Pairs, set[int]]:
+    """A pair that is too long is named and left out. Returns the rest, and the numbers of those."""
     from kugiri.translation.sentences import BadSentence, english_words, japanese_words
     from kugiri.translation.settings import MAX_WORDS
 
-    usable, faults = [], {}
+    usable = []
+    faults = {}
     for number, (japanese, english) in enumerate(read_parallel(name, encoding)):
         try:
             if max(len(japanese), len(english)) > MAX_WORDS:
@@ -83,15 +151,16 @@ def _usable_pairs(name: Path, encoding: str, tokenized: bool) -> Pairs:
     lines = lines_of_pairs(name, encoding) if faults else []  # it reads the file again
     for number, fault in faults.items():
         log.warning(f"Left out {name}, line {lines[number]}: {fault}")
-    return usable
+    return usable, set(faults)
 
 
-def _held_out(pairs: Pairs) -> tuple[Pairs, Pairs]:
-    """Those to train on, and those to tune on, which share no sentence."""
-    size, order = min(MOST_TO_TUNE, len(pairs) // HELD_OUT), shuffled(len(pairs))
+def _held_out(pairs: Pairs) -> Pairs:
+    """Pairs to tune on, if enough others share no sentence with them. `Translator.train` keeps them out of training."""
+    order = shuffled(len(pairs))
+    size = min(MOST_TO_TUNE, len(pairs) // HELD_OUT)
     dev = [pairs[i] for i in draw(pairs, (i for i in order if all(pairs[i])), size, set())]
-    train = [pairs[i] for i in draw(pairs, iter(order), len(pairs), all_keys(dev))]
-    if len(dev) < FEWEST_TO_TUNE or len(train) < len(pairs) / 2:
+    others = draw(pairs, iter(order), len(pairs), all_keys(dev))
+    if len(dev) < FEWEST_TO_TUNE or len(others) < len(pairs) / 2:
         log.warning(f"There are too few different pairs to set {FEWEST_TO_TUNE} aside for tuning. Give more, or --dev.")
-        return pairs, []
-    return train, dev
+        return []
+    return dev

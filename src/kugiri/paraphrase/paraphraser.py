@@ -1,5 +1,6 @@
 """The front door: train a paraphraser on raw sentences, keep it, and use it; or take a pretrained one."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from pydantic import Field
 from kugiri._core.progress import progress
 from kugiri._core.storage import loading, require, save_model
 from kugiri._core.validation import as_list, check_range, part_of, validated
+from kugiri._core.words import tokenize
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import english, refusals
@@ -22,7 +24,7 @@ from kugiri.paraphrase.generator.models import Models
 from kugiri.paraphrase.generator.vocabulary import Actions
 from kugiri.paraphrase.orders import Order
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.paraphrase.phrases import Sentence, find_phrases, too_long
+from kugiri.paraphrase.phrases import Sentence, fault_in, find_phrases
 from kugiri.paraphrase.rewriting.clauses import count_lexicon
 from kugiri.paraphrase.rewriting.lexicon import Usage
 from kugiri.paraphrase.rewriting.spelling import UNCLEAR, broken_mark, spelt_out
@@ -81,7 +83,8 @@ class Paraphraser:
     ) -> "Paraphraser":
         """Learn from raw sentences. `settings` are the fields of `ParaphraserSettings`.
 
-        `dev` picks the epoch whose weights are kept. With a cache, an interrupted run resumes at its last epoch.
+        `dev` picks the epoch whose weights are kept, and its sentences are not learned from. With a cache, an
+        interrupted run resumes at its last epoch.
         """
         from kugiri.paraphrase.generator.training import Schedule, Shape, train_generator
 
@@ -89,6 +92,7 @@ class Paraphraser:
         check_range("seed", seed, 0, 2**32 - 1)
         _check_machine(device, threads)
         training, held_out = ([s for s in find_phrases(part, cache) if s.tokens] for part in (sentences, dev))
+        training = _without(training, held_out)
         if not any(sentence.spans for sentence in training):
             raise KugiriError("The training text has no noun phrase. Give English sentences, one to an item or line.")
         vocabulary = Actions.count(training, chosen.min_count)
@@ -132,8 +136,8 @@ class Paraphraser:
         generator, meaning, fluency = announced([str(model), guard.MEANING_MODEL, guard.FLUENCY_MODEL])
         return Steered(generator, prompt, guard.Guard(meaning, fluency, device, cache), threads)
 
-    def save(self, path: str | Path) -> None:
-        """Write one file of arrays and JSON."""
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        """One file of arrays and JSON. It replaces an earlier `Paraphraser`, and any other file only with `force`."""
         meta = {
             "settings": self.settings.model_dump(),
             "history": self.history,
@@ -142,7 +146,7 @@ class Paraphraser:
             "ranker_features": self._models.ranker.features,
             "lexicon": self._lexicon.counts,
         }
-        save_model(path, "Paraphraser", meta, {**self._models.weights, "ranker": self._models.ranker.vectors})
+        save_model(path, "Paraphraser", meta, {**self._models.weights, "ranker": self._models.ranker.vectors}, force)
 
     @classmethod
     def load(cls, path: str | Path, *, device: str = "cpu", threads: int = 1) -> "Paraphraser":
@@ -188,10 +192,10 @@ class Paraphraser:
         synonyms, wanted = checked(thesaurus), refusals.checked_order(order)
         chosen = validated(RewriteSettings, {"n": n, **options})
         given = as_list(sentences)
-        fitting = progress(find_phrases(s for s in given if not too_long(s)), label="rewriting", unit="sentence")
+        fitting = progress(find_phrases(s for s in given if not fault_in(s)), label="rewriting", unit="sentence")
         with cpu_threads(self.threads):
             answers = iter([replace(self._rewritten(s, chosen, synonyms, wanted), sentence=s.text) for s in fitting])
-        return [refusals.for_length(s) if too_long(s) else next(answers) for s in given]
+        return [refusals.for_fault(s) if fault_in(s) else next(answers) for s in given]
 
     def candidates(self, sentences: Iterable[Sentence], *, cache: Cache = NO_CACHE, **search: Any) -> list[Paraphrases]:
         """The paper's method as it stands: every candidate for each sentence, ranked, with no guard.
@@ -249,6 +253,20 @@ class Paraphraser:
                 f"The best rewrite keeps {found[0].roles:.0%} of its roles, under min_roles ({settings.min_roles})."
             )
         return _answer(sentence, [c for c in found if good.get(c.text) is c][: settings.n], reason)
+
+
+def _without(training: list[Chunked], dev: list[Chunked]) -> list[Chunked]:
+    """Two sentences are the same if they have the same words, whatever their case and punctuation."""
+    if not dev:
+        return training
+    held_out = {tuple(tokenize(sentence.text)) for sentence in dev}
+    kept = [sentence for sentence in training if tuple(tokenize(sentence.text)) not in held_out]
+    if training and not kept:
+        raise KugiriError("Every training sentence is also in dev. Give dev other sentences, or leave it out.")
+    if len(kept) < len(training):
+        taken = f"{len(training) - len(kept):,} of {len(training):,}"
+        logging.getLogger("kugiri").warning(f"Took {taken} sentences out of training, since they are also in dev.")
+    return kept
 
 
 def _answer(sentence: Chunked, candidates: Sequence[Candidate], otherwise: str) -> Paraphrases:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kugiri._core.text import composed
+from kugiri._core.text import broken_character, composed
 from kugiri._core.validation import as_list
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
@@ -18,10 +18,8 @@ def find_phrases(sentences: Iterable[Sentence], cache: Cache = NO_CACHE) -> list
     check_cache(cache)
     given = as_list(sentences)
     for at, sentence in enumerate(given, 1):
-        if too_long(sentence):
-            raise KugiriError(
-                f'Sentence {at} ("{text_of(sentence)[:40]}…") is over {MAX_CHARACTERS} characters long. Split it.'
-            )
+        if fault_in(sentence):
+            raise KugiriError(f"Sentence {at} ({text_of(sentence)[:40]!r}) {fault_in(sentence)}")
     raw = [composed(sentence) for sentence in given if isinstance(sentence, str)]
     parsed = map(chunked, cache.call(parse, raw, parser_version()) if raw else ())
     return [next(parsed) if isinstance(sentence, str) else sentence for sentence in given]
@@ -37,5 +35,9 @@ def text_of(sentence: Sentence) -> str:
     return sentence if isinstance(sentence, str) else sentence.text
 
 
-def too_long(sentence: Sentence) -> bool:
-    return len(text_of(sentence).strip()) > MAX_CHARACTERS
+def fault_in(sentence: Sentence) -> str:
+    """Why no method can read it, to follow its name in a message. Otherwise empty."""
+    text = text_of(sentence)
+    if len(text.strip()) > MAX_CHARACTERS:
+        return f"is over {MAX_CHARACTERS} characters long. Give one sentence at a time."
+    return broken_character(text)

@@ -6,14 +6,13 @@ from numbers import Integral
 from kugiri.errors import KugiriError
 from kugiri.paraphrase.candidates import Paraphrases
 from kugiri.paraphrase.orders import Order
-from kugiri.paraphrase.phrases import Sentence, text_of
+from kugiri.paraphrase.phrases import Sentence, fault_in, text_of
 from kugiri.paraphrase.sentences import Chunked
-from kugiri.paraphrase.settings import MAX_CHARACTERS, MAX_PHRASES
+from kugiri.paraphrase.settings import MAX_PHRASES
 
 
-def for_length(sentence: Sentence) -> Paraphrases:
-    reason = f"It is over {MAX_CHARACTERS} characters long. Give one sentence at a time."
-    return Paraphrases(text_of(sentence), (), (), reason)
+def for_fault(sentence: Sentence) -> Paraphrases:
+    return Paraphrases(text_of(sentence), (), (), f"It {fault_in(sentence)}")
 
 
 def no_new_order(sentence: Chunked, order: Order | None = None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kugiri._core.text import composed
+from kugiri._core.text import composed, folded
 from kugiri.errors import KugiriError
 
 Span = tuple[int, int]
@@ -74,8 +74,8 @@ class Chunked:
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The tokens as the models see them: in lower case."""
-        return tuple(token.strip().lower() for token in self.tokens)
+        """The tokens as the models see them: in the normal form, and in lower case."""
+        return tuple(folded(token.strip()) for token in self.tokens)
 
     @property
     def phrases(self) -> tuple[tuple[str, ...], ...]:

@@ -1,45 +1,32 @@
-"""What `SenseModel` says of a sense and of a word in a sentence.
+"""What `SenseModel` says of a sense and of a word in a sentence."""
 
-Each unpacks and compares as a tuple of three. The attributes beyond those are reached by name.
-"""
-
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 
-class _SenseFields(NamedTuple):
+@dataclass(frozen=True)
+class Sense:
+    """One of a word's senses. It unpacks as its number, tokens and neighbours."""
+
     number: int  # counts from 0 within the word
     tokens: int  # how many of the corpus's tokens have it
     neighbours: list[tuple[str, float]]  # other words, each with the cosine of its nearest sense
+    examples: list[str]  # sentences of the corpus that use it
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.number, self.tokens, self.neighbours))
 
 
-class Sense(_SenseFields):
-    """One of a word's senses. It also has `examples`: sentences of the corpus that use it."""
+@dataclass(frozen=True)
+class Label:
+    """A word's sense in a sentence. It unpacks as its word, sense and probabilities."""
 
-    examples: Sequence[str] = ()
-
-    def __new__(
-        cls, number: int, tokens: int, neighbours: list[tuple[str, float]], examples: Sequence[str] = ()
-    ) -> Self:
-        sense = super().__new__(cls, number, tokens, neighbours)
-        sense.examples = list(examples)
-        return sense
-
-    def __repr__(self) -> str:
-        return f"{super().__repr__()[:-1]}, examples={self.examples!r})"
-
-
-class _LabelFields(NamedTuple):
     word: str
     sense: int | None  # None for an unknown word
     probabilities: list[float]  # one for each of the word's senses
-
-
-class Label(_LabelFields):
-    """A word's sense in a sentence. The word is `sentence[start:end]`, and both are None for a list of words."""
-
-    start: int | None = None
+    start: int | None = None  # the word is `sentence[start:end]`; both are None for a list of words
     end: int | None = None
 
-    def __repr__(self) -> str:
-        return f"{super().__repr__()[:-1]}, start={self.start}, end={self.end})"
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.word, self.sense, self.probabilities))

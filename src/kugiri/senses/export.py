@@ -17,6 +17,18 @@ class SenseVectors(KeyedVectors):
     def get_index(self, key: Any, default: Any = None) -> Any:
         return super().get_index(key if key in self.key_to_index else self.commonest.get(key, key), default)
 
+    def evaluate_word_pairs(self, *arguments: Any, **options: Any) -> Any:
+        return self._of_plain_words().evaluate_word_pairs(*arguments, **options)
+
+    def evaluate_word_analogies(self, *arguments: Any, **options: Any) -> Any:
+        return self._of_plain_words().evaluate_word_analogies(*arguments, **options)
+
+    def _of_plain_words(self) -> KeyedVectors:
+        """gensim's evaluations know only the keys that have a row."""
+        vectors = KeyedVectors(self.vector_size)
+        vectors.add_vectors(list(self.commonest), self[list(self.commonest.values())])
+        return vectors
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Saved as gensim's own class, so that the file opens without kugiri."""
         state = {name: value for name, value in vars(self).items() if name != "commonest"}

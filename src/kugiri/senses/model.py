@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from kugiri._core.progress import progress
-from kugiri._core.text import composed
-from kugiri._core.validation import as_list, check_names, check_range, part_of, validated
+from kugiri._core.text import folded, normal_form
+from kugiri._core.validation import as_list, check_names, check_range, part_of
 from kugiri._core.words import Mention, Sentence, spans, tokenize
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
@@ -20,10 +20,10 @@ from kugiri.senses.labelling import NO_SCORES
 from kugiri.senses.lexicon import Lexicon
 from kugiri.senses.quoting import Quotes, quote
 from kugiri.senses.saving import load_lexicon, save_lexicon
-from kugiri.senses.settings import IMPROVED_TRAINING, NpMssgSettings, SenseModelSettings
+from kugiri.senses.settings import NpMssgSettings, SenseModelSettings, chosen_settings
 from kugiri.senses.training import Embedding, most_senses, train_np_mssg, train_word_vectors
 from kugiri.senses.vectors import unit, word_vectors, word_weights
-from kugiri.senses.vocabulary import Text, Vocabulary, count_words
+from kugiri.senses.vocabulary import Text, Vocabulary, check_corpus, count_words
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -40,7 +40,7 @@ class Stage(NamedTuple):
 class SenseModel:
     """Several vectors for each word, and a way to choose among them in context.
 
-        model = SenseModel.train(open("corpus.txt"), method="improved")
+        model = SenseModel.train(open("corpus.txt"))
         model.senses("bank")
         model.label("The bank gave way in the flood.")
 
@@ -69,32 +69,31 @@ class SenseModel:
         examples: int = 3,
         **settings: Any,
     ) -> "SenseModel":
-        """Train NP-MSSG and re-learn its contexts or, with `method="improved"`, cluster contexts around word vectors.
+        """Cluster contexts around word vectors or, with `method="paper"`, train NP-MSSG and re-learn its contexts.
 
         `on_iteration(model, choices)` is called after NP-MSSG and after each iteration, with the model so far and the
         sense of each of the corpus's tokens that is in the vocabulary. On one thread, a seed fixes the result.
-        The model keeps so many of the sentences as `examples` of each sense.
+        The model keeps so many of the sentences as `examples` of each sense, in memory.
         """
-        chosen = validated(
-            SenseModelSettings, {**(IMPROVED_TRAINING if settings.get("method") == "improved" else {}), **settings}
-        )
+        chosen = chosen_settings(settings)
         check_range("seed", seed, 0, 2**32 - 1)
         check_range("examples", examples, 0, 100)
         check_cache(cache)
-        vocabulary, text = cache.call(count_words, corpus := as_list(sentences), chosen.min_count)
+        corpus = as_list(sentences)
+        check_corpus(corpus)
+        vocabulary, text = cache.call(count_words, corpus, chosen.min_count)
         given = text, vocabulary, chosen, seed, cache
         stages = [_improve(*given)] if chosen.method == "improved" else _relearn(*given, every=bool(on_iteration))
         for lexicon, choices, fits in stages:
-            model = cls(lexicon)
+            quotes = None
             if examples:
-                labels, shape = (
-                    relearning.as_rows(text, lexicon.embedding, choices),
-                    (len(lexicon.sense_counts), examples),
-                )
-                model = cls(lexicon, quote(corpus, vocabulary, text, labels, fits, shape))
+                labels = relearning.as_rows(text, lexicon.embedding, choices)
+                quotes = quote(corpus, vocabulary, text, labels, fits, (len(lexicon.sense_counts), examples))
+            model = cls(lexicon, quotes)
             if on_iteration:
                 on_iteration(model, choices)
-        if note := model.note():
+        note = model.note()
+        if note:
             warnings.warn(note, stacklevel=2)
         return model
 
@@ -138,9 +137,11 @@ class SenseModel:
             for word, label, chances in zip(reading.text.words, reading.labels, reading.probabilities(), strict=True)
         )
         index = self.lexicon.vocabulary.index
-        labels = [Label(word, *next(known)) if word in index else Label(word, None, []) for word in words]
-        for label, place in zip(labels, spans(sentence) if isinstance(sentence, str) else [], strict=False):
-            label.start, label.end = place
+        places = spans(sentence) if isinstance(sentence, str) else [(None, None)] * len(words)
+        labels = []
+        for word, (start, end) in zip(words, places, strict=True):
+            sense, probabilities = next(known) if word in index else (None, [])
+            labels.append(Label(word, sense, probabilities, start, end))
         return labels
 
     def word_similarity(
@@ -174,9 +175,13 @@ class SenseModel:
 
         return export.of_senses(self.lexicon) if senses else export.of_words(self.lexicon)
 
-    def save(self, path: str | Path) -> None:
-        """Write one file of arrays and JSON."""
-        save_lexicon(path, self.lexicon, self._quotes)
+    def save(self, path: str | Path, examples: bool = False, *, force: bool = False) -> None:
+        """Write one file of arrays and JSON. Only with `examples` does it hold sentences of the corpus.
+
+        It replaces an earlier `SenseModel`, and any other file only with `force`.
+        """
+        quotes = self._quotes if examples else Quotes.none(len(self.lexicon.sense_counts))
+        save_lexicon(path, self.lexicon, quotes, force)
 
     @classmethod
     def load(cls, path: str | Path) -> "SenseModel":
@@ -184,7 +189,8 @@ class SenseModel:
         return cls(*load_lexicon(path))
 
     def _spelling(self, word: str) -> str:
-        return composed(word if composed(word) in self.lexicon.vocabulary.index else word.lower())
+        spelling = normal_form(word)
+        return spelling if spelling in self.lexicon.vocabulary.index else folded(word)
 
 
 def _relearn(
@@ -231,8 +237,9 @@ def _count(text: Text, embedding: Embedding, choices: np.ndarray) -> np.ndarray:
 
 
 def _find(word: str, sentence: Sentence, occurrence: int) -> Mention:
-    words, wanted = tokenize(sentence), tokenize([word])[0].lower()
-    places = [place for place, other in enumerate(words) if composed(other.lower()) == composed(wanted)]
+    words = tokenize(sentence)
+    wanted = folded(tokenize([word])[0])
+    places = [place for place, other in enumerate(words) if folded(other) == wanted]
     if not 0 <= occurrence < len(places):
         raise KugiriError(
             f'"{word}" occurs {len(places)} times in its sentence, so it has no occurrence {occurrence}. '

@@ -15,20 +15,19 @@ from kugiri.senses.training import Embedding
 from kugiri.senses.vocabulary import Vocabulary
 
 MOST_TOKENS = 2**40
-SINCE_VERSION_2 = ("senses_from", "senses_until", "sense_window", "merge_from", "sense_share")
 
 
-def save_lexicon(path: str | Path, lexicon: Lexicon, quotes: Quotes) -> None:
+def save_lexicon(path: str | Path, lexicon: Lexicon, quotes: Quotes, force: bool) -> None:
     arrays = {"word_counts": lexicon.vocabulary.counts, "sense_counts": lexicon.sense_counts}
     arrays |= lexicon.embedding._asdict() | (lexicon.gaussians._asdict() if lexicon.gaussians else {})
     arrays |= {"quotes": quotes.of_sense} | ({"log_shares": lexicon.log_shares} if isinstance(lexicon, Induced) else {})
     meta = {"settings": lexicon.settings.model_dump(), "words": lexicon.vocabulary.words, "sentences": quotes.sentences}
-    save_model(path, "SenseModel", meta, arrays)
+    save_model(path, "SenseModel", meta, arrays, force)
 
 
 def load_lexicon(path: str | Path) -> tuple[Lexicon, Quotes]:
     with loading(path, "SenseModel") as saved:
-        settings = saved.settings(SenseModelSettings, SINCE_VERSION_2 if saved.version < 2 else ())
+        settings = saved.settings(SenseModelSettings)
         words, induced = saved.words("words"), "log_shares" in saved.arrays
         offsets = saved.starts("offsets", len(words), 1, settings.max_senses)
         senses, improved = offsets[-1], settings.method == "improved"
@@ -57,7 +56,5 @@ def load_lexicon(path: str | Path) -> tuple[Lexicon, Quotes]:
 
 
 def _quotes(saved: Saved, senses: int) -> Quotes:
-    if saved.version < 2:
-        return Quotes.none(senses)
     sentences = saved.value("sentences", list[str])
     return Quotes(sentences, saved.array("quotes", np.int64, (senses, None), -1, len(sentences) - 1))

@@ -1,8 +1,16 @@
-"""The settings of the sense model. The defaults are the paper's; where it is silent, the NP-MSSG authors' program's."""
+"""The settings of the sense model.
 
+The fields' defaults are the paper's and, where it is silent, those of the NP-MSSG authors' program. At those the
+vectors collapse, so `SenseModel.train` takes each method's training from `TRAINING`.
+"""
+
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from kugiri._core.validation import check_names, validated
+from kugiri.errors import KugiriError
 
 STRICT = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -54,3 +62,23 @@ class SenseModelSettings(MethodSettings):
 
 
 IMPROVED_TRAINING: dict[str, Any] = {"optimizer": "sgd", "epochs": 8, "learning_rate": 0.05, "subsample": 3e-5}
+PAPER_TRAINING: dict[str, Any] = {"optimizer": "sgd", "epochs": 5, "learning_rate": 0.1}
+TRAINING = {"improved": IMPROVED_TRAINING, "paper": PAPER_TRAINING}
+IGNORED = {
+    "improved": "threshold iterations variance_floor normalised".split(),
+    "paper": (
+        "whitening smoothing sense_weight sense_window merge_from sense_share temperature context_weight "
+        "context_window spelling matching"
+    ).split(),
+}
+
+
+def chosen_settings(given: Mapping[str, Any]) -> SenseModelSettings:
+    """What a user gave, with their method's defaults for the rest."""
+    method = given.get("method", "improved")
+    check_names([method], TRAINING, "method")
+    for name in IGNORED[method]:
+        if name in given:
+            (other,) = TRAINING.keys() - {method}
+            raise KugiriError(f'The method "{method}" has no use for {name}. Leave it out, or set method to "{other}".')
+    return validated(SenseModelSettings, {**TRAINING[method], **given, "method": method})

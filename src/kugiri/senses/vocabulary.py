@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri._core.words import Sentence, numbered, tokenize
+from kugiri._core.text import broken_character
+from kugiri._core.words import Sentence, lacks_spaces, tokenize
 from kugiri.errors import KugiriError
 
 
@@ -30,7 +31,7 @@ class Vocabulary:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return numbered(self.words)
+        return {word: number for number, word in enumerate(self.words)}
 
     def encode(self, sentences: Iterable[Sequence[str]]) -> Text:
         """Unknown words are dropped, so a window reaches past them."""
@@ -39,6 +40,18 @@ class Vocabulary:
             words.extend([index[word] for word in sentence if word in index])
             starts.append(len(words))
         return Text(np.array(words, np.int32), np.array(starts, np.int64))
+
+
+def check_corpus(sentences: Sequence[Sentence]) -> None:
+    if lacks_spaces(sentences):
+        raise KugiriError(
+            "The corpus is in Japanese or Chinese script with no spaces between its words, so whole clauses would "
+            "pass for words. Split it first, as `mecab -Owakati` does, or give each sentence as a list of words."
+        )
+    for number, sentence in enumerate(sentences, start=1):
+        fault = broken_character(sentence if isinstance(sentence, str) else "".join(tokenize(sentence)))
+        if fault:
+            raise KugiriError(f"Sentence {number} {fault}")
 
 
 def count_words(sentences: Iterable[Sentence], min_count: int) -> tuple[Vocabulary, Text]:

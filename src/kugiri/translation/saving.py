@@ -30,7 +30,7 @@ def decoder_arrays(decoder: Decoder) -> dict[str, Array]:
 def load_decoder(saved: Saved, settings: TranslatorSettings) -> Decoder:
     japanese, english = Symbols(saved.words("japanese")), Symbols(saved.words("english"))
     sizes = [len(japanese.words), len(english.words)]
-    require(saved.meta.get("sizes", sizes) == sizes, "japanese or english")  # the first release did not write them
+    require(saved.meta["sizes"] == sizes, "japanese or english")
     grammar = _grammar(saved, len(japanese), len(english), settings.decoder == "phrase-based")
     decoder = Decoder(japanese, english, grammar, LanguageModel.of(_ngrams(saved, len(english)), len(english)))
     require(np.count_nonzero(decoder.index.slots != ABSENT) == len(grammar.first_rule) - 1, "sources_values")

@@ -1,23 +1,27 @@
 """From what a user passes in to tokens."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from kugiri._core.progress import progress
-from kugiri._core.text import composed
+from kugiri._core.text import broken_character, composed, folded, normal_form
 from kugiri._core.validation import as_list
+from kugiri._core.words import ADDRESS, lacks_spaces, origins
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.translation.japanese import parsing
 from kugiri.translation.japanese.bunsetsu import Parse
-from kugiri.translation.japanese.tagging import Source, phrases, scattered, with_tags
+from kugiri.translation.japanese.tagging import Source, Tag, phrases, scattered, with_tags
 from kugiri.translation.settings import MAX_CHARACTERS, MAX_WORDS, TranslatorSettings
 
 Japanese = str | Parse
 PARSES_PER_STEP = 1024  # what an interruption can lose
+SUDACHI_BYTES = 65_535  # the most that GiNZA's tokeniser takes, once it has applied NFKC
 _NOTHING = Parse((), (), (), ())
 PARTS_OF_SPEECH = set("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
+UNSPLIT = "has no spaces between its words. Leave out `tokenized`, and they will be found."
 ENGLISH_WORD = re.compile(r"(?<=\w)'\w+|\d+(?:[.,:]\d+)+|\w+|\S")
 
 
@@ -34,8 +38,36 @@ def tag_phrases(
     '政治 は <NP> 国民 の 生活 </NP> に <VP> 深い 関係 を 持っ て いる </VP> 。'
     """
     check_cache(cache)
-    found = sources(as_list(sentences), TranslatorSettings().but(tags=tags), tokenized, cache, "Sentence")
-    return [list(source.tokens) for source in found]
+    given = as_list(sentences)
+    if tokenized:
+        check_spaces(given, "The Japanese")
+    found = sources(given, TranslatorSettings().but(tags=tags), tokenized, cache, "Sentence")
+    return [_as_given(sentence, source.tokens) for sentence, source in zip(given, found, strict=True)]
+
+
+def _as_given(sentence: Japanese, tokens: Sequence[str]) -> list[str]:
+    """The tokens, which are in the normal form, with each word as wide as the sentence had it."""
+    text = composed(sentence if isinstance(sentence, str) else " ".join(sentence.words))
+    normal = normal_form(text)
+    if normal == text:
+        return list(tokens)
+    stretches = origins(text, normal_form)
+    written: list[str] = []
+    end = 0
+    for token in tokens:
+        if isinstance(token, Tag):
+            written.append(token)
+            continue
+        start = normal.index(token[0], end)
+        end = start + len(token)
+        written.append("_".join(text[stretches[start][0] : stretches[end - 1][1]].split()))
+    return written
+
+
+def check_spaces(sentences: Sequence[Japanese], what: str) -> None:
+    """For text that is said to be split into words."""
+    if lacks_spaces([sentence for sentence in sentences if isinstance(sentence, str)]):
+        raise KugiriError(f"{what} {UNSPLIT}")
 
 
 def sources(
@@ -56,31 +88,54 @@ def _marked(parse: Parse, settings: TranslatorSettings) -> Source:
 
 def japanese_words(sentences: Sequence[Japanese], tokenized: bool, what: str) -> list[list[str]]:
     split = str.split if tokenized else parsing.split_words
-    _check_texts([sentence if not isinstance(sentence, Parse) else "" for sentence in sentences], what)
-    _check_parses(sentences, what)
-    words = [list(s.words) if isinstance(s, Parse) else split(s) for s in map(_composed, sentences)]
+    words = [list(s.words) if isinstance(s, Parse) else split(s) for s in normalised(sentences, what)]
     return _check_lengths(words, what)
 
 
-def respaced(sentences: Sequence[Japanese], cut: Callable[[str], list[str]]) -> list[Japanese]:
-    """Each text with spaces where `cut` ends a word. A parse has its own words."""
-    _check_texts([sentence if not isinstance(sentence, Parse) else "" for sentence in sentences], "Sentence")
-    return [" ".join(cut(composed(s))) if isinstance(s, str) else s for s in sentences]
+def normalised(sentences: Sequence[Japanese], what: str) -> list[Japanese]:
+    """Checked, and in the normal form."""
+    _check_texts([sentence if not isinstance(sentence, Parse) else "" for sentence in sentences], what)
+    _check_parses(sentences, what)
+    return [
+        normal_form(s) if isinstance(s, str) else replace(s, words=tuple(map(normal_form, s.words))) for s in sentences
+    ]
+
+
+def respaced(text: str, cut: Callable[[str], list[str]]) -> str:
+    """With spaces where `cut` ends a word. A web or mail address stays one word, so that it is copied whole."""
+    words: list[str] = []
+    done = 0
+    for address in ADDRESS.finditer(text):
+        words += [*cut(text[done : address.start()]), address[0]]
+        done = address.end()
+    return " ".join([*words, *cut(text[done:])])
+
+
+def with_whole_address(text: str, number: int) -> Japanese:
+    """Raw text as it is, unless GiNZA would take an address in it apart. Then its parse."""
+    if not ADDRESS.search(text):
+        return text
+    try:
+        return parsed([respaced(text, parsing.split_words)], True, NO_CACHE, "Sentence")[0]
+    except BadSentence as error:
+        raise BadSentence(error.what, number, error.fault) from None
 
 
 def english_words(sentences: Sequence[str], tokenized: bool, what: str) -> list[list[str]]:
     """Raw text is put in lower case, and split at spaces, punctuation and clitics: "i don 't know ."."""
     _check_texts(sentences, what)
-    texts = map(composed, sentences)
-    words = [s.split() if tokenized else ENGLISH_WORD.findall(s.lower().replace("’", "'")) for s in texts]
+    if tokenized:
+        words = [normal_form(sentence).split() for sentence in sentences]
+    else:
+        words = [ENGLISH_WORD.findall(folded(sentence).replace("’", "'")) for sentence in sentences]
     return _check_lengths(words, what)
 
 
 def parsed(sentences: Sequence[Japanese], tokenized: bool, cache: Cache, what: str) -> list[Parse]:
+    sentences = normalised(sentences, what)
     # What is too long is refused before the slow part. A short text cannot be, so it need not be split for that.
     suspects = [_NOTHING if isinstance(s, str) and len(s) <= MAX_WORDS else s for s in sentences]
     japanese_words(suspects, tokenized, what)
-    sentences = list(map(_composed, sentences))
     texts = list(dict.fromkeys(sentence for sentence in sentences if isinstance(sentence, str)))
     parses: dict[str, Parse] = {}
     with progress(label="Parsing Japanese", total=len(texts), unit=" sentences") as bar:
@@ -89,12 +144,6 @@ def parsed(sentences: Sequence[Japanese], tokenized: bool, cache: Cache, what: s
             parses.update(zip(some, cache.call(parsing.parse, some, tokenized, parsing.parser_version()), strict=True))
             bar.update(len(some))
     return [parses[sentence] if isinstance(sentence, str) else sentence for sentence in sentences]
-
-
-def _composed(sentence: Japanese) -> Japanese:
-    if isinstance(sentence, str):
-        return composed(sentence)
-    return replace(sentence, words=tuple(map(composed, sentence.words)))
 
 
 class BadSentence(KugiriError):
@@ -110,27 +159,35 @@ class BadSentence(KugiriError):
 
 def _check_texts(texts: Sequence[object], what: str) -> None:
     for number, text in enumerate(texts, start=1):
-        if not isinstance(text, str):
-            raise BadSentence(
-                what,
-                number,
-                f"is a {type(text).__name__}, not text. "
-                "Give a string; for words that are already split, join them with spaces and set `tokenized`.",
-            )
-        if len(text) > MAX_CHARACTERS:
-            raise BadSentence(
-                what,
-                number,
-                f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
-                "Split it into sentences, or remove it.",
-            )
+        fault = _fault_in(text)
+        if fault:
+            raise BadSentence(what, number, fault)
+
+
+def _fault_in(text: object) -> str:
+    cure = "Split it into sentences, or remove it."
+    if not isinstance(text, str):
+        return (
+            f"is a {type(text).__name__}, not text. "
+            "Give a string; for words that are already split, join them with spaces and set `tokenized`."
+        )
+    if len(text) > MAX_CHARACTERS:
+        return f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. {cure}"
+    if len(text) > MAX_WORDS:  # no character is spelt out in over 33 bytes, so a shorter text is safe
+        size = len(unicodedata.normalize("NFKC", text).lower().encode(errors="replace"))
+        if size > SUDACHI_BYTES:
+            return f"has {size:,} bytes once its ligatures are spelt out, and the limit is {SUDACHI_BYTES:,}. {cure}"
+    return broken_character(text)
 
 
 def _check_parses(sentences: Sequence[Japanese], what: str) -> None:
     for number, parse in enumerate(sentences, start=1):
         if not isinstance(parse, Parse):
             continue
-        if " ".join(parse.words).split() != list(parse.words):
+        text = " ".join(parse.words)
+        if broken_character(text):
+            raise BadSentence(what, number, broken_character(text))
+        if text.split() != list(parse.words):
             raise BadSentence(what, number, "has an empty word, or one with a space in it. Join its parts with _.")
         if unknown := set(parse.pos) - PARTS_OF_SPEECH:
             raise BadSentence(

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,7 @@ import numpy as np
 from kugiri._core.files import as_path
 from kugiri._core.kernels import Array
 from kugiri._core.text import read_lines
+from kugiri._core.words import tokenize
 from kugiri.cache import Cache, Checkpoint
 from kugiri.errors import KugiriError
 from kugiri.translation.aligner import Links, align, aligner_version
@@ -27,7 +28,7 @@ from kugiri.translation.rules.phrases import Corpus, aligned_corpus
 from kugiri.translation.scope import Scope
 from kugiri.translation.search.decoder import Decoder
 from kugiri.translation.search.features import UNKNOWN_WORDS, default_weights
-from kugiri.translation.sentences import Japanese, english_words, sources
+from kugiri.translation.sentences import Japanese, check_spaces, english_words, sources
 from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.threads import in_order
 from kugiri.translation.tuning import Tuning, tune
@@ -84,7 +85,20 @@ def pair_tokens(
 ) -> tuple[list[Source], Sentences]:
     english = english_words([pair[1] for pair in pairs], tokenized, f"The English of {kind} pair")
     japanese = [pair[0] for pair in pairs]
+    if tokenized:
+        check_spaces(japanese, f"The Japanese of the {kind} pairs")
     return sources(japanese, settings, tokenized, cache, f"The Japanese of {kind} pair"), english
+
+
+def also_in_dev(pairs: Sequence[Pair], dev: Sequence[Pair]) -> set[int]:
+    """The numbers of the pairs that share a sentence with `dev`, whatever its case, spaces and punctuation."""
+
+    def keys(pair: Pair) -> set[tuple[int, str]]:
+        words = (tokenize(side if isinstance(side, str) else " ".join(side.words)) for side in pair)
+        return {(number, "".join(side)) for number, side in enumerate(words) if side}
+
+    held_out = {key for pair in dev for key in keys(pair)}
+    return {number for number, pair in enumerate(pairs) if held_out and not held_out.isdisjoint(keys(pair))}
 
 
 class Bitext(NamedTuple):
@@ -105,19 +119,31 @@ def aligned_bitext(
     seed: int,
     cache: Cache,
     report: Report,
+    held_out: Collection[int] = (),
 ) -> Bitext:
-    source, tagged = [list(sentence.tokens) for sentence in marked], settings.tags and settings.tags_are_tokens
-    usable = [i for i in range(len(source)) if source[i] and target[i]]
-    if not usable:
+    """The pairs whose numbers are `held_out` keep their lines in the alignment, and nothing else."""
+    source = [list(sentence.tokens) for sentence in marked]
+    tagged = settings.tags and settings.tags_are_tokens
+    whole = [i for i in range(len(source)) if source[i] and target[i]]
+    if not whole:
         raise KugiriError("No training pair has words on both sides. Give pairs of Japanese and English sentences.")
-    report.pairs, report.skipped = len(usable), len(source) - len(usable)
+    usable = [i for i in whole if i not in held_out]
+    if not usable:
+        raise KugiriError("Every training pair shares a sentence with the dev pairs. Tune on other pairs than these.")
+    report.pairs = len(usable)
+    report.skipped = len(source) - len(whole)
     if report.skipped:
         report.note(f"Skipped {report.skipped:,} of {len(source):,} training pairs, which have an empty side.")
+    if len(usable) < len(whole):
+        taken = f"{len(whole) - len(usable):,} of {len(source):,}"
+        report.note(f"Took {taken} pairs out of training, since each shares a sentence with the dev pairs.")
     report.check_sides(source, target, "training")
 
     # The paper aligns the untagged corpus, so that the two systems differ in their tags alone.
     words = [[token for token in tokens if type(token) is not Tag] for tokens in source] if tagged else source
     links = word_links(words, target, usable, given, settings.aligner, seed, cache, report)
+    for i in held_out:
+        links[i] = []
     flat = np.fromiter(chain.from_iterable(chain.from_iterable(links)), np.int32)
     alignment, order = Rows(flat, 2 * starts_of(list(map(len, links)))), np.empty(0, np.float32)
     if tagged:

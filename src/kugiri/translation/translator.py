@@ -1,7 +1,10 @@
 """The front door: train, translate, save, load."""
 
+import filecmp
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from numbers import Real
@@ -14,8 +17,9 @@ from pydantic import Field
 from kugiri._core.files import as_path, replacing
 from kugiri._core.kernels import Array
 from kugiri._core.progress import progress
-from kugiri._core.storage import loading, require, save_model
+from kugiri._core.storage import is_free, loading, require, save_model
 from kugiri._core.validation import as_list, check_names, check_range
+from kugiri._core.words import lacks_spaces
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.translation.alignment import to_pharaoh
@@ -32,23 +36,32 @@ from kugiri.translation.saving import decoder_arrays, load_decoder, load_rows, n
 from kugiri.translation.scope import Scope
 from kugiri.translation.search.decoder import Decoder
 from kugiri.translation.search.features import default_weights
-from kugiri.translation.sentences import Japanese, english_words, respaced, sources
+from kugiri.translation.sentences import (
+    UNSPLIT,
+    BadSentence,
+    Japanese,
+    english_words,
+    normalised,
+    respaced,
+    sources,
+    with_whole_address,
+)
 from kugiri.translation.settings import MAX_WORDS, SEARCH_SETTINGS, TUNING_SETTINGS, TranslatorSettings
 from kugiri.translation.training import (
     Pair,
     Report,
     aligned_bitext,
+    also_in_dev,
     checked_pairs,
     learn_decoder,
     log,
     pair_tokens,
     tuned_weights,
 )
-from kugiri.translation.vocabulary import UNKNOWN, Rows, Symbols
+from kugiri.translation.vocabulary import UNKNOWN, Rows
 
-SINCE_VERSION_2 = ("patience", "blind_reordering")
 UNKNOWN_SHOWN = 10
-LONG_WORD = 5  # characters
+JOINED_MARK = re.compile("[ぁ-ゖ一-鿿][。、?!]")  # split text has a space there
 
 
 @dataclass(eq=False, repr=False)
@@ -87,6 +100,7 @@ class Translator:
     ) -> "Translator":
         """Learn from (Japanese, English) pairs, and tune the weights on `dev` if it is given.
 
+        A pair that shares a sentence with `dev` is not learned from.
         `tokenized` says that spaces already mark the words of both sides. `alignment` is a Pharaoh file or its lines,
         one for each pair, over the untagged words. `language_model` is an ARPA file. `only_for` keeps just the rules
         that those sentences and `dev` can use, which gives the same translations in a fraction of the memory. The
@@ -96,13 +110,21 @@ class Translator:
         check_cache(cache)
         check_range("seed", seed, 0, 2**31 - 1)
         check_range("threads", 1 if threads is None else threads, 1, 256)
-        dev_source, dev_target = pair_tokens(checked_pairs(dev, "development"), chosen, tokenized, cache, "development")
+        dev = checked_pairs(dev, "development")
+        dev_source, dev_target = pair_tokens(dev, chosen, tokenized, cache, "development")
         wanted = (
             [] if only_for is None else sources(as_list(only_for), chosen, tokenized, cache, "In only_for, sentence")
         )
-        pairs, report = checked_pairs(pairs, "training"), Report()
+        pairs = checked_pairs(pairs, "training")
+        report = Report()
         bitext = aligned_bitext(
-            *pair_tokens(pairs, chosen, tokenized, cache, "training"), alignment, chosen, int(seed), cache, report
+            *pair_tokens(pairs, chosen, tokenized, cache, "training"),
+            alignment,
+            chosen,
+            int(seed),
+            cache,
+            report,
+            also_in_dev(pairs, dev),
         )
         dev_source = list(in_english_order(bitext.order, dev_source))
         scope = None if only_for is None else Scope.of([*dev_source, *in_english_order(bitext.order, wanted)], chosen)
@@ -163,13 +185,28 @@ class Translator:
     def _sources(
         self, sentences: Iterable[Japanese], settings: TranslatorSettings, tokenized: bool | None, cache: Cache
     ) -> Sequence[Source]:
-        given, tokenized = as_list(sentences), self.tokenized if tokenized is None else tokenized
-        if self.tokenized and not tokenized:
-            given, tokenized = respaced(given, self._cutter.cut), True
-        found = sources(given, settings, tokenized, cache, "Sentence")
-        if tokenized and any(_unsplit(source.tokens, self._decoder.japanese) for source in found):
-            log.warning("A sentence is one long unknown word. For Japanese without spaces, pass tokenized=False.")
+        given = normalised(as_list(sentences), "Sentence")
+        for place, sentence in enumerate(given):
+            if isinstance(sentence, str):
+                given[place] = self._prepared(sentence, place + 1, tokenized)
+        found = sources(given, settings, self.tokenized or bool(tokenized), cache, "Sentence")
         return self._in_scope(found, settings)
+
+    def _prepared(self, text: str, number: int, tokenized: bool | None) -> Japanese:
+        """Raw text is cut here for a model of split text, and is left to GiNZA for any other."""
+        if tokenized:
+            if self._is_unsplit(text):
+                raise BadSentence("Sentence", number, UNSPLIT)
+            return text
+        if not self.tokenized:
+            return text if self._scope else with_whole_address(text, number)
+        is_raw = tokenized is not None or (not self._scope and self._is_unsplit(text))
+        return respaced(text, self._cutter.cut) if is_raw else text
+
+    def _is_unsplit(self, text: str) -> bool:
+        words = text.split()
+        unknown = self._decoder.japanese.encode(words).count(UNKNOWN)
+        return unknown == len(words) and (lacks_spaces([text]) or bool(JOINED_MARK.search(text)))
 
     def translate(self, sentences: Iterable[Japanese], *, readable: bool = False, **options: Any) -> list[str]:
         """One line of English for each sentence. `options` are those of `n_best`.
@@ -199,8 +236,8 @@ class Translator:
     ) -> list[list[Translation]]:
         """Up to `n` different translations of each sentence, best first, with their features and derivations.
 
-        `tokenized` is as in training unless given. Raw text is cut into words as the training text was. `search` may
-        change the settings of the search for this call.
+        Raw text is cut into words as the training text was. A model of split text takes a sentence with spaces as
+        split, unless `tokenized` is false. `search` may change the settings of the search for this call.
         """
         settings = self._with(search, SEARCH_SETTINGS, threads)
         check_range("n", n, 1, 1000)
@@ -219,21 +256,29 @@ class Translator:
         total = sum(score_sentence(self._decoder.model, rows.row(i)) for i in range(len(words)))
         return float(np.exp(-total / (len(rows.values) + len(words))))
 
-    def write_rules(self, path: str | Path) -> None:
-        """A line for each rule: `source ||| target ||| p(f|e) lex(f|e) p(e|f) lex(e|f) ||| count`."""
-        lines = rule_lines(self._decoder.grammar, self._decoder.japanese, self._decoder.english)
-        _write(path, progress(lines, label="Writing rules", total=self.report.rules, unit=" rules"))
+    def write_rules(self, path: str | Path, *, force: bool = False) -> None:
+        """A line for each rule: `source ||| target ||| p(f|e) lex(f|e) p(e|f) lex(e|f) ||| count`.
 
-    def write_alignment(self, path: str | Path) -> None:
+        Like the other exports, it replaces a file with other contents only with `force`.
+        """
+        lines = rule_lines(self._decoder.grammar, self._decoder.japanese, self._decoder.english)
+        _write({as_path(path): progress(lines, label="Writing rules", total=self.report.rules, unit=" rules")}, force)
+
+    def write_alignment(self, path: str | Path, *, force: bool = False) -> None:
         """A Pharaoh file with a line for each pair that `train` was given, which is empty for one that it skipped."""
         rows = map(self._alignment.row, range(len(self._alignment.starts) - 1))
-        _write(path, (to_pharaoh(row.reshape(-1, 2).tolist()) for row in rows))
+        _write({as_path(path): (to_pharaoh(row.reshape(-1, 2).tolist()) for row in rows)}, force)
 
-    def write_arpa(self, path: str | Path) -> None:
-        _write(path, arpa_lines(self._decoder.model.ngrams, self._decoder.english))
+    def write_arpa(self, path: str | Path, *, force: bool = False) -> None:
+        _write({as_path(path): arpa_lines(self._decoder.model.ngrams, self._decoder.english)}, force)
 
     def write_moses(
-        self, folder: str | Path, sentences: Iterable[Japanese] | None = None, *, tokenized: bool | None = None
+        self,
+        folder: str | Path,
+        sentences: Iterable[Japanese] | None = None,
+        *,
+        tokenized: bool | None = None,
+        force: bool = False,
     ) -> None:
         """The rules, the language model and `moses.ini`, for `moses -f FOLDER/moses.ini < FOLDER/input`.
 
@@ -246,11 +291,10 @@ class Translator:
         if sentences is not None:
             found = self._sources(sentences, self.settings, tokenized, NO_CACHE)
             files["input"] = (" ".join(map(escaped, source.tokens)) for source in found)
-        for name, lines in files.items():
-            _write(folder / name, progress(lines, label=f"Writing {name}", unit=" lines"))
+        _write({folder / name: _counted(lines, name) for name, lines in files.items()}, force)
 
-    def save(self, path: str | Path) -> None:
-        """Write one file of arrays and JSON."""
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        """One file of arrays and JSON. It replaces an earlier `Translator`, and any other file only with `force`."""
         if self._scope:
             raise KugiriError("This translator has the rules of only_for alone. To save one, train without only_for.")
         decoder = self._decoder
@@ -265,30 +309,35 @@ class Translator:
             "sizes": [len(decoder.japanese.words), len(decoder.english.words)],
         }
         arrays = decoder_arrays(decoder) | named("alignment", self._alignment) | {"order": self._order}
-        save_model(path, "Translator", meta, arrays)
+        save_model(path, "Translator", meta, arrays, force)
 
     @classmethod
     def load(cls, path: str | Path) -> "Translator":
         """A model that `save` wrote, in this release or an earlier one."""
         with loading(path, "Translator") as saved:
-            settings, report = (
-                saved.settings(TranslatorSettings, () if saved.version > 1 else SINCE_VERSION_2),
-                saved.value("report", Report),
-            )
+            settings = saved.settings(TranslatorSettings)
+            report = saved.value("report", Report)
             weights = saved.value("weights", dict[str, Annotated[float, Field(ge=-1e100, le=1e100)]])
             require(weights.keys() == default_weights(settings).keys(), "weights")
             alignment = load_rows(saved, "alignment", None, range(2 * MAX_WORDS**2 + 1), range(MAX_WORDS))
             require(not (alignment.starts % 2).any(), "alignment_starts")
             order = saved.array("order", np.float32, (WEIGHTS if settings.preorder else 0,))
             decoder = load_decoder(saved, settings)
-            capitals = saved.value("capitals", dict[str, str]) if saved.version > 1 else {}
+            capitals = saved.value("capitals", dict[str, str])
             return cls(settings, saved.value("tokenized", bool), weights, report, decoder, alignment, order, capitals)
 
 
-def _unsplit(tokens: Sequence[str], japanese: Symbols) -> bool:
-    return len(tokens) == 1 and len(tokens[0]) >= LONG_WORD and japanese.encode(tokens)[0] == UNKNOWN
+def _counted(lines: Iterable[str], name: str) -> Iterator[str]:
+    """The bar appears when the first line is asked for."""
+    yield from progress(lines, label=f"Writing {name}", unit=" lines")
 
 
-def _write(path: str | Path, lines: Iterable[str]) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(f"{line}\n" for line in lines)
+def _write(files: Mapping[Path, Iterable[str]], force: bool) -> None:
+    """All of the files, or none. These formats have no room for a mark, so only an equal file is known to be ours."""
+    with ExitStack() as drafts:
+        for path, lines in files.items():
+            draft = drafts.enter_context(replacing(path))
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(f"{line}\n" for line in lines)
+            if not (force or is_free(path) or filecmp.cmp(draft, path, shallow=False)):
+                raise KugiriError(f"{path} holds something else. Choose another name, or pass force=True.")

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kugiri._core.kernels import Array, inlined
-from kugiri._core.words import numbered
 from kugiri.translation.japanese.tagging import Tag
 
 FIRST_GAP, SECOND_GAP = -1, -2  # in a rule; numbered in the order of the source side
@@ -67,13 +66,13 @@ class Symbols:
     def __init__(self, words: Iterable[str]) -> None:
         self.words = list(dict.fromkeys([word for word in words if type(word) is not Tag]))
         self.tokens = [*MARKS, *self.words]
-        self._numbers = numbered(self.words, start=len(MARKS))
+        self.numbers = {word: number for number, word in enumerate(self.words, FIRST_WORD)}
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     def encode(self, tokens: Iterable[str]) -> list[int]:
-        number = self._numbers.get
+        number = self.numbers.get
         return [TAG_NUMBERS[token] if type(token) is Tag else number(token, UNKNOWN) for token in tokens]
 
     def encode_all(self, sentences: Iterable[Sequence[str]]) -> Rows:

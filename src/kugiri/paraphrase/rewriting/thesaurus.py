@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from kugiri._core.text import composed
+from kugiri._core.text import composed, folded
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import english
 from kugiri.paraphrase.rewriting.units import Unit
@@ -33,7 +33,7 @@ def checked(thesaurus: Thesaurus | None) -> Thesaurus:
         entries = TypeAdapter(dict[str, list[str]]).validate_python(thesaurus or {})
     except ValidationError:
         raise KugiriError('A thesaurus gives each noun a list of synonyms, as in {"sofa": ["couch"]}.') from None
-    return {composed(noun.lower()): list(map(composed, synonyms)) for noun, synonyms in entries.items()}
+    return {folded(noun): list(map(composed, synonyms)) for noun, synonyms in entries.items()}
 
 
 def replaced(unit: Unit, sentence: Chunked, thesaurus: Thesaurus, ranker: Sent2Vec) -> Unit:

@@ -19,7 +19,7 @@ from kugiri.paraphrase import refusals
 from kugiri.paraphrase.candidates import Candidate, Paraphrases
 from kugiri.paraphrase.orders import Order
 from kugiri.paraphrase.parsing import EnglishParse, parse, parser_version
-from kugiri.paraphrase.phrases import Sentence, chunked, text_of, too_long
+from kugiri.paraphrase.phrases import Sentence, chunked, fault_in, text_of
 from kugiri.paraphrase.rewriting.spelling import broken_mark
 from kugiri.paraphrase.sentences import Chunked
 from kugiri.paraphrase.steering.cautions import objection
@@ -105,7 +105,7 @@ class Steered:
     ) -> list[Paraphrases]:
         from kugiri.paraphrase.generator.network import cpu_threads
 
-        answers = {at: refusals.for_length(sentence) for at, sentence in enumerate(given) if too_long(sentence)}
+        answers = {at: refusals.for_fault(sentence) for at, sentence in enumerate(given) if fault_in(sentence)}
         fitting = [at for at in range(len(given)) if at not in answers]
         with cpu_threads(self.threads), progress(label="paraphrasing", total=len(fitting), unit="sentence") as bar:
             for start in range(0, len(fitting), SENTENCES_IN_A_STEP):

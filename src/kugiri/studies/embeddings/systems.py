@@ -22,7 +22,7 @@ from kugiri.senses import SenseModel
 from kugiri.senses.baselines import skip_gram_vectors
 from kugiri.senses.blind import Blind, Even
 from kugiri.senses.lexicon import Lexicon
-from kugiri.senses.settings import NpMssgSettings, SenseModelSettings
+from kugiri.senses.settings import IGNORED, NpMssgSettings, SenseModelSettings
 from kugiri.senses.simd import pad
 from kugiri.senses.training import train_word_vectors
 from kugiri.senses.vectors import unit
@@ -52,10 +52,16 @@ def load_corpus(run: Run[EmbeddingSettings]) -> list[str]:
     return run.cache.call(read_corpus, [path], "", run.settings.encoding, words)
 
 
+def used_of(recipe: Changes) -> Changes:
+    """A recipe has every setting of a run, and `SenseModel.train` takes those of one method, the paper's if unnamed."""
+    method = recipe.get("method", "paper")
+    return {name: value for name, value in recipe.items() if name not in IGNORED[method]} | {"method": method}
+
+
 def train(corpus: Sequence[str], settings: dict[str, Any], seed: int, cache: Cache, **options: Any) -> SenseModel:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* at λ = ")  # the records carry this note to the page
-        return SenseModel.train(corpus, seed=seed, cache=cache, examples=0, **options, **settings)
+        return SenseModel.train(corpus, seed=seed, cache=cache, examples=0, **options, **used_of(settings))
 
 
 def stage_name(lexicon: Lexicon) -> str:

@@ -13,7 +13,7 @@ from kugiri.senses.settings import NpMssgSettings
 from kugiri.senses.training import train_np_mssg
 from kugiri.senses.vocabulary import count_words
 from kugiri.studies.embeddings.settings import LONGER, EmbeddingSettings
-from kugiri.studies.embeddings.systems import load_corpus
+from kugiri.studies.embeddings.systems import load_corpus, used_of
 from kugiri.studies.senses import STUDY
 from kugiri.studies.speed.settings import SpeedSettings
 
@@ -53,6 +53,7 @@ def gensim_training(corpus: list[str], settings: EmbeddingSettings) -> Callable[
 
 def whole_method(corpus: list[str], recipe: dict[str, Any]) -> Callable[[], str]:
     warnings.simplefilter("ignore", UserWarning)
+    recipe = used_of(recipe)
     small: dict[str, Any] = recipe | {"min_count": 1}
     SenseModel.train(WARM_UP, **small)
     return lambda: repr(SenseModel.train(corpus, **recipe))

@@ -15,13 +15,13 @@ from kugiri.translation.vocabulary import FIRST_WORD, UNKNOWN, Rows, Symbols, is
 BIGRAM_SHARE = 0.9
 UNKNOWN_COST, PER_CHARACTER = 12.0, 4.0  # in nats
 # A word that the vocabulary lacks stays within one script.
-SCRIPT = re.compile(r"[ァ-ヺー]+|[一-鿿々]+|[A-Za-zＡ-Ｚａ-ｚ]+|[0-9０-９]+|.")
+SCRIPT = re.compile(r"[ァ-ヺー]+|[一-鿿々]+|[A-Za-z]+|[0-9]+|.")
 NUMBER = re.compile(r"[0-9]+(?:[.,:][0-9]+)+")
 
 
 class Cutter:
     def __init__(self, japanese: Symbols, sides: Rows) -> None:
-        self.numbers = dict(zip(japanese.words, range(FIRST_WORD, len(japanese)), strict=True))
+        self.numbers = japanese.numbers
         self.longest = max(map(len, japanese.words))
         words, starts = sides.without(is_tag.py_func(sides.values))
         neighbours = (words[:-1] >= FIRST_WORD) & (words[1:] >= FIRST_WORD)
