@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import sacrebleu
 
+from kugiri._core.text import normal_form
 from kugiri.data import moses
 from kugiri.data.catalogue import data_folder
 from kugiri.data.parallel import read_parallel
@@ -63,7 +64,7 @@ def test_the_rules_and_their_scores_are_moses(corpus, sample, settings, count):
     decoder = translator._decoder
     grammar, ours, theirs = decoder.grammar, [], []
     for line in moses_lines(sample):
-        japanese, english, scores, links, counts = (field.split() for field in line.split("|||")[:5])
+        japanese, english, scores, links, counts = (field.split() for field in normal_form(line).split("|||")[:5])
         source = decoder.japanese.encode(word for word in japanese if word != "[X]")
         target = decoder.english.encode(word for word in english if word != "[X]")
         gaps = sorted((i, j) for i, j in (map(int, link.split("-")) for link in links) if japanese[i] == "[X][X]")

@@ -1,7 +1,7 @@
 """What `SenseModel` says of a sense and of a word in a sentence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -12,7 +12,7 @@ class Sense:
     number: int  # counts from 0 within the word
     tokens: int  # how many of the corpus's tokens have it
     neighbours: list[tuple[str, float]]  # other words, each with the cosine of its nearest sense
-    examples: list[str]  # sentences of the corpus that use it
+    examples: list[str] = field(default_factory=list)  # sentences of the corpus that use it
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.number, self.tokens, self.neighbours))
