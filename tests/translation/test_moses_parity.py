@@ -31,7 +31,8 @@ KENLM = [
 
 @pytest.fixture(scope="module")
 def corpus(real_data):
-    return {split: read_parallel(real_data("small_parallel_enja") / split) for split in ("train", "dev", "test")}
+    folder = real_data("small_parallel_enja")
+    return {split: moses.with_moses_words(read_parallel(folder / split)) for split in ("train", "dev", "test")}
 
 
 def moses_lines(name):

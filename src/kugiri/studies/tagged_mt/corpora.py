@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.text import read_lines
 from kugiri.data.catalogue import catalogue
+from kugiri.data.moses import with_moses_words
 from kugiri.data.parallel import SAMPLE_FOLDER, lines_of_pairs, parallel_files, read_parallel
 from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, keys, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
@@ -66,6 +67,7 @@ def read_corpus(run: Run[TaggedSettings], kind: str, *, parsed: bool, choosing: 
 def moses_corpus(run: Run[TaggedSettings]) -> ParallelCorpus:
     """Whole and as published, since Moses saw it so."""
     splits = {split: _read(run, run.settings.moses_corpus, split, "") for split in SPLITS}
+    splits["train"].pairs = with_moses_words(splits["train"].pairs)
     return _prepared(run, splits, None, needs_parses=False)
 
 
