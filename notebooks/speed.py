@@ -17,7 +17,7 @@
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
-profile = "sample"  # sample, quick or paper (default 'sample')
+profile = None  # sample, quick or paper (default 'sample')
 seeds = None  # not used: a benchmark has repeats (default [1])
 out_dir = None  # the records go in its folder speed (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)

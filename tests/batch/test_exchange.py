@@ -1,9 +1,12 @@
 """`kugiri items`, `kugiri score` and `kugiri reproduce`."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 import sacrebleu
 from click.testing import CliRunner
+from sacremoses import MosesTokenizer
 from scipy import stats
 
 import kugiri
@@ -48,11 +51,17 @@ def test_the_items_come_with_training_and_development_data_and_no_answers(study,
 def test_items_replace_only_their_own_files(tmp_path):
     command("items", "tagged_mt", "--out", "items")
     (tmp_path / "items/test.out").write_text("mine")
+    command("items", "tagged_mt", "--out", "items")
+    assert not (tmp_path / "items/replaced").exists()
+    (tmp_path / "items/test.ja").write_text("edited")
     command("items", "sts", "--out", "items")
     assert (tmp_path / "items/test.out").exists() and not (tmp_path / "items/test.ja").exists()
+    assert [copy.read_text() for copy in tmp_path.glob("items/replaced/*/test.ja")] == ["edited"]
     (tmp_path / "train.txt").write_text("mine")
     assert "train.txt was not written by kugiri" in command("items", "sts", "--out", ".", status=1)
     assert (tmp_path / "train.txt").read_text() == "mine"
+    command("items", "sts", "--out", ".", "--force")
+    assert (tmp_path / "train.txt").read_text() != "mine"
 
 
 def test_lines_and_a_table_in_any_order_score_as_scipy_does(tmp_path):
@@ -72,15 +81,37 @@ def test_ordinary_english_scores_as_the_same_words_split(tmp_path):
     references = kugiri.study("tagged_mt").tasks()[0].sets[0].answers
     for name, lines in {"raw": raw, "split": references}.items():
         (tmp_path / f"{name}.en").write_text("\n".join(["", *lines[1:]]), encoding="utf-8")
-    command("score", "tagged_mt", "raw.en", "split.en", "--against", "baseline", *UNTUNED)
+    report = command("score", "tagged_mt", "raw.en", "split.en", "--against", "baseline", *UNTUNED)
+    assert "bleu: form:kugiri.split_words|nrefs:1|case:lc|" in report and "baseline: 174 pairs of sample" in report
     expected = sacrebleu.corpus_bleu(["", *references[1:]], [references], tokenize="none", force=True).score
     assert [value("tagged_mt", name, "bleu") for name in ("raw", "split")] == pytest.approx([expected] * 2)
 
 
 def test_a_copy_of_the_paraphrase_items_scores_as_copy_does():
     command("items", "paraphrase", "--out", "items")
-    command("score", "paraphrase", "items/test.txt", "--against", "copy")
-    assert set(Results.load("out/score/paraphrase").compare("test", "copy").effect) == {0}
+    lines = Path("items/test.txt").read_text().splitlines()
+    Path("split.txt").write_text("".join(f"{MosesTokenizer().tokenize(line, return_str=True)}\n" for line in lines))
+    command("score", "paraphrase", "items/test.txt", "split.txt", "--against", "copy")
+    for name in ("test", "split"):
+        assert set(Results.load("out/score/paraphrase").compare(name, "copy").effect) == {0}
+
+
+def test_with_no_training_data_a_file_is_scored_alone_in_its_own_encoding(tmp_path, monkeypatch):
+    monkeypatch.setenv("KUGIRI_DATA", str(tmp_path))
+    Path("mine.csv").write_text("ja,en\n猫 だ,It is a big cat.\n犬 だ,It is a big dog.\n", encoding="utf-8")
+    Path("hyp.en").write_text("it is a big cat .\nit is a big dog .\n", encoding="utf-16")
+    arguments = ["score", "tagged_mt", "hyp.en", "-p", "test", "mine.csv", "-p", "tokenized", "true"]
+    assert "--encoding" in command(*arguments, status=1)
+    report = command(*arguments, "--against", "baseline", "--encoding", "utf-16")
+    assert "Paired" not in report and "There is no training data" in report and "fetch tatoeba_jpn" in report
+    assert value("tagged_mt", "hyp", "bleu") == pytest.approx(100)
+
+
+def test_one_missing_number_is_reported_after_the_scores(tmp_path):
+    Path("gap.txt").write_text("\n".join(["nan", *map(str, read_lee().ratings[1:])]))
+    report = command("score", "sts", "gap.txt", "--against", "tf-idf", status=1)
+    assert "Paired" in report and "1 of the outputs count as no answer" in report
+    assert 0.99 < value("sts", "gap", "pearson") < 1
 
 
 @pytest.mark.parametrize(
@@ -132,7 +163,7 @@ def test_reproduce_passes_on_true_records_and_fails_on_a_changed_number(monkeypa
 def test_reproduce_is_told_where_a_file_lies_and_sees_that_it_changed(tmp_path):
     (file := tmp_path / "data/own.csv").parent.mkdir()
     file.write_text("sentence1,sentence2,score\na b,a b,5\na b,a c,3\na,d,0\n")
-    kugiri.study("sts", systems="tf-idf", pairs=file, out_dir="run").run()
+    kugiri.study("sts", profile="sample", systems="tf-idf", pairs=file, out_dir="run").run()
     assert "agree within" in command("reproduce", "sts", "--records", "run", "-p", "pairs", file)
     file.write_text(file.read_text().replace("3", "4"))
     assert "another version of that file" in command(

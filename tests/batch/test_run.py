@@ -89,7 +89,7 @@ def test_publishing_replaces_only_the_experiments_given(sample, tmp_path):
     doubled = {**main.tables, "metrics": main.metrics.assign(value=2.0)}
     earlier = Records("senses", doubled, main.provenance).updated(Records("senses", renamed, {"large": {}}))
     earlier.save(tmp_path / "senses")
-    assert publish(sample, tmp_path)[0].startswith("senses/main: sample")
+    assert publish(sample, tmp_path, force=True)[0].startswith("senses/main: the sample profile")
     after = Records.load(tmp_path / "senses")
     assert set(after.provenance) == {"main", "large"}
     for experiment in after.provenance:
@@ -110,7 +110,20 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
     assert "may hold your edits" in command("notebooks", "mine", cwd=tmp_path).stderr
     assert "sts.ipynb was not written by kugiri" in command("run", "sts", "--out", "mine", cwd=tmp_path).stderr
     (tmp_path / "p.yml").write_text("subsample: 1e-5\nspelling: false")
-    data = ["-p", "pairs", f"{name}.csv", "-p", "corpus", f"{name}.txt", "-y", "seeds: [3]", "-f", "p.yml"]
+    data = [
+        "-p",
+        "pairs",
+        f"{name}.csv",
+        "-p",
+        "corpus",
+        f"{name}.txt",
+        "--profile",
+        "sample",
+        "-y",
+        "seeds: [3]",
+        "-f",
+        "p.yml",
+    ]
     result = command("run", "sts", "--notebooks", "mine", *data, "--out", "out", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     page = (tmp_path / "out/html/sts.html").read_text(encoding="utf-8")
@@ -137,7 +150,7 @@ def test_a_chapter_that_did_not_run_is_drawn_from_its_own_records(sample, tmp_pa
 
 def test_a_failing_notebook_gives_a_short_message_and_is_kept(tmp_path):
     (tmp_path / "empty.txt").touch()
-    result = command("run", "senses", "-p", "corpus", "empty.txt", "--out", "out", cwd=tmp_path)
+    result = command("run", "senses", "-p", "corpus", "empty.txt", "--profile", "sample", "--out", "out", cwd=tmp_path)
     assert result.returncode == 1 and len(result.stderr.splitlines()) == 3
     assert "empty.txt is empty. Give a file" in result.stderr
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["senses.failed.ipynb"]

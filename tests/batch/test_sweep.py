@@ -19,7 +19,9 @@ FIXED = {"systems": ["np-mssg", "relearned-1"], "dimensions": 16, "epochs": 1}
 
 
 def grid(folder, fixed=FIXED, **axes):
-    (folder / "grid.yml").write_text(yaml.safe_dump({"study": "senses", "parameters": fixed, "grid": axes}))
+    (folder / "grid.yml").write_text(
+        yaml.safe_dump({"study": "senses", "profile": "sample", "parameters": fixed, "grid": axes})
+    )
     return folder / "grid.yml"
 
 
@@ -79,6 +81,28 @@ def test_a_real_scheduler_outlives_a_killed_worker(tmp_path):
             process.kill()
             process.wait()
     assert set(pd.read_csv(tmp_path / "out/metrics.csv").window) == {1, 2, 3}
+
+
+def test_only_the_cell_that_kills_its_worker_is_blamed(tmp_path, monkeypatch, capsys):
+    def compute(name, parameters):
+        if parameters["window"] == 2:
+            os._exit(1)
+        rows = [
+            {"dataset": "d", "split": split, "system": "=1+1", "seed": 1, "metric": "m", "value": value}
+            for split, value in {"dev": parameters["window"], "test": -parameters["window"]}.items()
+        ]
+        return Records.of_experiment(name, "main", {"metrics": rows}, {})
+
+    monkeypatch.setattr("kugiri.batch.sweep.compute", compute)
+    with pytest.raises(KugiriError, match=r"1 of 3 cells failed.*\nwindow=2: its worker died"):
+        sweep(grid(tmp_path, window=[1, 2, 3]), tmp_path / "out", workers=1)
+    best = capsys.readouterr().err.partition("The best cells")[2].splitlines()[2:]
+    assert [line.split()[1] for line in best] == ["3", "1"]
+    assert set(pd.read_csv(tmp_path / "out/metrics.csv").system) == {"'=1+1"}
+
+    both = (tmp_path / "out/metrics.csv").read_bytes()
+    assert sweep(grid(tmp_path, window=[3]), tmp_path / "out") == (1, 0)
+    assert [copy.read_bytes() for copy in tmp_path.glob("out/replaced/*/metrics.csv")] == [both]
 
 
 @pytest.mark.parametrize("name", ["metrics.csv", "development.png"])

@@ -64,7 +64,7 @@ def test_saved_records_give_the_same_comparison(run, pair):
 
 
 def test_a_system_beside_published_numbers_compares_as_in_the_run_and_trains_nothing(run, tmp_path, monkeypatch):
-    publish(run[0], tmp_path)
+    publish(run[0], tmp_path, force=True)
     monkeypatch.setattr("kugiri.senses.SenseModel.train", lambda *_, **__: pytest.fail("It trained."))
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "empty"))
     study = kugiri.study("sts", records=tmp_path)

@@ -105,7 +105,7 @@ def toy():
         "needs": lambda _: (),
     }
     experiments = {name: dataclasses.replace(experiment, **idle) for name, experiment in SENSES.experiments.items()}
-    return dataclasses.replace(SENSES, experiments=experiments, profiles={"sample": {}, "paper": {}})
+    return dataclasses.replace(SENSES, experiments=experiments, profiles={"sample": {}, "quick": {}, "paper": {}})
 
 
 @pytest.mark.parametrize(
@@ -119,9 +119,10 @@ def toy():
 )
 def test_a_paper_run_is_not_lost_to_a_smaller_one_or_to_other_settings(tmp_path, toy, parameters):
     opened(toy, profile="paper", out_dir=tmp_path).run()
-    with pytest.raises(KugiriError, match="holds a paper run"):
-        opened(toy, out_dir=tmp_path, **parameters).run()
-    assert toy.load(tmp_path).provenance["main"]["profile"] == "paper"
+    before = toy.load(tmp_path).provenance
+    opened(toy, out_dir=tmp_path, **parameters).run()
+    (backup,) = tmp_path.glob("replaced/*")
+    assert toy.load(backup).provenance == before
 
 
 def test_an_experiment_stays_only_while_its_own_settings_hold(tmp_path, toy, caplog):
@@ -133,7 +134,7 @@ def test_an_experiment_stays_only_while_its_own_settings_hold(tmp_path, toy, cap
     assert run(experiments="planted", large_corpus_words=50) == ["longer", "main", "planted"]
     assert run(epochs=3) == ["longer", "main"]  # `longer` sets its own epochs
     assert run(epochs=3, window=2) == ["main"]
-    assert "Dropping the earlier experiment longer, which had window = 5." in caplog.text
+    assert "Moved the earlier records of longer, main to" in caplog.text
 
 
 def test_the_provenance_has_the_settings_that_an_experiment_really_had(toy):
@@ -184,14 +185,14 @@ def test_a_folder_never_mixes_two_data_sets(tmp_path, toy, caplog):
     def run(experiment, file, text=""):
         (tmp_path / file).write_text(text)
         parameters = {"experiments": experiment, "pairs": str(tmp_path / file), "out_dir": str(tmp_path)}
-        return opened(toy, **parameters).run()
+        return opened(toy, profile="sample", **parameters).run()
 
     assert [list(run(*job).provenance) for job in [("longer", "a"), ("main", "a"), ("main", "b")]] == [
         ["longer"],
         ["longer", "main"],
         ["main"],
     ]
-    assert "Dropping the earlier experiment longer, which had pairs = 'a'." in caplog.text
+    assert "Moved the earlier records of longer, main to" in caplog.text
     assert list(run("longer", "b", "corrected").provenance) == ["longer"]
     assert "stands in for `corpus`, so the figures support no conclusion" in banner(run("main", "b")).content
 

@@ -1,3 +1,4 @@
+import csv
 import json
 from pathlib import Path
 
@@ -16,10 +17,27 @@ def experiment(name, value, **tables):
 
 
 def test_text_comes_back_as_text(tmp_path):
-    words = ["NA", "null", "1990", "", 'say "hi", then\ngo', "True", "区切り"]
+    words = [
+        "NA",
+        "null",
+        "1990",
+        "",
+        'say "hi", then\ngo',
+        "True",
+        "区切り",
+        "=1+1",
+        "'=1",
+        "'",
+        "-",
+        "-3",
+        " @a",
+        "a\rb",
+    ]
     experiment("main", 0.5, words=[{"word": word, "count": 1} for word in words]).save(tmp_path)
     loaded = Records.load(tmp_path)
     assert loaded.words.word.tolist() == words
+    with (tmp_path / "words.csv").open(encoding="utf-8", newline="") as file:
+        assert [row["word"] for row in csv.DictReader(file)][7:13] == ["'=1+1", "''=1", "'", "'-", "-3", "' @a"]
     assert loaded.metrics.iloc[0][["variant", "dataset", "seed", "value"]].tolist() == ["", "2024", 2_000_000_001, 0.5]
     assert all(list(pd.read_csv(tmp_path / f"{name}.csv")) == columns for name, columns in COLUMNS.items())
 

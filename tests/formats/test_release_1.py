@@ -84,6 +84,11 @@ def test_the_records_of_f0dcd8b_open_unchanged(name):
     for table, rows in results.tables.items():
         stored = pd.read_csv(HERE / f"f0dcd8b/{name}/{table}.csv", dtype=rows.dtypes.to_dict())
         pd.testing.assert_frame_equal(rows.replace("", None), stored)
+    known = results.provenance["main"]
+    assert {system["learned_from"] for system in known["systems"] if system["name"] in ("baseline", "np-mssg")} <= {
+        "sample"
+    }
+    assert "case:mixed" not in str(known)
     assert len(results.tables) == len(list((HERE / "f0dcd8b" / name).rglob("*.csv")))
 
 

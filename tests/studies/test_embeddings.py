@@ -23,7 +23,7 @@ from kugiri.studies.senses.planted import recovery
 from kugiri.studies.sts import task as sts_task
 from kugiri.studies.sts.claims import change_gap, closer
 
-TINY = {"dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "costly_seeds": 1}
+TINY = {"profile": "sample", "dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "costly_seeds": 1}
 
 
 def run(name, out, **parameters):

@@ -20,6 +20,7 @@ from kugiri.studies.paraphrase.corpus import item_set, stored
 from kugiri.studies.paraphrase.examples import OPEN_PROBLEMS
 
 SMALL = {
+    "profile": "sample",
     "dimensions": 12,
     "epochs": 2,
     "ranker_epochs": 2,

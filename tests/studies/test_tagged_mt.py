@@ -10,7 +10,7 @@ from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
 from kugiri.data.parallel_splits import all_keys, count_clauses, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import ItemSet, Run
-from kugiri.evaluation.overlap import as_words, ribes
+from kugiri.evaluation.overlap import ribes
 from kugiri.studies.tagged_mt import (
     STUDY,
     causes,
@@ -41,11 +41,11 @@ PARTS = [
 
 
 def execute(folder, **parameters):
-    return kugiri.study("tagged_mt", out_dir=folder, tuning_rounds=1, **parameters).run()
+    return kugiri.study("tagged_mt", profile="sample", out_dir=folder, tuning_rounds=1, **parameters).run()
 
 
 def corpus(**parameters):
-    settings = STUDY.configure({"tokenized": True, "systems": "baseline", **parameters})
+    settings = STUDY.configure({"profile": "sample", "tokenized": True, "systems": "baseline", **parameters})
     return read_corpus(Run(settings, NO_CACHE), "", parsed=False)
 
 
@@ -230,7 +230,7 @@ def test_a_users_files_with_their_alignment(tmp_path):
     assert list(found.provenance) == ["main", "phrase_based"]
     assert list(found.rows("items/outputs", experiment="main").output) == [pairs[0][1], "", pairs[1][1], pairs[3][1]]
     assert set(found.metrics.dataset) == {"<b>$held$"}
-    assert found.training[["train", "skipped", "dev", "overlap"]].values.tolist() == [[29, 1, 3, 1]] * 3
+    assert found.training[["train", "skipped", "dev", "overlap"]].values.tolist() == [[28, 1, 3, 0]] * 3
     assert "<b>$" not in " ".join(drawn(found)) and "trained on" not in " ".join(drawn(found))
     assert set(found.claims.verdict) == {"untested"} and "n1 does v1" in display.own_outputs(found).content
 
@@ -269,14 +269,6 @@ def test_ribes_sees_order_and_survives_an_empty_output():
         np.isfinite(s.replicates).all()
         for s in task.score({items: task.judge(items, pd.DataFrame({"output": ["", "a"]}))})
     )
-
-
-@pytest.mark.parametrize(
-    ("output", "words"),
-    [("I don’t know.", "i don 't know ."), ("i don 't  know .", "i don 't know ."), ("a ＴＶ set", "a ＴＶ set")],
-)
-def test_an_output_is_split_once_and_keeps_the_words_that_it_copied(output, words):
-    assert as_words(output, "ＴＶ だ") == words
 
 
 def test_the_provenance_says_what_each_system_really_had(records):

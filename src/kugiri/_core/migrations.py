@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
 _RENAMED_TABLES = {"means": "summary", "items/references": "items/inputs"}
 _RENAMED_INPUTS = {"input": "sentence", "japanese": "ja", "english": "en"}
+_UNTRAINED = {
+    **dict.fromkeys(["copy", "shuffle", "front"], "nothing"),
+    **dict.fromkeys(["distilbert", "minilm", "unsteered", "steered"], "its pretraining"),
+    "tf-idf": "the words of the test sentences",
+}
 _SCORE_KEY = ["experiment", "variant", "dataset", "split", "system", "metric"]
 
 
@@ -33,8 +38,24 @@ def records_index(index: dict[str, Any]) -> dict[str, Any]:
         known.setdefault("resamples", 1000)
         known.setdefault("own_files", {})
         known.setdefault("test_sets", {})
-        known.setdefault("systems", [])
+        known.setdefault("remarks", [])
+        for system in known.setdefault("systems", []):
+            system.setdefault("learned_from", _learned_from(system, known["settings"]))
+        if index["study"] == "tagged_mt" and "signatures" in known and not known["parameters"].get("tokenized"):
+            # The text had been put in lower case.
+            known["signatures"] = {
+                name: it.replace("case:mixed", "case:lc") for name, it in known["signatures"].items()
+            }
+    for layout in index["tables"].values():
+        layout.setdefault("marked", False)  # text that opens as a formula does was written as it was
     return index
+
+
+def _learned_from(system: Mapping[str, Any], settings: Mapping[str, Any]) -> str:
+    """f0dcd8b did not record it. Its settings name the source, but not how much of it there was."""
+    if system["added"]:
+        return ""
+    return _UNTRAINED.get(system["name"]) or settings.get("corpus") or settings.get("train", "")
 
 
 def records_tables(stored: Mapping[str, "pd.DataFrame"]) -> dict[str, "pd.DataFrame"]:

@@ -15,7 +15,7 @@ from nbclient.exceptions import DeadKernelError
 from papermill.exceptions import PapermillExecutionError
 
 from kugiri._core.files import explained, replacing
-from kugiri._core.ownership import remove
+from kugiri._core.ownership import back_up, remove
 from kugiri.batch import notebooks
 from kugiri.errors import KugiriError
 
@@ -58,6 +58,8 @@ def execute(notebook: Path, output: Path, parameters: Mapping[str, Any], *, quie
             raise KugiriError(
                 f"The Python that ran {notebook.name} was killed, perhaps for want of memory. Run again to resume."
             ) from error
+        if output.exists() and _cells(output) != _cells(executed) and not parameters.get("force"):
+            back_up(output.parent, [output.name])
         _copy(executed, output)
         if was_executed(failed):
             remove(failed.parent, [failed.name])
@@ -69,6 +71,12 @@ def was_executed(notebook: Path) -> bool:
         return not isinstance(json.loads(notebook.read_bytes())["metadata"]["papermill"]["input_path"], str)
     except (OSError, ValueError, KeyError, TypeError):
         return False
+
+
+def _cells(notebook: Path) -> list[str]:
+    """What a reader may have written in it. The records keep the parameters."""
+    cells = notebooks.read(notebook).cells
+    return [cell.source for cell in cells if "injected-parameters" not in cell.metadata.get("tags", [])]
 
 
 def _copy(source: Path, target: Path) -> None:

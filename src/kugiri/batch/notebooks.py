@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from kugiri._core.files import explained
+from kugiri._core.files import explained, replacing
 from kugiri._core.sources import NOTEBOOKS
 from kugiri.errors import KugiriError
 from kugiri.evaluation.notebook import parsed_cell
@@ -74,13 +74,17 @@ def outside_a_clone(text: str, online: str | None = None) -> str:
     return re.sub(link, lambda match: f"[{match[1]}]({online}/{match[2]})" if online else match[1], text)
 
 
-def copy_notebooks(folder: Path) -> list[Path]:
-    """Copy the notebooks out for editing. Nothing is copied if any of them is there already."""
-    copies = {source: folder / source.name for source in sorted(NOTEBOOKS.glob("*.ipynb"))}
-    if taken := next((copy for copy in copies.values() if copy.exists()), None):
-        raise KugiriError(f"{taken} exists, and may hold your edits. Move it, or choose another folder.")
+def copy_notebooks(folder: Path, *, force: bool = False) -> list[Path]:
+    """Copy the notebooks out for editing. Nothing is copied if any of them is there with other content."""
+    copies = {
+        folder / source.name: outside_a_clone(source.read_text(encoding="utf-8")).encode()
+        for source in sorted(NOTEBOOKS.glob("*.ipynb"))
+    }
     with explained(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        for source, copy in copies.items():
-            copy.write_text(outside_a_clone(source.read_text(encoding="utf-8")), encoding="utf-8")
-    return list(copies.values())
+        for copy, content in copies.items():
+            if not force and copy.exists() and copy.read_bytes() != content:
+                raise KugiriError(f"{copy} may hold your edits. Move it, choose another folder, or use --force.")
+    for copy, content in copies.items():
+        with replacing(copy) as draft:
+            draft.write_bytes(content)
+    return list(copies)

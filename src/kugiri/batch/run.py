@@ -23,7 +23,7 @@ class Chapter(NamedTuple):
 
 
 def run(
-    names: Sequence[str], parameters: Mapping[str, Any], out: Path, copies: Path | None = None
+    names: Sequence[str], parameters: Mapping[str, Any], out: Path, copies: Path | None = None, *, force: bool = False
 ) -> dict[str, Chapter]:
     """Leave OUT/STUDY/ and OUT/STUDY.ipynb for each study.
 
@@ -33,22 +33,22 @@ def run(
         raise KugiriError("`kugiri run` sets out_dir itself. Use --out.")
     fields = {name: design(name).settings.model_fields for name in names or STUDIES}
     check_names(parameters, dict.fromkeys(field for known in fields.values() for field in known), "parameter")
+    source = copies or NOTEBOOKS
+    writing = {"out_dir": str(out), "force": True} if force else {"out_dir": str(out)}  # no page shows these
     chapters = {}
     for name, known in fields.items():
         given = {key: value for key, value in parameters.items() if key in known}
-        saved = notebooks.saved_parameters(notebooks.read((copies or NOTEBOOKS) / f"{name}.ipynb"))
+        saved = notebooks.saved_parameters(notebooks.read(source / f"{name}.ipynb"))
         if saved.get("records") and given.keys() - MACHINE:  # a setting on the command line asks for a computation
             given = {"records": None, **given}
-        study = kugiri.study(
-            name, **{key: value for key, value in (saved | given).items() if key in known} | {"out_dir": out}
-        )
+        study = kugiri.study(name, **{key: value for key, value in (saved | given | writing).items() if key in known})
         if copies is None and study.stored is None:  # a copy may add systems
             check_names(study.settings.systems, study.design.systems, "system")
         study.check()
         executed = out / f"{name}.ipynb"
-        may_replace(out, [] if was_executed(executed) else [executed.name], recorded=())
+        may_replace(out, [] if was_executed(executed) else [executed.name], recorded=(), force=force)
         chapters[name] = Chapter(executed, design(name).find(study.settings.records or out / name), given)
     for name, chapter in chapters.items():
         print(f"Running {name}", file=sys.stderr)
-        execute((copies or NOTEBOOKS) / f"{name}.ipynb", chapter.executed, {**chapter.parameters, "out_dir": str(out)})
+        execute(source / f"{name}.ipynb", chapter.executed, {**chapter.parameters, **writing})
     return chapters

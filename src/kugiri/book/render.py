@@ -25,7 +25,7 @@ from kugiri.studies.registry import BENCHMARKS, STUDIES
 JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
 
-def render(chapters: Mapping[str, Chapter], target: Path) -> Path:
+def render(chapters: Mapping[str, Chapter], target: Path, *, force: bool = False) -> Path:
     """Returns the book's front page."""
     book, origins = {name: Results.load(it.records, items=False) for name, it in chapters.items()}, Origins()
     with tempfile.TemporaryDirectory() as scratch, explained(target):
@@ -44,7 +44,9 @@ def render(chapters: Mapping[str, Chapter], target: Path) -> Path:
             download = notebooks.outside_a_clone(nbformat.writes(pages.as_download(chapter, book[name])), manual)
             for page in {name, name + CHECKS} & {*written}:  # both offer the whole notebook
                 (built / "_sources" / f"{page}.ipynb").write_text(download, encoding="utf-8")
-        with rewriting(target, {path.relative_to(built).as_posix() for path in built.rglob("*") if path.is_file()}):
+        with rewriting(
+            target, {path.relative_to(built).as_posix() for path in built.rglob("*") if path.is_file()}, force=force
+        ):
             shutil.copytree(built, target, dirs_exist_ok=True)
     return target / "index.html"
 
@@ -89,7 +91,9 @@ def _configure(source: Path, written: Collection[str], announcement: str, origin
         (source / name).write_text(yaml.safe_dump(content), encoding="utf-8")
 
 
-def check_target(target: Path) -> None:
+def check_target(target: Path, *, force: bool = False) -> None:
     """A folder of pages is ours alone, or new."""
     ours = manifest(target)
-    may_replace(target, [] if ours or not target.is_dir() else [path.name for path in target.iterdir()], ours)
+    may_replace(
+        target, [] if ours or not target.is_dir() else [path.name for path in target.iterdir()], ours, force=force
+    )

@@ -27,7 +27,7 @@ with_force = click.option("--force", is_flag=True, help="Replace what is in the 
 def with_parameters(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options that set a notebook's parameters, as its one argument `parameters`."""
 
-    @click.option("--profile", help="sample (the default), quick or paper.")
+    @click.option("--profile", help="sample, quick or paper. The default is sample, or quick if you name data.")
     @click.option(
         "-p", "pairs", type=(str, str), multiple=True, metavar="NAME VALUE", help="Set a notebook's parameter."
     )

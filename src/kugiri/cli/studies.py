@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from kugiri.cli.options import FILE, FOLDER, with_parameters
+from kugiri.cli.options import FILE, FOLDER, with_force, with_parameters
 from kugiri.errors import KugiriError
 
 
@@ -14,25 +14,27 @@ from kugiri.errors import KugiriError
 @with_parameters
 @click.option("--notebooks", type=FOLDER, help="Execute your copies of the notebooks, from this folder.")
 @click.option("--out", type=FOLDER, default="out/run", show_default=True, help="For the records and the pages.")
-def run(studies: tuple[str, ...], parameters: dict[str, Any], notebooks: Path | None, out: Path) -> None:
+@with_force
+def run(studies: tuple[str, ...], parameters: dict[str, Any], notebooks: Path | None, out: Path, force: bool) -> None:
     """Execute the studies' notebooks, and render them.
 
     A STUDY is senses, sts, paraphrase, tagged_mt or speed. With none, the first four run.
     """
     from kugiri.book.build import run_and_render
 
-    click.echo(run_and_render(studies, parameters, out, notebooks).absolute())
+    click.echo(run_and_render(studies, parameters, out, notebooks, force=force).absolute())
 
 
 @click.command()
 @click.argument("study")
 @with_parameters
 @click.option("--out", type=FOLDER, required=True)
-def items(study: str, parameters: dict[str, Any], out: Path) -> None:
+@with_force
+def items(study: str, parameters: dict[str, Any], out: Path, force: bool) -> None:
     """Write a study's training, development and test data, for another program to use."""
     from kugiri.cli.exchange import write_items
 
-    click.echo("\n".join(map(str, write_items(study, parameters, out))))
+    click.echo("\n".join(map(str, write_items(study, parameters, out, force=force))))
 
 
 @click.command()
@@ -41,7 +43,17 @@ def items(study: str, parameters: dict[str, Any], out: Path) -> None:
 @click.option("--against", metavar="SYSTEM", help="Compare with this system alone.")
 @with_parameters
 @click.option("--out", type=FOLDER, default="out/score", show_default=True, help="For the records.")
-def score(study: str, outputs: tuple[Path, ...], against: str | None, parameters: dict[str, Any], out: Path) -> None:
+@click.option("--encoding", help="Of the FILEs, if it is not that of your data.")
+@with_force
+def score(
+    study: str,
+    outputs: tuple[Path, ...],
+    against: str | None,
+    parameters: dict[str, Any],
+    out: Path,
+    encoding: str | None,
+    force: bool,
+) -> None:
     """Score another program's outputs, and compare them with our systems.
 
     A FILE has a line for each test item, or the columns dataset, item and output. The system goes by its stem. At the
@@ -49,8 +61,10 @@ def score(study: str, outputs: tuple[Path, ...], against: str | None, parameters
     """
     from kugiri.cli import exchange
 
-    click.echo(exchange.score(study, outputs, against, parameters, out))
+    scored = exchange.score(study, outputs, against, {"force": force, **parameters}, out, encoding)
+    click.echo(exchange.report(scored, against))
     click.echo(f"\nThe records are in {(out / study).absolute()}.")
+    scored.raise_faults()
 
 
 @click.command()
@@ -78,39 +92,43 @@ def reproduce(
 @click.option("--workers", type=click.IntRange(1), help="Local workers. The default is one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="A running Dask scheduler to use instead.")
 @click.option("--out", type=FOLDER, default="out/sweep", show_default=True)
-def sweep(grid: Path, workers: int | None, scheduler: str | None, out: Path) -> None:
+@with_force
+def sweep(grid: Path, workers: int | None, scheduler: str | None, out: Path, force: bool) -> None:
     """Run one study over a grid of settings."""
     if workers and scheduler:
         raise click.UsageError("Give --workers or --scheduler, not both.")
     from kugiri.batch import sweep as batch
 
-    cells, computed = batch.sweep(grid, out, workers, scheduler)
+    cells, computed = batch.sweep(grid, out, workers, scheduler, force=force)
     click.echo(f"{cells} cells, {computed} computed now.", err=True)
     click.echo((out / "metrics.csv").absolute())
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
-def notebooks(folder: Path) -> None:
+@with_force
+def notebooks(folder: Path, force: bool) -> None:
     """Copy the notebooks out for editing."""
     from kugiri.batch.notebooks import copy_notebooks
 
-    click.echo("\n".join(map(str, copy_notebooks(folder))))
+    click.echo("\n".join(map(str, copy_notebooks(folder, force=force))))
 
 
 @click.command()
 @click.option("--out", type=FOLDER, default="out/book", show_default=True, help="The pages go in its folder html.")
-def book(out: Path) -> None:
+@with_force
+def book(out: Path, force: bool) -> None:
     """Render the published records. It needs no data."""
     from kugiri.book.build import build_book
 
-    click.echo(build_book(out).absolute())
+    click.echo(build_book(out, force=force).absolute())
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
-def publish(folder: Path) -> None:
-    """Put a run's experiments in book/published."""
+@with_force
+def publish(folder: Path, force: bool) -> None:
+    """Put a paper run's experiments in book/published."""
     from kugiri.book import publish as publishing
 
-    click.echo("\n".join(publishing.publish(folder)))
+    click.echo("\n".join(publishing.publish(folder, force=force)))

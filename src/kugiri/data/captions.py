@@ -6,6 +6,7 @@ import hashlib
 import io
 import json
 import re
+import sys
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -164,7 +165,7 @@ def split_captions(
     test: Sequence[Caption],
     dev: Sequence[Caption] | None = None,
     *,
-    dev_size: int,
+    dev_size: int | None,
     train_size: int | None = None,
 ) -> Split:
     """Training and development captions that share no image and no sentence with `test` or with each other.
@@ -175,13 +176,15 @@ def split_captions(
     clear = _apart(pool, test)
     distinct = _distinct(clear)
     held_out = 0
+    if dev_size is None:
+        dev_size = sys.maxsize
     if dev is None:
         dev = _whole_images(distinct, min(dev_size, len(distinct) // 10))
         held_out = len(dev)
     else:
         dev = _whole_images(_distinct(_apart(dev, test)), dev_size)
     train = _apart(distinct, dev)
-    if not train:
+    if pool and not train:
         raise KugiriError("Every training sentence is also in the test or development set. Give separate files.")
     overlapping = len(pool) - len(clear) + len(distinct) - len(train) - held_out
     return Split(train[:train_size], list(dev), overlapping, len(clear) - len(distinct))

@@ -1,7 +1,7 @@
 """Running text for the sense models: news, Wikipedia, the sample, or a user's own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from kugiri._core.text import read_lines
 from kugiri._core.words import tokenize
 
 SENTENCE_END = re.compile(r"(?<=[^\sA-Z][.!?])[\"”’)]?\s+(?=[\"“‘(]?[A-Z])")
+SHORTEST_QUOTATION = 5
 WIKIPEDIA_MARKUP = re.compile(r"</?(?:doc|ref|nowiki|br)\b[^>]*>")
 
 
@@ -34,6 +35,22 @@ def read_corpus(files: Sequence[Path], layout: str, encoding: str, words: int | 
         if words is not None and count >= words:
             break
     return sentences
+
+
+def apart_from(corpus: Sequence[str], texts: Iterable[str]) -> list[str]:
+    """The sentences of a corpus that are none of these texts, and lie in none as `SHORTEST_QUOTATION` words or more."""
+    whole = {" ".join(tokenize(text)) for text in texts}
+    runs = {run for text in whole for run in _runs(text)}
+
+    def is_quoted(sentence: str) -> bool:
+        return sentence.count(" ") + 1 >= SHORTEST_QUOTATION and runs.issuperset(_runs(sentence))
+
+    return [sentence for sentence in corpus if sentence not in whole and not is_quoted(sentence)]
+
+
+def _runs(sentence: str) -> Iterator[tuple[str, ...]]:
+    words = sentence.split()
+    return zip(*(words[start:] for start in range(SHORTEST_QUOTATION)), strict=False)
 
 
 def _sentences(files: Sequence[Path], layout: str, encoding: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Cutting pairs into development, test and training sets that share no sentence on either side."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -28,8 +29,9 @@ class NamedPairs:
 
 
 def keys(pair: Pair) -> set[tuple[int, str]]:
-    """A pair's two sentences, without what may differ between copies: case, spaces and punctuation."""
-    return {(side, key) for side, text in enumerate(pair) if (key := re.sub(r"\W", "", text.lower()))}
+    """A pair's two sentences, without what may differ between copies: case, width, spaces and punctuation."""
+    letters = (re.sub(r"\W", "", unicodedata.normalize("NFKC", text).lower()) for text in pair)
+    return {(side, key) for side, key in enumerate(letters) if key}
 
 
 def all_keys(pairs: Iterable[Pair]) -> set[tuple[int, str]]:
@@ -46,26 +48,41 @@ def draw(pairs: Sequence[Pair], order: Iterator[int], size: int, taken: set[tupl
     return sorted(islice((i for i in order if taken.isdisjoint(keys(pairs[i]))), size))
 
 
-def hold_out(splits: dict[str, NamedPairs], sizes: Mapping[str, int]) -> list[int]:
-    """Take the splits that were not given out of `train`, and cut the sets to size. Returns the training pairs kept."""
-    train, taken = splits["train"], set[tuple[int, str]]()
-    pairs, order = train.pairs, iter(shuffled(len(train.pairs)))
+def hold_out(splits: dict[str, NamedPairs], sizes: Mapping[str, int | None]) -> tuple[list[int], int]:
+    """Take the splits that were not given out of `train`, and cut the sets to size. None is no limit.
+
+    No sentence stays in two splits: a test sentence leaves `dev`, and one of either leaves `train`. Returns the numbers
+    of the training pairs kept, and how many pairs left for repeating a split that was given.
+    """
+    train = splits["train"]
+    pairs = train.pairs
+    repeats = 0
+    if "dev" in splits:
+        dev = splits["dev"]
+        tested = all_keys(splits["test"].pairs if "test" in splits else [])
+        apart = [pair for pair in dev.pairs if tested.isdisjoint(keys(pair))]
+        repeats = len(dev.pairs) - len(apart)
+        dev.pairs = apart[: sizes["dev"]]
+        if not apart:
+            raise KugiriError(f"Every pair of {dev.name} has a test sentence. Give other pairs as dev, or none.")
+    taken = all_keys(pair for name, split in splits.items() if name != "train" for pair in split.pairs)
+    clear = sum(taken.isdisjoint(keys(pair)) for pair in pairs)
+    if not clear:
+        raise KugiriError(f"Every pair of {train.name} has a sentence of dev or test. Give other pairs to train on.")
+    order = (i for i in shuffled(len(pairs)) if all(pairs[i]))
     missing = [split for split in ("dev", "test") if split not in splits]
     for split in missing:
-        size = min(sizes[split], len(pairs) // HELD_OUT)
-        others = all_keys(pair for other in ("dev", "test") if other in splits for pair in splits[other].pairs)
-        held = [pairs[i] for i in draw(pairs, (i for i in order if all(pairs[i])), size, others)]
-        splits[split] = NamedPairs(train.name, held, train.tokenized)
-        taken |= all_keys(held)
-    kept = draw(pairs, iter(shuffled(len(pairs))), sizes["train"], taken)
+        size = min(sizes[split] or len(pairs), len(pairs) // HELD_OUT)
+        splits[split] = NamedPairs(train.name, [pairs[i] for i in draw(pairs, order, size, taken)], train.tokenized)
+        taken |= all_keys(splits[split].pairs)
+    kept = draw(pairs, iter(shuffled(len(pairs))), sizes["train"] or len(pairs), taken)
     train.pairs = [pairs[i] for i in kept]
     if not all(split.pairs for split in splits.values()):
         raise KugiriError(
             f"{train.name} has too few different pairs ({len(set(pairs))}) to hold out {' and '.join(missing)}. "
             f"Give more pairs, or set {' and '.join(missing)}."
         )
-    splits["dev"].pairs = splits["dev"].pairs[: sizes["dev"]]
-    return kept
+    return kept, repeats + len(pairs) - clear
 
 
 def split_tatoeba(path: Path, kind: str, sizes: Sequence[int], version: str) -> list[list[Pair]]:

@@ -92,7 +92,7 @@ def _find_header(path: str | Path, lines: list[str], columns: Sequence[str]) -> 
 def split_rows(path: str | Path, lines: list[str], start: int, separator: str) -> list[tuple[int, list[str]]]:
     """The cells of the rows after the first `start` lines, each with its line number."""
     body = lines[start:]
-    if separator == "\t" and not _quoted_by_spreadsheet(body):
+    if separator == "\t" and not quoted_by_spreadsheet(body):
         return [(n, [cell.strip() for cell in line.split("\t")]) for n, line in enumerate(body, start + 1)]
     reader = csv.reader((line + "\n" for line in body), strict=True, **_dialect(separator))
     rows, line = [], start + 1
@@ -107,7 +107,7 @@ def split_rows(path: str | Path, lines: list[str], start: int, separator: str) -
     return rows
 
 
-def _quoted_by_spreadsheet(lines: list[str]) -> bool:
+def quoted_by_spreadsheet(lines: list[str]) -> bool:
     """A spreadsheet quotes every cell that holds a quote. In any other tab-separated file a quote is just text."""
     return '"' not in re.sub(r'(?:^|(?<=\t))"(?:[^"\t]|"")*"(?=\t|$)', "", "\n".join(lines), flags=re.MULTILINE)
 

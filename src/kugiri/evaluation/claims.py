@@ -38,24 +38,29 @@ class Part(NamedTuple):
             return "inconclusive", f"a verdict needs {MIN_ITEMS} items, and this has {self.items}"
         if self.doubt:
             return "inconclusive", self.doubt
-        (value, low, high), half = self.effect, (self.paper_effect or 0) / 2
+        value, low, high = self.effect
+        half = (self.paper_effect or 0) / 2
         if value > 0 and is_near_call(self.replicates, 0):
             return "inconclusive", NEAR_CALL
         if low > 0:
             return "reproduced", ""
         if value < half and is_near_call(self.replicates, half):
             return "inconclusive", NEAR_CALL
-        return "contradicted" if high < half else "inconclusive", ""
+        if high < half:
+            return "contradicted", ""
+        return "inconclusive", ""
 
 
 def claim_rows(claims: Mapping[str, Sequence[Part]]) -> Iterator[Row]:
     """Each claim's own row, with an empty `part`, then one for each of its named parts."""
     for claim, parts in claims.items():
         if any(part.name for part in parts):
-            datasets, verdicts = {part.dataset for part in parts}, {part.verdict()[0] for part in parts}
+            datasets = {part.dataset for part in parts}
+            verdicts = {part.verdict()[0] for part in parts}
             whole = {"claim": claim, "part": "", "dataset": datasets.pop() if len(datasets) == 1 else ""}
             yield {**whole, "verdict": verdicts.pop() if len(verdicts) == 1 else "inconclusive", "reason": ""}
         for part in parts:
-            (verdict, reason), (effect, low, high) = part.verdict(), part.effect
+            verdict, reason = part.verdict()
+            effect, low, high = part.effect
             row = {"claim": claim, "part": part.name, "dataset": part.dataset, "verdict": verdict, "reason": reason}
             yield {**row, "effect": effect, "low": low, "high": high, "paper_effect": part.paper_effect}

@@ -1,20 +1,19 @@
-"""Checking what a system gave, whether a function returned it or another program wrote it to a file."""
+"""Checking what a system gave. One bad output costs that item alone."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kugiri._core.text import read_lines
-from kugiri.data.tables import parse_number, read_table
 from kugiri.errors import KugiriError
-from kugiri.evaluation.task import Items, ItemSet, Task
+from kugiri.evaluation.task import ItemSet, Task
 
-COLUMNS = ["dataset", "item", "output"]
-MISSING = ("", "nan", "na", "none")  # as programs write a similarity that they lack
+FAULT = "fault"  # the column that says what was wrong with an output, where any was bad
+MAX_CHARACTERS = 2000  # NLTK's RIBES takes no more words than that
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def as_columns(outputs: Any, items: ItemSet, task: Task) -> dict[str, list[Any]]:
@@ -25,30 +24,54 @@ def as_columns(outputs: Any, items: ItemSet, task: Task) -> dict[str, list[Any]]
         columns = {"output": outputs.tolist() if hasattr(outputs, "tolist") else list(outputs)}
     else:
         raise KugiriError(f"it gave a {type(outputs).__name__}. Return a list, with an output for each item.")
-    if (given := len(columns["output"])) != len(items.items):
+    given = _numbered(columns["output"]) if task.categorical else columns["output"]
+    if len(given) != len(items.items):
         raise KugiriError(
-            f"it gave {given:,} outputs for the {len(items.items):,} items of {items.name}. Return one for each."
+            f"it gave {len(given):,} outputs for the {len(items.items):,} items of {items.name}. Return one for each."
         )
+    if task.numeric:
+        checked: list[Any] = [_as_number(output, task.may_skip) for output in given]
+        wanted = "a finite number"
+    else:
+        checked = list(map(_as_text, given))
+        wanted = f"valid Unicode text of at most {MAX_CHARACTERS:,} characters, or None"
+    if None not in checked:
+        return columns | {"output": checked}
+    faults = [
+        f"it gave {output!r:.60} for item {place} of {items.name}. Return {wanted}." if good is None else ""
+        for output, good, place in zip(given, checked, items.places, strict=True)
+    ]
+    sound = [output for output in checked if output is not None]
+    if 2 * len(sound) < len(checked):  # the fault is then the system's
+        raise KugiriError(faults[checked.index(None)])
+    blank = _no_answer(task, sound)
+    return columns | {"output": [blank if output is None else output for output in checked], FAULT: faults}
+
+
+def _no_answer(task: Task, sound: list[Any]) -> Any:
+    """What a bad output is scored as. Where each item needs a number, the mean of the others says nothing of it."""
+    if not task.numeric:
+        return ""
     if task.categorical:
-        columns["output"] = _numbered(columns["output"])
-    check = _as_number if task.numeric else _as_text
-    checked = [check(output, task.may_skip) for output in columns["output"]]
-    if None in checked:
-        at, wanted = checked.index(None), "a finite number" if task.numeric else "a string, or None"
-        raise KugiriError(
-            f"it gave {columns['output'][at]!r:.60} for item {items.places[at]} of {items.name}. Return {wanted}."
-        )
-    return columns | {"output": checked}
+        return -1
+    return np.nan if task.may_skip else np.mean(sound)
 
 
 def _as_number(output: Any, may_skip: bool) -> float | None:
-    output = np.nan if output is None else output.item() if getattr(output, "ndim", None) == 0 else output
-    fits = isinstance(output, Real) and (np.isfinite(float(output)) or (may_skip and np.isnan(float(output))))
-    return float(output) if fits else None
+    if output is None:
+        output = np.nan
+    if getattr(output, "ndim", None) == 0:
+        output = output.item()
+    if not isinstance(output, Real):
+        return None
+    number = float(output)
+    return number if np.isfinite(number) or (may_skip and np.isnan(number)) else None
 
 
-def _as_text(output: Any, _: bool) -> str | None:
-    return str(output).strip() if isinstance(output, str) else "" if pd.isna(output) is True else None
+def _as_text(output: Any) -> str | None:
+    if not isinstance(output, str):
+        return "" if pd.isna(output) is True else None
+    return None if len(output) > MAX_CHARACTERS or _NOT_TEXT.search(output) else str(output).strip()
 
 
 def _numbered(classes: list[Any]) -> list[Any]:
@@ -56,45 +79,3 @@ def _numbered(classes: list[Any]) -> list[Any]:
     if all(name is None or isinstance(name, str) for name in classes):
         return pd.factorize(np.array(classes, object))[0].tolist()
     return [-1 if name is None else name for name in classes]
-
-
-def system_of_file(path: Path, tasks: Sequence[Task], encoding: str) -> Callable[..., Callable[[Items], list[Any]]]:
-    """A system that gives a file's outputs: a line for each item, or a table with dataset, item and output."""
-    sets, task = [items for task in tasks for items in task.sets if items.split == "test"], tasks[0]
-    lines = read_lines(path, encoding)
-    headed = any(all(column in line.lower() for column in COLUMNS) for line in lines[:50])
-    cells = _of_table(path, sets, encoding) if headed or len(sets) > 1 else _of_lines(path, lines, sets[0])
-
-    def output(line: int, cell: str) -> Any:
-        if not task.numeric:
-            return cell
-        return None if task.may_skip and cell.lower() in MISSING else parse_number(cell, f"{path}, line {line}")
-
-    outputs = {name: [output(*cell) for cell in own] for name, own in cells.items()}
-    return lambda train, seed: lambda items: outputs[items.dataset]
-
-
-def _of_lines(path: Path, lines: list[str], items: ItemSet) -> dict[str, list[tuple[int, str]]]:
-    size = len(items.items)
-    if len(lines) < size or any(map(str.strip, lines[size:])):
-        raise KugiriError(
-            f"{path} has {len(lines):,} lines, and {items.name} has {size:,} items. Give a line for each item and no "
-            "header, and use the profile and parameters that `kugiri items` had."
-        )
-    return {items.name: list(enumerate(map(str.strip, lines[:size]), 1))}
-
-
-def _of_table(path: Path, sets: Sequence[ItemSet], encoding: str) -> dict[str, list[tuple[int, str]]]:
-    found: dict[tuple[str, float], tuple[int, str]] = {}
-    wanted = dict.fromkeys((items.name, place) for items in sets for place in items.places)
-    for line, dataset, item, output in read_table(path, COLUMNS, numbers=["item"], encoding=encoding).itertuples():
-        if (dataset, item) in found or (dataset, item) not in wanted:
-            fault = "stands twice" if (dataset, item) in found else "is not among the test items"
-            raise KugiriError(f'{path}, line {line}: item {item:g} of "{dataset}" {fault}. Give each row of test.csv.')
-        found[dataset, item] = line, output
-    if missing := [key for key in wanted if key not in found]:
-        raise KugiriError(
-            f"{path} lacks {len(missing):,} of the test items, such as item {missing[0][1]} of {missing[0][0]}. "
-            "Give a row for each."
-        )
-    return {items.name: [found[items.name, place] for place in items.places] for items in sets}

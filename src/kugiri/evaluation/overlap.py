@@ -1,7 +1,6 @@
 """How far a text overlaps with references. sacreBLEU's counts add up over sentences, so a resample costs one sum."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ import pandas as pd
 from sacrebleu.metrics.base import Metric
 
 from kugiri.evaluation.resampling import totals
-from kugiri.translation.sentences import ENGLISH_WORD
 
 
 class Overlap(NamedTuple):
@@ -18,10 +16,12 @@ class Overlap(NamedTuple):
 
     name: str
     metric: Metric
+    form: Callable[[str], str]  # that outputs and references are put in first
 
     def counts(self, outputs: Sequence[str], references: Sequence[Sequence[str]]) -> pd.DataFrame:
         """A row for each output, which has one reference or more."""
-        found = self.metric._extract_corpus_statistics(list(outputs), list(zip_longest(*references)))
+        streams = list(zip_longest(*(map(self.form, own) for own in references)))
+        found = self.metric._extract_corpus_statistics(list(map(self.form, outputs)), streams)
         return pd.DataFrame(found).add_prefix(f"{self.name}_")
 
     def replicates(self, frame: pd.DataFrame) -> np.ndarray:
@@ -29,18 +29,10 @@ class Overlap(NamedTuple):
         return np.array([self.metric._compute_score_from_stats(row).score for row in totals(counts).tolist()])
 
     def signature(self) -> dict[str, str]:
-        return {self.name: str(self.metric.get_signature())} if hasattr(self.metric, "num_refs") else {}
-
-
-def as_words(output: str, source: str) -> str:
-    """Ordinary English in lower case and split as a reference is. An output that is so already stays as it is."""
-
-    def split(text: str) -> list[str]:
-        return ENGLISH_WORD.findall(text.lower().replace("’", "'"))
-
-    words, copied = output.split(), source.split()
-    ready = all(split(word) == [word] or word in copied or re.fullmatch(r"'\w+", word) for word in words)
-    return " ".join(words if ready else split(output))
+        """sacreBLEU's, after the name of the form. It has none until it has counted."""
+        if not hasattr(self.metric, "num_refs"):
+            return {}
+        return {self.name: f"form:kugiri.{self.form.__name__}|{self.metric.get_signature()}"}
 
 
 def ribes(output: str, reference: str) -> float:

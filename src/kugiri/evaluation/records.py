@@ -20,6 +20,7 @@ from kugiri._core import migrations
 from kugiri._core.files import as_path, replacing
 from kugiri._core.ownership import may_replace, remove
 from kugiri._core.storage import FORMAT_VERSION, check_format
+from kugiri.data.spreadsheets import as_csv, unmarked
 from kugiri.errors import KugiriError
 
 PROVENANCE = "provenance.json"
@@ -48,7 +49,8 @@ def joined(parts: Iterable[Tables]) -> dict[str, pd.DataFrame]:
     frames = defaultdict(list)
     for part in parts:
         for name, rows in part.items():
-            if len(frame := labelled(rows)):
+            frame = labelled(rows)
+            if len(frame):
                 frames[name].append(frame)
     return {name: pd.concat(each, ignore_index=True) for name, each in frames.items()}
 
@@ -87,7 +89,8 @@ class Records:
         for name, rows in {**dict.fromkeys(COLUMNS, ()), **tables}.items():
             frame = labelled(rows, experiment=experiment)
             columns = COLUMNS.get(name) or list(frame.columns)
-            if unknown := set(frame.columns) - set(columns):
+            unknown = set(frame.columns) - set(columns)
+            if unknown:
                 raise ValueError(f"{name} has no place for the columns {sorted(unknown)}")
             if name in COLUMNS:
                 frame = frame.assign(**{c: "" for c in columns if c not in frame and c not in NUMERIC})
@@ -111,20 +114,20 @@ class Records:
             tables[name] = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
         return type(self)(self.study, tables, {**older.provenance, **newer.provenance})
 
-    def save(self, folder: str | Path) -> None:
+    def save(self, folder: str | Path, *, force: bool = False) -> None:
         """Write the folder. Every file is complete before any takes its place, and no file of another's is touched."""
         folder = as_path(folder)
-        owned = check_ours(folder, self.tables)
+        owned = check_ours(folder, self.tables, force=force)
         empty = {"format_version": FORMAT_VERSION, "study": self.study, "experiments": {}, "tables": {}}
         previous = _read_index(folder) if owned else empty
         layouts = {}
         with ExitStack() as drafts:  # they take their places in reverse order, and so the index last
             index = drafts.enter_context(replacing(folder / PROVENANCE))
             for name, frame in sorted(self.tables.items()):
-                draft, frame = drafts.enter_context(replacing(folder / f"{name}.csv")), _whole_numbers(frame)
-                frame.to_csv(draft, index=False, float_format="%.8g", lineterminator="\n")
+                content = table_as_csv(frame)
+                drafts.enter_context(replacing(folder / f"{name}.csv")).write_bytes(content)
                 # CSV cannot say that the word "1990" is text, so the text columns are listed.
-                layouts[name] = {"text_columns": _text_columns(frame), "sha256": _digest(draft.read_bytes())}
+                layouts[name] = {"text_columns": _text_columns(frame), "marked": True, "sha256": _digest(content)}
             _write_index(index, {**empty, "experiments": self.provenance, "tables": layouts})
             # After a kill from here on, the next run must know these tables for its own, whether old or new.
             unfinished = {**previous, UNFINISHED: sorted({*owned, *layouts})}
@@ -138,37 +141,50 @@ class Records:
         index = _read_index(folder)
         tables = {}
         for name, layout in index["tables"].items():
-            path, text = folder / f"{name}.csv", layout["text_columns"]
+            path = folder / f"{name}.csv"
             if ITEMS in name and not (items and path.exists()):
                 continue
             try:
-                content, types = path.read_bytes(), dict.fromkeys(text, str)
+                content = path.read_bytes()
                 if _digest(content) != layout["sha256"] and name not in index.get(UNFINISHED, []):
                     raise ValueError("it is not as it was written")
-                frame = pd.read_csv(io.BytesIO(content), dtype=types, keep_default_na=False, na_values=[""])
-                tables[name] = frame.fillna(dict.fromkeys(text, ""))
+                tables[name] = _read_table(content, layout)
             except (OSError, ValueError) as error:
                 raise KugiriError(
-                    f"{path} is missing, damaged or edited. Copy it again, or delete {folder} and run the study anew."
+                    f"{path} is missing, damaged or edited. Copy it again, or run the study anew with --force."
                 ) from error
         return cls(index["study"], migrations.records_tables(tables), index["experiments"])
 
 
-def check_ours(folder: Path, tables: Iterable[str]) -> set[str]:
+def check_ours(folder: Path, tables: Iterable[str], *, force: bool = False) -> set[str]:
     """Fail if one of these tables would replace another's file. Returns the tables that kugiri wrote there."""
-    index = _read_index(folder) if (folder / PROVENANCE).exists() else {}
+    try:
+        index = _read_index(folder) if (folder / PROVENANCE).exists() else {}
+    except KugiriError:
+        if not force:
+            raise
+        index = {}
     owned = {*index.get("tables", []), *index.get(UNFINISHED, [])}
-    may_replace(folder, [f"{name}.csv" for name in tables], [f"{name}.csv" for name in owned])
+    may_replace(folder, [f"{name}.csv" for name in tables], [f"{name}.csv" for name in owned], force=force)
     return owned
+
+
+def table_as_csv(frame: pd.DataFrame) -> bytes:
+    # A gap turns a column of seeds or items into floats, which would write the seed 123456789 as 1.2345679e+08.
+    return as_csv(frame.astype({name: "Int64" for name in ("seed", "item") if name in frame}), float_format="%.8g")
+
+
+def _read_table(content: bytes, layout: Mapping[str, Any]) -> pd.DataFrame:
+    text = layout["text_columns"]
+    frame = pd.read_csv(io.BytesIO(content), dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""])
+    frame = frame.fillna(dict.fromkeys(text, ""))
+    if layout["marked"] and b"'" in content:
+        frame = frame.assign(**{name: frame[name].map(unmarked) for name in text if name in frame})
+    return frame
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # git may change the line ends
-
-
-def _whole_numbers(frame: pd.DataFrame) -> pd.DataFrame:
-    """A gap turns a column of seeds or items into floats, which would write the seed 123456789 as 1.2345679e+08."""
-    return frame.astype({column: "Int64" for column in ("seed", "item") if column in frame})
 
 
 def _text_columns(frame: pd.DataFrame) -> list[str]:
@@ -180,7 +196,7 @@ def _text_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def _write_index(path: Path, index: Mapping[str, Any]) -> None:
-    path.write_text(json.dumps(index, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(index, indent=1, ensure_ascii=False) + "\n", "utf-8", "backslashreplace")
 
 
 def _read_index(folder: Path) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
@@ -11,6 +12,7 @@ from kugiri._core.text import check_encoding
 from kugiri._core.validation import part_of
 
 Profile = Literal["sample", "quick", "paper"]
+NO_DATA = "none"  # as the training data: there is none, so only the systems that need none run
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -21,6 +23,10 @@ class RunSettings(BaseModel):
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    training_parameter: ClassVar[str] = ""  # the one that names what our systems learn from
+    size_parameters: ClassVar[Mapping[str, str]] = {}  # for each that names data, the one that cuts it short
+    untrained_systems: ClassVar[Mapping[str, str]] = {}  # what those learned from that need no training data
 
     profile: Profile = "sample"
     seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field([1], min_length=1)
@@ -62,4 +68,6 @@ def plain(value: Any) -> Any:
     """Paths as text, and the values of NumPy and pandas as Python's own."""
     if isinstance(value, list | tuple):
         return list(map(plain, value))
-    return os.fspath(value) if isinstance(value, os.PathLike) else value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else value

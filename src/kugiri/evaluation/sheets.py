@@ -1,5 +1,6 @@
 """What the sheets that a reader fills in have in common."""
 
+import codecs
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from kugiri._core.files import as_path, replacing
+from kugiri.data.spreadsheets import as_csv
 from kugiri.errors import KugiriError
 from kugiri.evaluation.results import Results
 
@@ -22,12 +24,11 @@ def finished_run(run: str | Path, study: str) -> Results:
 
 
 def write_sheet(rows: pd.DataFrame, questions: Sequence[str], sheet: str | Path) -> None:
-    if (sheet := as_path(sheet)).exists():
+    sheet = as_path(sheet)
+    if sheet.exists():
         raise KugiriError(f"{sheet} exists, and may hold ratings. Choose another name.")
-    # A spreadsheet would run a cell that opens with one of these as a formula.
-    rows = rows.replace(r"^([=+\-@])", r"'\1", regex=True).assign(**dict.fromkeys(questions, ""))
-    with replacing(sheet) as draft:
-        rows.to_csv(draft, index=False, encoding="utf-8-sig")
+    with replacing(sheet) as draft:  # the mark tells Excel that it is UTF-8
+        draft.write_bytes(codecs.BOM_UTF8 + as_csv(rows.assign(**dict.fromkeys(questions, ""))))
 
 
 def known_rows(

@@ -17,7 +17,8 @@ class Training(list[Any]):
 
     def __init__(self, examples: Iterable[Any], dev: Iterable[Any] = (), source: Any = None) -> None:
         super().__init__(examples)
-        self.dev, self.source = list(dev), source  # `source` is the study's own form of it, with the parses
+        self.dev = list(dev)
+        self.source = source  # the study's own form of it, with the parses
 
 
 class Items(list[Any]):
@@ -33,7 +34,8 @@ class Parsed(str):
 
 
 def with_parse(text: str, parse: Any) -> Parsed:
-    (sentence := Parsed(text)).parse = parse
+    sentence = Parsed(text)
+    sentence.parse = parse
     return sentence
 
 
@@ -53,7 +55,8 @@ class ItemSet:
         return fingerprint([self.items, self.answers])
 
     def given(self) -> Items:
-        (items := Items(self.items)).dataset = self.name
+        items = Items(self.items)
+        items.dataset = self.name
         return items
 
 

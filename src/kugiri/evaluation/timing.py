@@ -38,7 +38,8 @@ def in_turns(
 
 def _time(job: Job, arguments: Sequence[Any]) -> Timing:
     work = job(*arguments)
-    cpu, wall = time.process_time(), time.perf_counter()
+    cpu = time.process_time()
+    wall = time.perf_counter()
     result = work()
     return Timing(time.process_time() - cpu, time.perf_counter() - wall, peak_mb(), result)
 

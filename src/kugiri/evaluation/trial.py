@@ -11,7 +11,7 @@ import pandas as pd
 
 from kugiri._core.costs import billed
 from kugiri.cache import Cache
-from kugiri.evaluation.outputs import as_columns
+from kugiri.evaluation.outputs import FAULT, as_columns
 from kugiri.evaluation.records import Row, Tables, labelled
 from kugiri.evaluation.resampling import interval, over_seeds
 from kugiri.evaluation.task import Frames, ItemSet, Key, Task, Training
@@ -39,12 +39,12 @@ class System:
         def answer(items: ItemSet, _: Any = None) -> dict[str, list[Any]]:
             return as_columns(trained()(items.given()), items, task)
 
-        def kept(items: ItemSet) -> dict[str, list[Any]]:
+        def cached(items: ItemSet) -> dict[str, list[Any]]:
             inputs = [self.name, self.version, self.settings, seed, task.digest, items.digest]
             return store.keep("outputs", inputs, partial(answer, items))
 
-        sets = (items for items in task.sets if items.split in self.splits)
-        return {items: pd.DataFrame((answer if self.version is None else kept)(items)) for items in sets}
+        compute = answer if self.version is None else cached
+        return {items: pd.DataFrame(compute(items)) for items in task.sets if items.split in self.splits}
 
 
 @dataclass
@@ -64,7 +64,8 @@ class Entry:
         entry = cls(system, task)
         for seed in system.seeds:
             with billed() as bill:
-                outputs = entry.outputs[seed] = system.outputs(task, seed, store)
+                outputs = system.outputs(task, seed, store)
+            entry.outputs[seed] = outputs
             entry.cpu_seconds.append(bill.total()[1])
             entry.add(seed, {items: task.judge(items, frame) for items, frame in outputs.items()})
         return entry
@@ -72,7 +73,16 @@ class Entry:
     def add(self, seed: int, numbers: Frames) -> None:
         self.numbers[seed] = numbers
         for key, replicates, size in self.task.score(numbers):
-            self.scores[key][seed], self.sizes[key] = replicates, size
+            self.scores[key][seed] = replicates
+            self.sizes[key] = size
+
+    def bad_outputs(self) -> Iterator[str]:
+        """A sentence on each set that had any."""
+        for outputs in self.outputs.values():
+            for frame in outputs.values():
+                faults = [fault for fault in frame.get(FAULT, ()) if fault]
+                if faults:
+                    yield f'For "{self.system.name}", {len(faults):,} of the outputs count as no answer: {faults[0]}'
 
     def pooled(self, key: Key) -> np.ndarray:
         return over_seeds(list(self.scores[key].values()))
@@ -82,12 +92,16 @@ class Entry:
 
     def gains(self, other: "Entry") -> Iterator[Row]:
         """This system's scores less another's, paired by item and by seed."""
-        ours, theirs = (self._where_both_answer(other), other._where_both_answer(self))
-        for key in filter(theirs.scores.__contains__, ours.scores):
-            if len(lead := ours.lead(theirs, key)) > 1:
-                names = {"variant": self.system.variant, "system": self.system.name, "baseline": other.system.name}
+        ours = self._where_both_answer(other)
+        theirs = other._where_both_answer(self)
+        names = {"variant": self.system.variant, "system": self.system.name, "baseline": other.system.name}
+        for key in ours.scores:
+            if key not in theirs.scores:
+                continue
+            lead = ours.lead(theirs, key)
+            if len(lead) > 1:
                 spread = {"detectable": DETECTABLE * lead[1:].std(), "scored": ours.sizes[key]}
-                yield {**names, **key._asdict(), **interval(lead)._asdict(), **spread, **self._alike(other, key)}
+                yield {**names, **key._asdict(), **interval(lead)._asdict(), **spread, **self._identical(other, key)}
 
     def _where_both_answer(self, other: "Entry") -> "Entry":
         if not self.task.may_skip:
@@ -104,7 +118,7 @@ class Entry:
             narrowed.add(seed, {items: frame.mask(skipped[items], axis=0) for items, frame in numbers.items()})
         return narrowed
 
-    def _alike(self, other: "Entry", key: Key) -> Row:
+    def _identical(self, other: "Entry", key: Key) -> Row:
         same = [
             (frame.output == theirs[items].output).mean()
             for ours, theirs in zip(self.outputs.values(), other.outputs.values(), strict=False)
@@ -118,11 +132,14 @@ class Entry:
         for key, by_seed in self.scores.items():
             if not brief or self.task.is_headline(key.dataset):
                 yield score_rows(by_seed, self.sizes[key], **names, **key._asdict())
-        for seed, outputs in () if brief else self.outputs.items():
+        if brief:
+            return
+        for seed, outputs in self.outputs.items():
             for items, frame in outputs.items():
                 where = {**names, "dataset": items.name, "split": items.split, "seed": seed, "item": items.places}
                 yield {"items/outputs": labelled(frame[["output"]], **where)}
-                if "output" not in (numbers := self.numbers[seed][items]):
+                numbers = self.numbers[seed][items]
+                if "output" not in numbers:
                     yield {"items/judgements": labelled(numbers, **where)}
 
 

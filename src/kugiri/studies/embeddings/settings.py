@@ -1,6 +1,6 @@
 """The parameters and profiles of both chapters, and the settings that `sensitivity` and `ablation` try."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -9,10 +9,18 @@ from kugiri.senses.settings import IMPROVED_TRAINING, MethodSettings
 
 
 class EmbeddingSettings(RunSettings, MethodSettings):
+    training_parameter = "corpus"
+    size_parameters: ClassVar = {"corpus": "corpus_words", "large_corpus": "large_corpus_words"}
+    untrained_systems: ClassVar = {
+        "tf-idf": "the words of the test sentences",
+        "distilbert": "its pretraining",
+        "minilm": "its pretraining",
+    }
+
     corpus: str = Field("sample", min_length=1)
-    corpus_words: int = Field(100_000_000, ge=1, le=100_000_000)
+    corpus_words: int | None = Field(100_000_000, ge=1)  # None for all of a user's own
     large_corpus: str = Field("sample", min_length=1)
-    large_corpus_words: int = Field(10_000_000, ge=1, le=100_000_000)
+    large_corpus_words: int | None = Field(10_000_000, ge=1)
     pairs: str = Field("sample", min_length=1)
     dev: str = Field("sample", min_length=1)
     ambiguous_words: str = Field("sample", min_length=1)

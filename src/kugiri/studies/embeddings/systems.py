@@ -2,10 +2,11 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,11 @@ from kugiri._core.fingerprint import fingerprint, module_digests
 from kugiri._core.validation import part_of
 from kugiri.cache import Cache, default_cache
 from kugiri.data.catalogue import catalogue
-from kugiri.data.corpora import gensim_file, read_corpus
+from kugiri.data.corpora import apart_from, gensim_file, read_corpus
 from kugiri.errors import KugiriError, missing_extra
 from kugiri.evaluation import Add, Run
+from kugiri.evaluation.design import is_path
+from kugiri.evaluation.settings import NO_DATA
 from kugiri.senses import SenseModel
 from kugiri.senses.baselines import skip_gram_vectors
 from kugiri.senses.blind import Blind, Even
@@ -41,7 +44,23 @@ GENSIM_SETTINGS = ("dimensions", "window", "negatives", "epochs", "learning_rate
 Answer = Callable[[Lexicon, Any], pd.DataFrame]  # what a model gives for a chapter's items
 
 
-def load_corpus(run: Run[EmbeddingSettings]) -> list[str]:
+def load_corpus(run: Run[EmbeddingSettings], scored: Iterable[str] = ()) -> list[str]:
+    """Where the corpus or the pairs are a user's own, it is without the sentences of the texts that are `scored`."""
+    if run.settings.corpus == NO_DATA:
+        return []
+    corpus = _read_corpus(run)
+    if is_path(run.settings.corpus) or is_path(run.settings.pairs):
+        kept = apart_from(corpus, scored)
+        if corpus and not kept:
+            raise KugiriError("Every sentence of the corpus is also scored on. Give other text to learn from.")
+        run.took_out(len(corpus) - len(kept), "sentences")
+        corpus = kept
+    words = sum(sentence.count(" ") + 1 for sentence in corpus)
+    run.training.setdefault(Path(run.settings.corpus).name, f"{words:,} words")
+    return corpus
+
+
+def _read_corpus(run: Run[EmbeddingSettings]) -> list[str]:
     name, words = run.settings.corpus, run.settings.corpus_words
     if name == "sample":
         return read_corpus([gensim_file("lee_background.cor")], "", "utf-8", words)

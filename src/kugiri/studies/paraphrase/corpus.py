@@ -12,6 +12,8 @@ from kugiri.data.captions import Caption, Input, choose_inputs, read_captions, r
 from kugiri.data.english_text import NEWS, TATOEBA, WIKIPEDIA, read_general
 from kugiri.errors import KugiriError
 from kugiri.evaluation import ItemSet, Run, with_parse
+from kugiri.evaluation.design import is_path
+from kugiri.evaluation.settings import NO_DATA
 from kugiri.paraphrase import Chunked, find_phrases
 from kugiri.paraphrase.settings import MAX_CHARACTERS
 from kugiri.studies.paraphrase.settings import COCO, MULTI30K, ParaphraseSettings
@@ -57,6 +59,11 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
     given_dev = None if dev_source == settings.train else _read(run, dev_source)
     split = split_captions(pool, test, given_dev, dev_size=settings.dev_size, train_size=settings.train_size)
 
+    if pool:
+        run.training[_name(run, settings.train)] = f"{len(split.train):,} sentences"
+    if is_path(settings.train) or is_path(settings.test):
+        run.took_out(split.overlapping, "sentences")
+
     def chunked(captions: Sequence[Caption | Input], source: str) -> list[Chunked]:
         marked = {s.text: s for name in ("train", "test") for scene in stored(name) for s in scene}
         return find_phrases((marked[c.text] if source == "sample" else c.text for c in captions), run.cache)
@@ -99,6 +106,8 @@ def load_general_sets(run: Run[ParaphraseSettings]) -> Iterator[ItemSet]:
 
 
 def _read(run: Run[ParaphraseSettings], source: str, *, test: bool = False) -> list[Caption]:
+    if source == NO_DATA:
+        return []
     if source == "sample":
         part = "test" if test else "train"
         return [Caption(s.text, f"{part} {at}") for at, scene in enumerate(stored(part)) for s in scene]
@@ -112,4 +121,4 @@ def _read(run: Run[ParaphraseSettings], source: str, *, test: bool = False) -> l
 
 
 def _name(run: Run[ParaphraseSettings], source: str) -> str:
-    return source if source == "sample" else run.data(source).stem
+    return run.data(source).stem if is_path(source) else source

@@ -1,6 +1,6 @@
 """The chapter's parameters, and what each profile sets them to."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -16,12 +16,16 @@ COCO, MULTI30K, RATINGS, PAWS = "mscoco_captions", "multi30k_task2_en", "cxc_sts
 
 
 class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, JudgeSettings):
+    training_parameter = "train"
+    size_parameters: ClassVar = {"train": "train_size", "dev": "dev_size", "test": "test_size"}
+    untrained_systems: ClassVar = dict.fromkeys(BASELINES, "nothing") | dict.fromkeys(PRETRAINED, "its pretraining")
+
     train: str = Field(default=COCO, min_length=1)
     dev: str | None = Field(default=None, min_length=1)  # None holds images out of `train`
     test: str = Field(default=COCO, min_length=1)
     thesaurus: str = Field(default="wordnet", pattern="^(wordnet|sample)$")
     train_size: int | None = Field(default=None, ge=1)
-    dev_size: int = Field(default=2000, ge=0)
+    dev_size: int | None = Field(default=2000, ge=0)
     dev_inputs: int = Field(default=200, ge=0)  # how many of those are also paraphrased
     test_size: int | None = Field(default=1000, ge=1)
     judged_inputs: int = Field(default=200, ge=0)  # test inputs of which every candidate is judged

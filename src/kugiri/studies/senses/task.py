@@ -50,8 +50,9 @@ class WordTask(SimilarityTask):
         found = [_read(run, run.settings.pairs, "test")]
         if run.settings.dev != "sample":
             found.append(_read(run, run.settings.dev, "dev"))
-        self.train = Training(load_corpus(run))
-        if run.settings.dev in ("sample", "wic"):
+        passages = (" ".join(side.words) for each in found for pair in each.pairs for side in pair)
+        self.train = Training(load_corpus(run, passages))
+        if run.settings.dev in ("sample", "wic") and self.train:
             taken = [(first.word, second.word) for first, second in found[0].pairs]
             found.append(run.cache.call(rated_words_in_context, self.train, taken))
         self.sets = [ItemSet(it.name, it.split, list(map(_frozen, it.pairs)), it.ratings) for it in found]

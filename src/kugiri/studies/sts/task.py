@@ -92,7 +92,7 @@ class SentenceTask(SimilarityTask):
         super().__init__(run)
         self.sets = [ItemSet(pairs.name, pairs.split, pairs.pairs, pairs.ratings) for pairs in _read(run)]
         self.tests = [items for items in self.sets if items.split == "test"]
-        self.train = Training(load_corpus(run))
+        self.train = Training(load_corpus(run, (side for items in self.sets for pair in items.items for side in pair)))
 
     @classmethod
     def enter(cls, settings: EmbeddingSettings, add: Add) -> None:

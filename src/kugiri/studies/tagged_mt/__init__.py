@@ -1,5 +1,6 @@
 """The chapter on phrase tags in statistical machine translation."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -75,7 +76,7 @@ _WEAK = _experiment(entering(_PHRASE_BASED), "baseline", reads=("weak_train_size
 
 
 def _on_fewer_pairs(settings: TaggedSettings) -> dict[str, Any]:
-    return {**_WEAK.changes(settings), "train_size": min(settings.train_size, settings.weak_train_size)}
+    return {**_WEAK.changes(settings), "train_size": min(settings.train_size or sys.maxsize, settings.weak_train_size)}
 
 
 EXPERIMENTS = {

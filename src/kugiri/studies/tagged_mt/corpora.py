@@ -12,6 +12,7 @@ from kugiri.data.parallel import SAMPLE_FOLDER, lines_of_pairs, parallel_files, 
 from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, keys, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Run
+from kugiri.evaluation.settings import NO_DATA
 from kugiri.studies.tagged_mt.examples import stored_parses
 from kugiri.studies.tagged_mt.settings import KYOTO, SAMPLE, SMALL_PARALLEL, TATOEBA, TaggedSettings
 from kugiri.translation import Parse, sentences
@@ -33,8 +34,7 @@ class ParallelCorpus(NamedTuple):
     test: list[tuple[Japanese, str]]
     scored: list[tuple[Japanese, str]]  # `test` or, to choose among systems on, other development pairs
     alignment: list[str] | None
-    overlap: int  # test pairs that have a sentence in `train` or `dev`
-    tokenized: bool  # whether the test set came split into words
+    overlap: int  # test pairs that have a sentence in `train` or `dev`, as only the corpus that Moses saw can
 
 
 def kinds(settings: TaggedSettings) -> Sequence[str]:
@@ -48,16 +48,25 @@ def check_parser(settings: TaggedSettings) -> None:
 
 
 def read_corpus(run: Run[TaggedSettings], kind: str, *, parsed: bool, choosing: bool = False) -> ParallelCorpus:
-    settings, splits = run.settings, {}
+    settings = run.settings
+    splits = {}
     for split in SPLITS:
         name = getattr(settings, split) or (settings.train if _has_splits(settings.train) else None)
-        if name:
+        if name and name != NO_DATA:
             splits[split] = _read(run, name, split, kind)
+    if "train" not in splits:
+        if "test" not in splits:
+            raise KugiriError("There is nothing to test on. Set test, or train.")
+        nothing = NamedPairs(NO_DATA, [], tokenized=True)
+        return _prepared(run, {"train": nothing, "dev": nothing} | splits, None, parsed)
+    source = splits["train"].name
     if len(kinds(settings)) > 1 and (settings.test or settings.train) != TATOEBA:  # one test set, several corpora
         named = splits.get("test", splits["train"])
         named.name = f"{named.name}-{kind}"
     alignment = _read_alignment(run, splits["train"])
-    kept = hold_out(splits, {split: getattr(settings, f"{split}_size") for split in SPLITS})
+    kept, repeats = hold_out(splits, {split: getattr(settings, f"{split}_size") for split in SPLITS})
+    run.took_out(repeats, "pairs")
+    run.training[source] = f"{len(kept):,} pairs"
     if choosing:
         source = settings.dev or settings.train
         splits["choice"] = _read(run, source, "choice", kind) if source in (TATOEBA, KYOTO) else splits["dev"]
@@ -68,6 +77,7 @@ def moses_corpus(run: Run[TaggedSettings]) -> ParallelCorpus:
     """Whole and as published, since Moses saw it so."""
     splits = {split: _read(run, run.settings.moses_corpus, split, "") for split in SPLITS}
     splits["train"].pairs = with_moses_words(splits["train"].pairs)
+    run.training[run.settings.moses_corpus] = f"{len(splits['train'].pairs):,} pairs"
     return _prepared(run, splits, None, needs_parses=False)
 
 
@@ -100,15 +110,20 @@ def _read(run: Run[TaggedSettings], name: str, split: str, kind: str) -> NamedPa
 
 def _drawn(run: Run[TaggedSettings], kind: str, split: str) -> NamedPairs:
     """A small run sets the whole test set aside too, so that it never learns or chooses on a full run's test pairs."""
-    settings, full = run.settings, TaggedSettings()
+    settings = run.settings
+    full = TaggedSettings()
+    # These are None where that split is a user's own, and so is not drawn here.
+    dev = settings.dev_size or full.dev_size or 0
+    train = settings.train_size or 1
+    test = settings.test_size
     if kind == "long":
-        name, test = "kyoto-long", min(settings.test_size, settings.long_test_size)
-        train = min(settings.train_size, settings.long_train_size)
-        sizes = [settings.dev_size, max(test, full.long_test_size), settings.choice_size // 2, train]
+        name = "kyoto-long"
+        test = min(test, settings.long_test_size)
+        sizes = [dev, max(test, full.long_test_size), settings.choice_size // 2, min(train, settings.long_train_size)]
         sets = run.cache.call(split_kyoto, run.files(KYOTO), sizes)
     else:
-        name, test = f"tatoeba-{kind}", settings.test_size
-        sizes = [settings.dev_size, max(test, full.test_size), settings.choice_size, settings.train_size]
+        name = f"tatoeba-{kind}"
+        sizes = [dev, max(test, full.test_size), settings.choice_size, train]
         sets = run.cache.call(split_tatoeba, run.data(TATOEBA) / "SENTENCES", kind, sizes, parser_version())
     if not sets[-1]:
         raise KugiriError(f"dev_size, choice_size and test_size leave nothing of {name} to train on. Lower them.")
@@ -163,8 +178,8 @@ def _prepared(
         ready[name] = list(zip(japanese, map(" ".join, english), strict=True))
     seen = all_keys([*splits["train"].pairs, *splits["dev"].pairs])
     overlap = sum(not seen.isdisjoint(keys(pair)) for pair in splits["test"].pairs)
-    digest, scored = fingerprint([*ready.values(), alignment]), ready.get("choice", ready["test"])
-    name, tokenized = splits["test"].name, splits["test"].tokenized
+    digest = fingerprint([*ready.values(), alignment])
+    scored = ready.get("choice", ready["test"])
     return ParallelCorpus(
-        name, digest, ready["train"], ready["dev"], ready["test"], scored, alignment, overlap, tokenized
+        splits["test"].name, digest, ready["train"], ready["dev"], ready["test"], scored, alignment, overlap
     )

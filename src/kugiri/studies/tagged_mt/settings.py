@@ -1,6 +1,6 @@
 """The chapter's parameters, and what each profile sets them to."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -55,6 +55,9 @@ NEURAL = {"neural-plain": UNTAGGED, "neural-tagged": {}, "neural-preordered": IM
 
 
 class TaggedSettings(RunSettings, ModelSettings):
+    training_parameter = "train"
+    size_parameters: ClassVar = {"train": "train_size", "dev": "dev_size"}
+
     train: str = Field(default=TATOEBA, min_length=1)
     dev: str | None = Field(default=None, min_length=1)  # None takes that of `train`'s data set, or holds pairs out
     test: str | None = Field(default=None, min_length=1)
@@ -62,8 +65,8 @@ class TaggedSettings(RunSettings, ModelSettings):
     alignment: str | None = Field(default=None, min_length=1)
     # Tatoeba is two corpora, and Kyoto's long sentences make the third. Other data is one corpus.
     corpora: list[Kind] = Field(default=["simple", "complex", "long"], min_length=1)
-    train_size: int = Field(default=100_000, ge=1)
-    dev_size: int = Field(default=500, ge=1)
+    train_size: int | None = Field(default=100_000, ge=1)  # None for all of a user's own, as is dev_size
+    dev_size: int | None = Field(default=500, ge=1)
     choice_size: int = Field(default=2000, ge=2)  # development pairs that are not tuned on; half as many long ones
     test_size: int = Field(default=10_000, ge=1)  # of a test set that is held out
     long_train_size: int = Field(default=50_000, ge=1)

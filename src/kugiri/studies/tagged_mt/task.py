@@ -1,4 +1,4 @@
-"""Scoring translations by BLEU, chrF and RIBES, on words as the references have them."""
+"""Scoring translations by BLEU, chrF and RIBES, with outputs and references in one form."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,8 @@ import pandas as pd
 from sacrebleu.metrics import BLEU, CHRF
 
 from kugiri.evaluation import Frames, ItemSet, Key, Score, Task, Training, mean, with_parse
-from kugiri.evaluation.overlap import Overlap, as_words, ribes
+from kugiri.evaluation.english_words import split_words
+from kugiri.evaluation.overlap import Overlap, ribes
 from kugiri.studies.tagged_mt.corpora import ParallelCorpus
 from kugiri.translation.sentences import Japanese
 
@@ -20,24 +21,26 @@ class TranslationTask(Task):
     """With `choosing`, it scores the development pairs that no system is tuned on. `most` cuts the items short."""
 
     def __init__(self, corpus: ParallelCorpus, *, choosing: bool = False, most: int | None = None) -> None:
-        train, dev = ([(_spaced(ja), en) for ja, en in pairs] for pairs in (corpus.train, corpus.dev))
-        self.corpus, self.train = corpus, Training(train, dev, source=corpus)
-        split, pairs = "dev" if choosing else "test", corpus.scored[:most]
-        self.sets = [
-            ItemSet(corpus.name, split, [with_parse(_spaced(ja), ja) for ja, _ in pairs], [en for _, en in pairs])
-        ]
-        self.overlaps = Overlap("bleu", BLEU(tokenize="none", force=True)), Overlap("chrf", CHRF())
+        train = [(_spaced(ja), en) for ja, en in corpus.train]
+        dev = [(_spaced(ja), en) for ja, en in corpus.dev]
+        self.corpus = corpus
+        self.train = Training(train, dev, source=corpus)
+        pairs = corpus.scored[:most]
+        items = [with_parse(_spaced(ja), ja) for ja, _ in pairs]
+        self.sets = [ItemSet(corpus.name, "dev" if choosing else "test", items, [en for _, en in pairs])]
+        self.overlaps = (
+            Overlap("bleu", BLEU(lowercase=True, tokenize="none", force=True), split_words),
+            Overlap("chrf", CHRF(lowercase=True), split_words),
+        )
 
     def describe(self, items: ItemSet) -> pd.DataFrame:
         return pd.DataFrame({"ja": list(map(str, items.items)), "en": items.answers})
 
-    def _as_words(self, items: ItemSet, outputs: pd.DataFrame) -> list[str]:
-        return list(outputs.output if self.corpus.tokenized else map(as_words, outputs.output, items.items))
-
     def judge(self, items: ItemSet, outputs: pd.DataFrame) -> pd.DataFrame:
-        texts = self._as_words(items, outputs)
+        texts = outputs.output.tolist()
         counts = [overlap.counts(texts, [[english] for english in items.answers]) for overlap in self.overlaps]
-        return pd.concat(counts, axis=1).assign(ribes=list(map(ribes, texts, items.answers)))
+        orders = map(ribes, map(split_words, texts), map(split_words, items.answers))
+        return pd.concat(counts, axis=1).assign(ribes=list(orders))
 
     def score(self, numbers: Frames) -> Iterator[Score]:
         for items, frame in numbers.items():
@@ -47,9 +50,8 @@ class TranslationTask(Task):
                 yield Score(Key(items.name, items.split, metric), replicates, len(frame))
 
     def bleu(self, items: ItemSet, outputs: pd.DataFrame) -> float:
-        """Alone, and with no interval."""
-        texts = self._as_words(items, outputs)
-        return BLEU(tokenize="none", force=True).corpus_score(texts, [items.answers]).score
+        """With no interval."""
+        return self.overlaps[0].replicates(self.judge(items, outputs))[0]
 
     def provenance(self) -> dict[str, Any]:
         return {"signatures": self.overlaps[0].signature() | self.overlaps[1].signature()}
