@@ -71,7 +71,6 @@ min_entailment = None  # the least probability of entailment, in each direction 
 role_judge = None  # whether a reversed role loses the meaning; needs spaCy (default False; quick and paper True)
 fluency_judge = None  # a causal language model's name or folder, or bigrams (default 'bigrams'; quick and paper 'distilbert/distilgpt2')
 sentence_margin = None  # how many nats less probable than its input an output may be (default 6.0)
-fluency_margin = None  # if given, a margin on the loss per token, in place of that; padding gets past it (default None)
 
 # %% tags=["hide-input"]
 import kugiri

@@ -126,10 +126,10 @@ def test_a_dropped_phrase_or_fact_is_seen_and_a_synonym_is_none(output, drops):
     assert drops_a_fact("Maria owns two old barns in Kent.", output) is drops
 
 
-def test_padding_passes_the_test_for_each_token_and_fails_that_of_the_sentence():
+def test_padding_is_not_fluent():
     given, padded = "A quokka near a jetty.", "A jetty with a quokka near it, and it is there, and it is there."
     judges = Judges(STUDY.configure({}), NO_CACHE, [Chunked.from_marked("A hat with it, and it is there.")] * 9)
-    assert [each.is_fluent([given], [padded])[0] for each in (judges.former(), judges)] == [True, False]
+    assert judges.is_fluent([given] * 2, [padded, "A jetty near a quokka."]).tolist() == [False, True]
 
 
 def test_the_judges_see_names_and_questions_and_no_other_casing():

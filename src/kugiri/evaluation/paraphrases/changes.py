@@ -9,7 +9,12 @@ from collections.abc import Container, Iterable, Sequence
 
 from kugiri.paraphrase import Chunked, english
 
-VOICE, VERB, PREPOSITION, MOVED, OTHER, SAME_ORDER = "voice", "verb", "preposition", "moved", "other", "same order"
+VOICE = "voice"
+VERB = "verb"
+PREPOSITION = "preposition"
+MOVED = "moved"
+OTHER = "other"
+SAME_ORDER = "same order"
 RESTRUCTURED = (VOICE, VERB, PREPOSITION)
 KINDS = (*RESTRUCTURED, MOVED, OTHER)
 
@@ -28,17 +33,21 @@ def known_verbs(sentences: Iterable[Chunked]) -> frozenset[str]:
 
 def kind_of_change(sentence: Chunked, output: str, verbs: Container[str]) -> str:
     """The first kind that applies, in the order of `KINDS`; or SAME_ORDER."""
-    phrases = [words for text in sentence.phrase_texts if (words := words_of(text))]
+    phrases = [words for words in map(words_of, sentence.phrase_texts) if words]
     heads = {english.lemma(words[-1]) for words in phrases} - english.RELATIVES
-    before, after = words_of(sentence.text), words_of(output)
-    if not _is_new_order(
-        *([noun for word in words if (noun := english.lemma(word)) in heads] for words in (before, after))
-    ):
+    before = words_of(sentence.text)
+    after = words_of(output)
+
+    def heads_among(words: Words) -> list[str]:
+        return [noun for noun in map(english.lemma, words) if noun in heads]
+
+    if not _is_new_order(heads_among(before), heads_among(after)):
         return SAME_ORDER
 
     starts = {words[0] for words in phrases} | english.ARTICLES | english.PRONOUNS | english.SUBJECT_CASE.keys()
     starts -= english.RELATIVES
-    (active, passive), (now_active, now_passive) = (_voices(words, starts) for words in (before, after))
+    active, passive = _voices(before, starts)
+    now_active, now_passive = _voices(after, starts)
     if (active - passive) & now_passive or (passive - active) & now_active:
         return VOICE
     new = Counter(after) - Counter(before)
@@ -79,7 +88,8 @@ def _is_new_order(before: Words, after: Words) -> bool:
 
 def _voices(words: Words, starts: Container[str]) -> tuple[set[str], set[str]]:
     """The verbs that have an object, and the past participles that have none."""
-    active, passive = set(), set()
+    active = set()
+    passive = set()
     for at, word in enumerate(words):
         following = [other for other in words[at + 1 : at + 3] if other not in english.PARTICLES][:1]
         if word in english.CLOSED or word in starts:
@@ -92,7 +102,8 @@ def _voices(words: Words, starts: Container[str]) -> tuple[set[str], set[str]]:
 
 
 def _is_main_verb(words: Words, at: int, verbs: Container[str]) -> bool:
-    word, following = words[at], words[at + 1]
+    word = words[at]
+    following = words[at + 1]
     if word in english.HAVE or english.ing(word) in ("getting", "doing"):
         return not (following in ("been", "not") or english.is_past(following))
     return word not in english.CLOSED and english.ing(word) in verbs
@@ -100,16 +111,19 @@ def _is_main_verb(words: Words, at: int, verbs: Container[str]) -> bool:
 
 def _moves_a_prepositional_phrase(phrases: Sequence[Words], before: Words, after: Words) -> bool:
     """Whether every phrase keeps its preposition, or its lack of one, and one that has one has passed another."""
-    places = [[_find(phrase, words) for phrase in phrases] for words in (before, after)]
-    if -1 in places[0] + places[1]:
+    old_places = [_find(phrase, before) for phrase in phrases]
+    new_places = [_find(phrase, after) for phrase in phrases]
+    if -1 in old_places + new_places:
         return False
-    old, new = (
-        [words[at - 1] if at and words[at - 1] in english.PREPOSITIONS else "" for at in found]
-        for words, found in zip((before, after), places, strict=True)
-    )
-    pairs = list(zip(*places, strict=True))
+    old = [_preposition_before(at, before) for at in old_places]
+    new = [_preposition_before(at, after) for at in new_places]
+    pairs = list(zip(old_places, new_places, strict=True))
     passed = (any((a < was) != (b < now) for a, b in pairs) for was, now in pairs)
     return old == new and any(preposition and has for preposition, has in zip(old, passed, strict=True))
+
+
+def _preposition_before(at: int, words: Words) -> str:
+    return words[at - 1] if at and words[at - 1] in english.PREPOSITIONS else ""
 
 
 def _find(phrase: Words, words: Words) -> int:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, pairwise
 from pathlib import Path
@@ -22,9 +22,11 @@ from kugiri.paraphrase.parsing import parse, parser_version
 
 Pair = tuple[str, str]  # an input and an output
 # The sample's judges, which need no download.
-SHARED_WORDS, BIGRAMS = "shared-words", "bigrams"
+SHARED_WORDS = "shared-words"
+BIGRAMS = "bigrams"
 # The default judge of meaning sees only the pairs that a small model passes. The two err on different pairs.
-MEANING_JUDGE, SCREEN = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "cross-encoder/nli-deberta-v3-xsmall"
+MEANING_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+SCREEN = "cross-encoder/nli-deberta-v3-xsmall"
 SCREEN_THRESHOLD = 0.5
 LONE_THRESHOLD = 0.95  # of entailment, for any other model, which judges with no screen
 _IN_A_STEP = 2000  # texts, which are cached together
@@ -36,7 +38,6 @@ class JudgeSettings(BaseModel):
     role_judge: bool = True
     min_entailment: float = Field(default=0.7, ge=0, le=1)
     sentence_margin: float = 6.0  # nats for the whole sentence
-    fluency_margin: float | None = None  # nats for each token, in its place. Padding gets past this test.
     device: str = "cpu"
 
     @model_validator(mode="before")
@@ -51,12 +52,6 @@ class Judges:
     settings: JudgeSettings
     cache: Cache
     training: Sequence[Chunked]  # gives the verbs, and the sample's bigrams
-    strict: bool = True  # about what is dropped, and about words that change places
-
-    def former(self) -> "Judges":
-        """The first release's measure, which the chapter shows to be too lax."""
-        meaning = {"meaning_judge": SCREEN, "min_entailment": LONE_THRESHOLD} if self._is_screened else {}
-        return replace(self, settings=self.settings.model_copy(update={"fluency_margin": 0.5, **meaning}), strict=False)
 
     @property
     def _is_screened(self) -> bool:
@@ -69,7 +64,8 @@ class Judges:
     @cached_property
     def models(self) -> dict[str, pretrained.Pretrained]:
         names = {role: getattr(self.settings, role) for role in ("meaning_judge", "fluency_judge")}
-        names |= {"screen": SCREEN} if self._is_screened else {}
+        if self._is_screened:
+            names["screen"] = SCREEN
         return {role: pretrained.Pretrained.find(n) for role, n in names.items() if n not in (SHARED_WORDS, BIGRAMS)}
 
     def entailment(self, pairs: Sequence[Pair], *, floor: float = 0.0, role: str = "meaning_judge") -> np.ndarray:
@@ -95,15 +91,16 @@ class Judges:
             return np.ones(len(pairs), dtype=bool)
         texts = list(dict.fromkeys(alike(text) for pair in pairs for text in pair))
         parses = dict(zip(texts, self.cache.each(parse, texts, parser_version(), step=10 * _IN_A_STEP), strict=True))
-        faults = (reverses_a_role, exchanges_words) if self.strict else (reverses_a_role,)
+        faults = (reverses_a_role, exchanges_words)
         return np.array([not any(has(parses[alike(a)], parses[alike(b)]) for has in faults) for a, b in pairs])
 
     def keeps_facts(self, pairs: Sequence[Pair]) -> np.ndarray:
-        return np.array([not (self.strict and drops_a_fact(*pair)) for pair in pairs], dtype=bool)
+        return np.array([not drops_a_fact(*pair) for pair in pairs], dtype=bool)
 
     def keeps_meaning(self, pairs: Sequence[Pair]) -> np.ndarray:
         """Nothing is dropped, no role is reversed, and each sentence entails the other. Cheap tests come first."""
-        kept, least = self.keeps_facts(pairs), self.settings.min_entailment
+        least = self.settings.min_entailment
+        kept = self.keeps_facts(pairs)
         kept[kept] = self.keeps_roles(list(compress(pairs, kept)))
         kept[kept] = self.screened(list(compress(pairs, kept)), least) >= least
         return kept
@@ -111,14 +108,14 @@ class Judges:
     def added_loss(self, inputs: Sequence[str], outputs: Sequence[str | None]) -> np.ndarray:
         """How many nats less probable each output is than its input. NaN where there is no output."""
         rows = [at for at, output in enumerate(outputs) if output]
-        given, written = (self._losses([alike(texts[at] or "") for at in rows]) for texts in (inputs, outputs))
+        given = self._losses([alike(inputs[at]) for at in rows])
+        written = self._losses([alike(outputs[at] or "") for at in rows])
         found = np.full(len(inputs), np.nan)
         found[rows] = written - given
         return found
 
     def is_fluent(self, inputs: Sequence[str], outputs: Sequence[str | None]) -> np.ndarray:
-        per_token = self.settings.fluency_margin
-        return self.added_loss(inputs, outputs) <= (self.settings.sentence_margin if per_token is None else per_token)
+        return self.added_loss(inputs, outputs) <= self.settings.sentence_margin
 
     def _entails(self, pairs: list[Pair], role: str) -> list[float]:
         if self.settings.meaning_judge == SHARED_WORDS:
@@ -128,11 +125,10 @@ class Judges:
 
     def _losses(self, texts: list[str]) -> np.ndarray:
         if self.settings.fluency_judge == BIGRAMS:
-            found = [self._bigrams.loss(text) for text in texts]
-        else:
-            model = self.models["fluency_judge"]
-            found = self.cache.each(pretrained.sentence_loss, texts, model, self.settings.device, step=_IN_A_STEP)
-        return np.array([loss if self.settings.fluency_margin is None else loss / tokens for loss, tokens in found])
+            return np.array([self._bigrams.loss(text) for text in texts])
+        model = self.models["fluency_judge"]
+        found = self.cache.each(pretrained.sentence_loss, texts, model, self.settings.device, step=_IN_A_STEP)
+        return np.array([loss for loss, _ in found])
 
     @cached_property
     def _bigrams(self) -> "_Bigrams":
@@ -153,7 +149,8 @@ def assess(
     """
     texts = [sentence.text for sentence in sentences]
     frame = pd.DataFrame({"answered": list(map(bool, outputs)), "meaning": False, "fluent": False})
-    if rows := frame.index[frame.answered].tolist():
+    rows = frame.index[frame.answered].tolist()
+    if rows:
         frame.loc[rows, "meaning"] = judges.keeps_meaning([(texts[at], outputs[at]) for at in rows])
         frame.loc[rows, "fluent"] = judges.is_fluent(texts, outputs)[rows]
     frame["kind"] = [
@@ -169,16 +166,20 @@ def assess(
 def alike(text: str) -> str:
     """An opening capital and one closing mark, so that no system gains by either. Names keep their capitals."""
     body = text.strip().rstrip(".!?… ")
-    body = body.lower() if body.isupper() or body.istitle() else body
+    if body.isupper() or body.istitle():
+        body = body.lower()
     return body[:1].upper() + body[1:] + ("?" if text.rstrip().endswith("?") else ".")
 
 
 def _share_of_words(premise: str, hypothesis: str) -> float:
     """The sample's judge of meaning: how many of the hypothesis's content words the premise has. It sees no order."""
     function_words = english.CLOSED | english.PRONOUNS | english.HAVE
-    given, claimed = (
-        {english.ing(w) for w in words_of(text) if w not in function_words} for text in (premise, hypothesis)
-    )
+
+    def content(text: str) -> set[str]:
+        return {english.ing(word) for word in words_of(text) if word not in function_words}
+
+    given = content(premise)
+    claimed = content(hypothesis)
     return len(given & claimed) / len(claimed) if claimed else 1.0
 
 
@@ -193,10 +194,10 @@ class _Bigrams:
     def _pairs_of(text: str) -> list[tuple[str, str]]:
         return list(pairwise(["", *words_of(text), ""]))
 
-    def loss(self, text: str) -> tuple[float, int]:
+    def loss(self, text: str) -> float:
         total = self.words.total() + len(self.words) + 1
         chances = [
             (self.pairs[first, second] / max(self.words[first], 1) + (self.words[second] + 1) / total) / 2
             for first, second in self._pairs_of(text)
         ]
-        return float(-np.log(chances).sum()), len(chances)
+        return float(-np.log(chances).sum())

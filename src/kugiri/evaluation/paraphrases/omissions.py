@@ -15,7 +15,8 @@ _GRAMMAR = (
 
 def drops_a_fact(given: str, output: str) -> bool:
     """Whether more content words are gone than have come. So a synonym is no loss, and the NLI model judges it."""
-    before, after = _content(given), _content(output)
+    before = _content(given)
+    after = _content(output)
     return len(before - after - english.LINKING) > len(after - before)
 
 

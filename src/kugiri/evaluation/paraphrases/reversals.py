@@ -13,13 +13,15 @@ Triple = tuple[str, str, str]
 
 def reverses_a_role(given: EnglishParse, output: EnglishParse) -> bool:
     """Whether two nouns have changed places around one verb or preposition: "a horse rides a man"."""
-    before, after = set(_triples(given)), set(_triples(output))
+    before = set(_triples(given))
+    after = set(_triples(output))
     return any((second, link, first) in before for first, link, second in after - before)
 
 
 def exchanges_words(given: EnglishParse, output: EnglishParse) -> bool:
     """Whether each of two words is now said of what the other was: "a red cup on a blue tray", and the reverse."""
-    before, after = _attachments(given), _attachments(output)
+    before = _attachments(given)
+    after = _attachments(output)
     moved = [word for word in before if before[word] != after.get(word, before[word])]
     return any((before[a], before[b]) == (after[b], after[a]) for a, b in combinations(moved, 2))
 
@@ -27,7 +29,8 @@ def exchanges_words(given: EnglishParse, output: EnglishParse) -> bool:
 def _attachments(parse: EnglishParse) -> dict[str, tuple[str, str]]:
     """For each content word that occurs once, the word that it is said of, and the preposition between them."""
     _, _, lemmas, tags, heads, relations = parse
-    found, times = {}, Counter(lemmas)
+    found = {}
+    times = Counter(lemmas)
     for at, lemma in enumerate(lemmas):
         if times[lemma] == 1 and tags[at][:2] in ("NN", "JJ", "RB", "VB", "CD"):
             while relations[at] == "conj":  # conjuncts may change places
@@ -42,13 +45,15 @@ def _triples(parse: EnglishParse) -> Iterator[Triple]:
     _, _, lemmas, _, heads, relations = parse
     for at, relation in enumerate(relations):
         head = heads[at]
-        if relation == "dobj" and (subject := _subject(parse, head)) is not None:
+        if relation not in ("dobj", "pobj"):
+            continue
+        subject = _subject(parse, head if relation == "dobj" else heads[head])
+        if subject is None:
+            continue
+        if relation == "pobj" and relations[head] == "agent":
+            yield lemmas[at], lemmas[heads[head]], lemmas[subject]
+        elif relation == "dobj" or lemmas[head] not in _SYMMETRIC:
             yield lemmas[subject], lemmas[head], lemmas[at]
-        if relation == "pobj" and (subject := _subject(parse, heads[head])) is not None:
-            if relations[head] == "agent":
-                yield lemmas[at], lemmas[heads[head]], lemmas[subject]
-            elif lemmas[head] not in _SYMMETRIC:
-                yield lemmas[subject], lemmas[head], lemmas[at]
 
 
 def _subject(parse: EnglishParse, at: int) -> int | None:

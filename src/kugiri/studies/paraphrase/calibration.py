@@ -19,7 +19,7 @@ THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
 MARGINS = range(13)
 RATING_BANDS = (0, 2, 3, 4, 4.5, 5.001)
 CHOSEN_ON, HELD_OUT = "first", "second"  # the halves of PAWS
-NOW, FORMER = "now", "former"
+NOW = "now"
 
 
 def calibrate(run: Run[ParaphraseSettings], _: Sequence[Trial]) -> Iterator[Tables]:
@@ -31,12 +31,13 @@ def calibrate(run: Run[ParaphraseSettings], _: Sequence[Trial]) -> Iterator[Tabl
         yield {"paws": _on_paws(run, judges)}
     if run.settings.rated_pairs:
         yield _on_ratings(run, judges)
-    run.notes["models"] = revisions([*judges.former().models.values(), *judges.models.values()])
+    run.notes["models"] = revisions(judges.models.values())
 
 
 def _on_cases(judges: Judges, name: str, cases: Cases) -> Tables:
     inputs, outputs = [sentence.text for sentence, _ in cases], [output for _, output in cases]
-    pairs, least, former = list(zip(inputs, outputs, strict=True)), judges.settings.min_entailment, judges.former()
+    pairs = list(zip(inputs, outputs, strict=True))
+    least = judges.settings.min_entailment
     entailment = judges.screened(pairs, min(*THRESHOLDS, least))
     tests = {"facts": judges.keeps_facts(pairs), "roles": judges.keeps_roles(pairs)}
     tests["fluent"] = judges.is_fluent(inputs, outputs)
@@ -44,7 +45,6 @@ def _on_cases(judges: Judges, name: str, cases: Cases) -> Tables:
     tests |= {
         "entailment": entailment >= least,
         "all": others & (entailment >= least),
-        FORMER: former.keeps_meaning(pairs) & former.is_fluent(inputs, outputs),
         "new link": np.array([kind_of_change(*case, judges.verbs) in RESTRUCTURED for case in cases]),
     }
     added = judges.added_loss(inputs, outputs)
@@ -65,17 +65,16 @@ def _share(passed: np.ndarray) -> dict[str, float]:
 
 
 def _on_paws(run: Run[ParaphraseSettings], judges: Judges) -> Iterator[Row]:
-    """The share of people's paraphrases, and of their non-paraphrases, in which each measure finds the meaning kept."""
+    """The share of people's paraphrases, and of their non-paraphrases, in which the judges find the meaning kept."""
     pairs, size = read_paws(run.files(PAWS)[0]), run.settings.paws_pairs
     middle = len(pairs) // 2
     for half, pool, wanted in ((CHOSEN_ON, pairs[:middle], size // 2), (HELD_OUT, pairs[middle:], size)):
         chosen = [pool[at] for at in drawn(len(pool), wanted)]
         labels = np.array([pair.is_paraphrase for pair in chosen], dtype=bool)
-        for measure, own in ((FORMER, judges.former()), (NOW, judges)):
-            passed = own.keeps_meaning([(pair.first, pair.second) for pair in chosen])
-            for label in np.unique(labels):
-                where = {"half": half, "measure": measure, "paraphrase": int(label)}
-                yield {**where, "pairs": int((labels == label).sum()), **_share(passed[labels == label])}
+        passed = judges.keeps_meaning([(pair.first, pair.second) for pair in chosen])
+        for label in np.unique(labels):
+            where = {"half": half, "measure": NOW, "paraphrase": int(label)}
+            yield {**where, "pairs": int((labels == label).sum()), **_share(passed[labels == label])}
 
 
 def _on_ratings(run: Run[ParaphraseSettings], judges: Judges) -> Tables:

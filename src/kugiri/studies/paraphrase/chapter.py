@@ -131,7 +131,7 @@ def judges_in_use(results: Results) -> Shown:
     settings = (results.provenance.get("main") or next(iter(results.provenance.values())))["settings"]
     stand_ins = settings["meaning_judge"] == SHARED_WORDS or settings["fluency_judge"] == BIGRAMS
     screen = f" after {SCREEN} at {SCREEN_THRESHOLD}," if settings["meaning_judge"] == MEANING_JUDGE else ""
-    per_token = settings["fluency_margin"]
+    per_token = settings.get("fluency_margin")
     margin = f"{settings['sentence_margin']:g} nats a sentence" if per_token is None else f"{per_token:g} nats a token"
     return say(
         f"This run judges meaning with {escape(settings['meaning_judge'])} at a threshold of "
@@ -156,7 +156,7 @@ def reading_of_calibration(results: Results) -> Shown | None:
         f"Of the {name} rewrites, {passed['all'][name]:.0%} get through, where the simpler judges pass "
         f"{passed.former[name]:.0%}."
         for name in (STILTED, PADDED)
-        if name in passed.index
+        if name in passed.index and "former" in passed
     ]
     return say(
         f"Together the judges pass {good:.0%} of the good restructurings and {shuffled:.0%} of the shuffles. The "

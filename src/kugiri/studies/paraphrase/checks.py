@@ -1,34 +1,17 @@
-"""Checks of the measure on the systems' own test outputs: against the former judges, a reading, and the guard."""
+"""Checks of the measure on the systems' own test outputs: against a reading, and the guard."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kugiri.evaluation import Tables, Trial, interval, labelled, mean
-from kugiri.evaluation.paraphrases.judges import assess
+from kugiri.evaluation import Tables, Trial, interval, mean
 from kugiri.evaluation.sheets import row_id
-from kugiri.studies.paraphrase.corpus import chunks_of
 
 # Model-labelled verdicts on random test outputs, each under a hash of its input and output.
 READINGS = Path(__file__).with_name("readings.csv")
 CONFIDENCE_BANDS = (0, 0.5, 0.65, 0.8, 0.9, 1)
-
-
-def against_former_judges(trial: Trial) -> Iterator[Tables]:
-    """What the first release's measure passes, and which of today's tests those outputs fail."""
-    task: Any = trial.task
-    test, former = task.sets[-1], task.judges.former()
-    for system, entry in trial.entries.items():
-        for seed, outputs in entry.outputs.items():
-            if test in outputs and not entry.system.added and system != "copy":
-                then = assess(former, chunks_of(test.items), outputs[test].output.tolist())
-                now = entry.numbers[seed][test][then.useful]
-                row = {"inputs": len(then), "restructured": then.restructured.sum(), "useful": len(now)}
-                row |= {"not_fluent": (now.fluent == 0).sum(), "meaning_lost": (now.meaning == 0).sum()}
-                yield {"former": labelled([row | {"still_useful": now.useful.sum()}], system=system, seed=seed)}
 
 
 def answers_of(trial: Trial, system: str) -> pd.DataFrame:

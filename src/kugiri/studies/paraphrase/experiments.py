@@ -49,7 +49,6 @@ def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     task: Any = trials[0].task
     yield {"corpus": [task.corpus.counts]}
     yield from kinds_of_change(run, trials)
-    yield from checks.against_former_judges(trials[0])
     yield from checks.of_steered(trials[0])
     yield from checks.against_readings(trials[0])
     yield {"examples": examples.judged(trials[0], examples.captions())}

@@ -8,7 +8,7 @@ from kugiri.display.charts import Chart
 from kugiri.display.names import named, readable
 from kugiri.display.outputs import Shown, drawn_from, listed, said, say, table
 from kugiri.evaluation import Results
-from kugiri.studies.paraphrase.calibration import CHOSEN_ON, FORMER, HELD_OUT, NOW
+from kugiri.studies.paraphrase.calibration import CHOSEN_ON, HELD_OUT, NOW
 from kugiri.studies.paraphrase.cases import GOOD, PADDED, STILTED
 from kugiri.studies.paraphrase.tables import SETS, estimate
 
@@ -44,7 +44,7 @@ def paws(results: Results, rows: pd.DataFrame) -> Shown:
     return table(frame, "The judges of meaning against people's labels")
 
 
-@drawn_from(FORMER, first_seed=True, experiment="main")
+@drawn_from("former", first_seed=True, experiment="main")
 def former(results: Results, rows: pd.DataFrame) -> Shown:
     names = {"system": "system", "useful": "useful to the simpler judges", "still_useful": "useful to the study's too"}
     names |= {"not_fluent": "not fluent", "meaning_lost": "meaning lost"}
