@@ -31,6 +31,7 @@ SMALL = {
 }
 HELPERS = {"shares", "first_seed", "estimate"}
 NEED_REAL_DATA = {
+    "measure.former",
     "chapter.reading_of_ratings",
     "measure.paws",
     "measure.readings",

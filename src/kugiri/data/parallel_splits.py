@@ -1,7 +1,6 @@
 """Cutting pairs into development, test and training sets that share no sentence on either side."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from kugiri._core.text import folded
 from kugiri.data.parallel import Pair, read_kyoto, read_tatoeba
 from kugiri.errors import KugiriError
 
@@ -30,7 +30,7 @@ class NamedPairs:
 
 def keys(pair: Pair) -> set[tuple[int, str]]:
     """A pair's two sentences, without what may differ between copies: case, width, spaces and punctuation."""
-    letters = (re.sub(r"\W", "", unicodedata.normalize("NFKC", text).lower()) for text in pair)
+    letters = (re.sub(r"\W", "", folded(text)) for text in pair)
     return {(side, key) for side, key in enumerate(letters) if key}
 
 

@@ -44,7 +44,7 @@ def open_records(design: Design[S], settings: S, given: set[str]) -> tuple[Resul
         _check_agree(design, settings, given - MACHINE - {"experiments"}, known)
     first = results.provenance.get("main") or next(iter(results.provenance.values()))
     # A path that is given says where its file now lies. None of our systems will run.
-    changes = {name: getattr(settings, name) for name in given} | {"systems": []}
+    changes: dict[str, Any] = {name: getattr(settings, name) for name in given} | {"systems": []}
     return results, design.configure(design.parameters_of(first)).model_copy(update=changes)
 
 
