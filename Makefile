@@ -23,7 +23,7 @@ test: $(READY)
 env: $(READY)
 
 lab: $(READY)
-	PATH="$(BIN):$$PATH" jupyter lab notebooks
+	PATH="$(BIN):$$PATH" jupyter lab --ServerApp.root_dir=. --FileContentsManager.preferred_dir=notebooks
 
 lint: $(READY)
 	"$(BIN)/ruff" check

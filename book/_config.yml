@@ -23,6 +23,7 @@ sphinx:
       - kugiri.book.extension
       - myst_nb
       - sphinx-mathjax-offline
+      - sphinx.ext.autodoc
       - sphinx_book_theme
       - sphinx_comments
       - sphinx_copybutton
@@ -41,6 +42,10 @@ sphinx:
     bibtex_default_style: kugiri
     bibtex_tooltips: false
     add_module_names: false
+    autodoc_typehints: none
+    autodoc_preserve_defaults: true
+    autodoc_member_order: bysource
+    default_role: code
     toc_object_entries: false
     html_extra_path: [extra]
     myst_heading_anchors: 3

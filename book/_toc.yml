@@ -9,6 +9,7 @@ parts:
     chapters:
       - file: manual/install
       - file: manual/running
+      - file: manual/editing
       - file: manual/own-data
       - file: manual/own-system
       - file: manual/sweeps

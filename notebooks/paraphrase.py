@@ -19,7 +19,7 @@ profile = None  # sample, quick or paper; quick if you name data (default 'sampl
 seeds = None  # a list of whole numbers (default [1])
 out_dir = None  # the records go in its folder paraphrase (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # main, judges, ablations, transfer, general (default ['main', 'judges', 'ablations']; quick ['main']; paper all)
+experiments = None  # main, judges, general (default ['main', 'judges']; quick ['main']; paper ['main', 'judges', 'general'])
 systems = None  # copy, shuffle, front, paper, improved, unsteered, steered; the last two download models (default ['copy', 'shuffle', 'front', 'paper', 'improved']; paper all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
@@ -34,11 +34,8 @@ dev_inputs = None  # how many of those are paraphrased (default 200; quick 50)
 test_size = None  # test sentences paraphrased (default 1000; quick 200)
 judged_inputs = None  # test sentences of which every candidate is judged (default 200; quick 15)
 judged_phrases = None  # the most noun phrases that those may have (default 4)
-ablation_size = None  # test sentences in ablations (default 500; quick 100)
-transfer_size = None  # Multi30k captions in transfer (default 300; quick 100)
 general_size = None  # sentences from each of the three corpora in general (default 300; quick 50)
 calibration_size = None  # development sentences that the judges are tried on (default 300; quick 100)
-rated_pairs = None  # pairs for each band of people's ratings; 0 for none (default 0; quick 20; paper 60)
 paws_pairs = None  # pairs from the held-out half of PAWS; 0 for none (default 0; quick 100; paper 600)
 
 dimensions = None  # of the generator's embeddings and states (default 48; quick 128; paper 256)
@@ -72,31 +69,51 @@ role_judge = None  # whether a reversed role loses the meaning; needs spaCy (def
 fluency_judge = None  # a causal language model's name or folder, or bigrams (default 'bigrams'; quick and paper 'distilbert/distilgpt2')
 sentence_margin = None  # how many nats less probable than its input an output may be (default 6.0)
 
-# %% tags=["hide-input"]
+# %% tags=["setup"]
+import re
+
+import matplotlib as mpl
+import pandas as pd
+
 import kugiri
-from kugiri import display as show
-from kugiri.studies.paraphrase import chapter, figures, measure, steering, tables
+from kugiri import display
+from kugiri.data import PAPER
+from kugiri.display import menu, say, table
+
+mpl.rcParams.update(display.STYLE)
 
 study = kugiri.study("paraphrase", globals())
 # To score a system of your own here, call study.add: see “Add a system” below.
-results = study.run()
+results = study.run()  # this run
+published = kugiri.published("paraphrase")  # the book's run, which the findings are about
+labels = published.labels
+
+# %% tags=["published"]
+useful, restructured = (published.score("paper", metric=metric) for metric in ("useful", "restructured"))
+readings = published.readings.groupby(["system", "reading"], sort=False)[["outputs", "useful"]].sum()
+good, read = readings.outputs["paper", "good"], readings.outputs["paper"].sum()
+assert good / read < useful.low
+say(f"""**Automatic judges accept the method's first choice for {useful.brief} of our test captions, and for
+    {restructured.brief} it also has a new structure.** A model-labelled reading finds fewer good: {good} of {read}. Merely
+    moving a phrase to the front gets {published.score("front", metric="useful").brief} past the judges. No person has
+    rated the outputs.""")
+
+# %% tags=["this-run"]
+display.banner(results)
+
+# %% tags=["report-only"]
+display.score_table(results, metrics=["restructured", "useful", "answered"]) if "summary" in results else None
 
 # %%
-show.banner(results)
+display.added_systems(results)
 
 # %%
-chapter.summary(results)
+display.verdicts(results)
 
 # %%
-show.verdicts(results, study.claims)
+display.own_outputs(results)
 
-# %%
-show.added_systems(results)
-
-# %%
-show.own_outputs(results)
-
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## The method
 #
 # **Cut.** spaCy marks the noun chunks: *[a man] is in [mid air] doing [a skateboard trick]*. The generator is given
@@ -123,7 +140,6 @@ show.own_outputs(results)
 
 # %% tags=["live", "hide-input"]
 import json
-import re
 from itertools import pairwise, permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -239,19 +255,56 @@ for (score, _), candidate in zip(ranked, answer.candidates, strict=True):
 # These are the study's own model's sentences. The orders are listed from the best-ranked down. See how the generator,
 # which never saw the verb, has to invent a link for the unlikely ones.
 
+
 # %%
-chapter.explore_orders(results)
+def tinted(sentence, phrases):
+    """Each phrase keeps its tint, wherever it has moved."""
+    tints = {phrase.lower(): tint for tint, phrase in enumerate(phrases)}
+    longest_first = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+    line = ""
+    for piece in re.split(rf"(?i)\b({longest_first})\b", sentence):
+        line += display.marked(piece, tints[piece.lower()]) if piece.lower() in tints else piece
+    return line
+
+
+def orders_of(sentence, rows):
+    phrases = re.findall(r"\[(.*?)\]", sentence)
+    panels = {}
+    for row in rows.itertuples():
+        outputs = {
+            "the generator's likeliest": row.likeliest,
+            f"the nearest to the input ({row.similarity:.2f})": row.nearest,
+        }
+        panels[row.order] = table([{"which": which, "sentence": tinted(it, phrases)} for which, it in outputs.items()])
+    return menu("A new order", panels)
+
+
+inputs = published.orders.groupby("input", sort=False)
+menu("A sentence", {re.sub(r"[][]", "", sentence): orders_of(sentence, rows) for sentence, rows in inputs})
 
 # %% [markdown]
 # ## The paper's table beside ours
 #
 # Table 1 is the paper's only result. Ours are the two best-ranked candidates for each input, with no choosing by eye.
 
-# %%
-tables.table1(results)
 
 # %%
-chapter.reading_of_table1(results)
+def table_1(records):
+    rows = records.table1[records.table1.seed == records.table1.seed.min()]
+    frame = {
+        "input": rows.input.where(rows["rank"] == 1),
+        "kugiri's best two": rows.output,
+        "the paper's two": rows.paper_output + rows.paper_lost_meaning.map({1: " †", 0: ""}),
+    }
+    return table(pd.DataFrame(frame), "† marks an output that the authors say loses the meaning.")
+
+
+table_1(results) if "table1" in results else None
+
+# %% tags=["published"]
+places = published.table1.paper_output_rank
+say(f"""Of the paper's {len(places)} outputs, {places.count()} turn up word for word among our candidates,
+    {(places <= 2).sum()} of them in our top two.""")
 
 # %% [markdown]
 # ## How often does it work?
@@ -268,10 +321,16 @@ chapter.reading_of_table1(results)
 # [our own attempts](#Going-further).
 
 # %%
-show.score_plot(results)
+display.score_plot(published, metrics=["restructured", "useful"])
 
 # %%
-chapter.reading_of_shares(results)
+shares = published.scores().pivot(index="system", columns="metric", values="value")
+assert shares.useful.idxmax() == shares.restructured.idxmax() == "paper"
+gaps = {system: published.gain(system, over="front", metric="useful") for system in ("improved", "steered")}
+assert all(gap.high < 0 for gap in gaps.values())
+say(f"""By the judges, the paper's method most often gives a useful output, and a restructured one too. In useful outputs,
+    both of our attempts fall short of a phrase to the front, which needs no model: our grammar rules by
+    {gaps["improved"]} points, and our steered model by {gaps["steered"]}.""")
 
 # %% [markdown]
 # The judges are small models, and [we tried them](#Can-the-judges-be-trusted?) where the answer is known. They can still
@@ -279,7 +338,9 @@ chapter.reading_of_shares(results)
 # words that a careful writer would not use. A *wrong* one changes the meaning or breaks the grammar.
 
 # %%
-measure.readings(results)
+counts = published.readings.groupby(["system", "reading"], sort=False)[["outputs", "useful"]].sum().astype(str)
+frame = (counts.outputs + " (" + counts.useful + ")").unstack(sort=False)
+table(frame, "Model-labelled outputs. In brackets: how many of them the judges call useful", labels=labels)
 
 # %% [markdown]
 # ### Why the meaning is lost
@@ -289,10 +350,18 @@ measure.readings(results)
 # meaning falls from left to right.
 
 # %%
-figures.meaning_by_rank(results)
+ranks = published.ranks
+alt = "The share of the paper's candidates that keep the meaning, by their Sent2Vec rank, with 95% intervals."
+figure, axes = display.subplots(alt=alt, height=2.4)
+axes.plot(ranks.first_rank.astype(str), 100 * ranks.value, "o-", color=display.colour("paper"))
+axes.vlines(range(len(ranks)), 100 * ranks.low, 100 * ranks.high, color=display.colour("paper"))
+axes.set(xlabel="rank by Sent2Vec, from", ylabel="% that keep the meaning", ylim=(0, None))
+figure
 
 # %%
-chapter.reading_of_ranks(results)
+first, *_, last = published.ranks.itertuples()
+assert first.value > last.value
+say(f"Of the first choices, {first.value:.0%} keep the meaning. From rank {last.first_rank} on, {last.value:.0%} do.")
 
 # %% [markdown]
 # A ranking by shared words cannot tell who does what to whom, as the second exercise shows. We also train on less
@@ -308,7 +377,8 @@ chapter.reading_of_ranks(results)
 # thesaurus. [The checks](#Our-grammar-rules) list the rules, and two slips that we mended after seeing test scores.
 
 # %%
-tables.open_problems(results)
+frame = published.open_problems[["input", "paper", "improved", "thesaurus"]].replace("", "(declines)")
+table(frame, "Sentences chosen to show what the paper leaves open", labels=labels | {"thesaurus": "with the thesaurus"})
 
 # %% [markdown]
 # **Our steered model** gives the paper's handle, the order of the phrases, to the pretrained Flan-T5
@@ -322,12 +392,17 @@ tables.open_problems(results)
 # asked to paraphrase.
 
 # %%
-chapter.answers(results)
+shares = published.scores(["paper", "improved", "steered"]).pivot_table("value", "system", "metric", sort=False)
+frame = {
+    "sentences that it answers": shares.answered,
+    "answers that the judges call useful": shares.useful / shares.answered,
+}
+table(pd.DataFrame(frame).map("{:.0%}".format), "How often each answers, and how often it is then right", labels=labels)
 
 # %% [markdown]
 # To use the steered model yourself, see the [manual](../book/manual/paraphrase.md).
 
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## Exercises
 #
 # Each builds on the cells under “The method”, so run those first.
@@ -444,13 +519,13 @@ def mirror(train, seed):
 trial = kugiri.study("paraphrase", experiments="main", systems=["front"])
 trial.add("mirror", mirror)
 mine = trial.run()
-show.added_systems(mine)  # mine.compare("mirror", "front") gives a data frame
+display.added_systems(mine)  # mine.compare("mirror", "front") gives a data frame
 
 # %% [markdown]
-# To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.
+# To see it beside all of our systems, call `study.add` before `study.run()` at the top.
 # [The manual](../book/manual/own-system.md) has the rest.
 
-# %% [markdown] tags=["checks"]
+# %% [markdown] tags=["published", "checks"]
 # # Checks on paraphrase
 #
 # These come from the same records as the [chapter](paraphrase.ipynb).
@@ -458,7 +533,7 @@ show.added_systems(mine)  # mine.compare("mirror", "front") gives a data frame
 # ## How each claim is measured
 
 # %%
-show.statistics(study.claims)
+display.statistics(study.claims)
 
 # %% [markdown]
 # The chapter shows each share itself, with one half as the line to pass for P1 and for the first part of P3. The paper
@@ -466,8 +541,31 @@ show.statistics(study.claims)
 # judges that tell shuffled phrases from a phrase moved to the front, a share tested against zero must be clear of its
 # control, and P4 needs inputs with both good and bad candidates.
 
+
 # %%
-chapter.reading_of_claims(results)
+def shares_in(rows, key):
+    return {getattr(it, key): display.Quantity(it.value, it.low, it.high, "share") for it in rows.itertuples()}
+
+
+(search,) = published.search.itertuples()
+method, control = shares_in(published.candidates, "share"), shares_in(published.controls, "share")
+assert search.intact == search.candidates
+say(
+    f"""The model wrote {search.test_candidates:,} candidates for the {search.test_inputs:,} test sentences. We drew
+    {search.inputs} of the {search.eligible} that have candidates and at most {published.settings()["judged_phrases"]}
+    noun phrases, and judged all their {search.candidates:,} candidates, in {search.orders:,} orders. By a check that
+    shares no code with the search, all of these hold each phrase once, in the order asked for.""",
+    f"""- **P1.** The share of orders whose best output is fluent is {method["fluent orders"]}. For the same orders filled
+    in place, as shuffled phrases are, it is {control["fluent orders"]}.""",
+    f"""- **P2.** The share of inputs with a useful candidate that moves a prepositional phrase is {method["moved"]}. With
+    one that changes a verb's voice, it is {method["voice"]}. Given as many tries, shuffling has {control["moved"]} and
+    {control["voice"]}. It cannot change a verb's form, so it is a weak control for the voice.""",
+    f"""- **P3.** The share of candidates that lose the meaning is {method["lost"]}. The share of inputs for which none
+    keeps it is {method["none kept"]}. For a phrase moved to the front, which seldom changes the meaning, the judges find
+    it lost in {control["lost"]}.""",
+    f"""- **P4.** The share of Sent2Vec's first choices that keep the meaning is {method["first choice"]}, against
+    {method["random choice"]} for a random choice.""",
+)
 
 # %% [markdown]
 # The judges' errors lean on these verdicts. A good candidate that they turn away counts against P1 and for P3. P2 asks
@@ -477,25 +575,32 @@ chapter.reading_of_claims(results)
 # %% [markdown]
 # ## Training
 
-# %% [markdown] tags=["our-data"]
+# %% [markdown]
 # The paper trains and tests on MS-COCO's image captions ([Chen et al., 2015](#References "chen2015coco")). The copies in our catalogue hold its
 # whole test set and part of its training set.
 
 # %%
-tables.setup(results)
-
-# %%
-chapter.overlap(results)
+(corpus_size,) = published.corpus.itertuples()
+captions = PAPER["paraphrase"]["setup"]["captions"]
+say(f"""We train on {corpus_size.train:,} captions, where the paper has {captions["train"]:,}, with its sizes of network and
+    beam. From the training files we dropped {corpus_size.overlapping:,} that share an image or their words with a
+    held-out one, and {corpus_size.repeated:,} repeats. Of the {corpus_size.test:,} test captions we paraphrase
+    {corpus_size.test_inputs:,}: the images in a fixed random order, and the first caption of each before any second.""")
 
 # %% [markdown]
 # We keep the weights of the epoch with the lowest development loss. The training loss is a mean over its epoch, with
 # dropout on, so it can lie above the development loss.
 
 # %%
-figures.learning_curve(results)
+frame = published.training.set_index("epoch")[["train_loss", "dev_loss"]]
+table(frame.set_axis(["training", "development"], axis=1), "The generator's loss for each action, in nats")
 
 # %%
-chapter.ranker_check(results)
+rankers = shares_in(published.ranker, "measure")
+assert rankers["Sent2Vec"].low > rankers["shared words"].high
+say(f"""To see whether Sent2Vec has learned anything, we gave it {published.ranker.trials.iloc[0]} development captions, each
+    with one caption of the same image and one of another. It finds the first nearer for {rankers["Sent2Vec"]}. Counting
+    shared words gives {rankers["shared words"]}, and chance one half.""")
 
 # %% [markdown]
 # ## The measure
@@ -513,30 +618,60 @@ chapter.ranker_check(results)
 # A new article or auxiliary does not make an output restructured.
 
 # %%
-chapter.judges_in_use(results)
+judges = published.settings()
+say(f"""Meaning is judged by `{judges["meaning_judge"]}` at a threshold of {judges["min_entailment"]}, after a smaller model at
+    0.5. Fluency is judged by `{judges["fluency_judge"]}`, at a margin of {judges["sentence_margin"]:g} nats.""")
 
 # %% [markdown]
 # ### Can the judges be trusted?
 #
 # Small judges are easily fooled, so we tried them where the answer is known, and fixed their thresholds before scoring
-# any system with them. The *good* and the *stilted* pairs are model-written and model-labelled. The others are made from
-# development captions. A *padded* one is turned as the barn was. A *shuffled* one has its noun phrases exchanged in
-# place: mostly nonsense, though a swap around "and" or "next to" is harmless. In a *swapped* one, subject and object
-# have changed places. The *simpler* judges are the pair that we tried first: the loss per token, and one small NLI
-# model. *New link* is the test for a new voice, verb or preposition.
+# any system with them. They replace simpler ones that we had tried first, which passed most padded sentences. The *good*
+# and the *stilted* pairs are model-written and model-labelled. The others are made from development captions. A *padded*
+# one is turned as the barn was. A *shuffled* one has its noun phrases exchanged in place: mostly nonsense, though a swap
+# around "and" or "next to" is harmless. In a *swapped* one, subject and object have changed places.
 
 # %%
-tables.calibration(results)
-
-# %%
-chapter.reading_of_calibration(results)
+SETS = {
+    "good": "good restructurings",
+    "stilted": "stilted rewrites",
+    "padded": "padded captions",
+    "dropped": "captions less a phrase",
+    "shuffle": "shuffled captions",
+    "swapped": "swapped captions",
+    "swapped, own": "swapped model-written sentences",
+}
+TESTS = {
+    "all": "all the tests",
+    "facts": "no word lost",
+    "roles": "roles",
+    "entailment": "entailment",
+    "fluent": "fluent",
+}
+passed = published.calibration.pivot_table("value", "set", "judge", sort=False)[list(TESTS)]
+assert passed["all"].idxmax() == "good"
+table(passed.map("{:.0%}".format), "The share that passes. Only the first row should.", labels=SETS | TESTS)
 
 # %% [markdown]
 # The margin of fluency is the one that best parts the good rewrites from the stilted and padded ones, so these sets
-# flatter it a little.
+# flatter it a little. The curves show how much rests on it, and on the threshold of entailment.
+
 
 # %%
-measure.margins(results)
+def curves(rows, setting, name):
+    figure, axes = display.subplots(alt=f"The share of each set that passes, by the {name}.", height=3)
+    for key, own in rows.groupby("set", sort=False):
+        axes.plot(own[setting], 100 * own.value, "o-", label=SETS[key])
+    axes.set(xlabel=name, ylabel="% that pass")
+    figure.legend()
+    return figure
+
+
+panels = {
+    "margin of fluency": curves(published.margins, "margin", "margin of fluency, in nats"),
+    "threshold of entailment": curves(published.thresholds, "threshold", "least probability of entailment"),
+}
+menu("The share that passes, by the", panels)
 
 # %% [markdown]
 # For meaning there are people's labels. Each pair in PAWS ([Zhang et al., 2019](#References "zhang2019paws")) has nearly the same words in another
@@ -544,33 +679,22 @@ measure.margins(results)
 # words on pairs from its first half. That check gained more there than an NLI model of three times the size did.
 
 # %%
-measure.paws(results)
-
-# %% [markdown]
-# The curves show how much rests on the threshold of entailment for captions. People's ratings of caption pairs
-# ([Parekh et al., 2021](#References "parekh2020cxc")) give one more check.
-
-# %%
-figures.thresholds(results)
-
-# %%
-chapter.reading_of_ratings(results)
+passed = shares_in(published.rows("paws", half="second"), "paraphrase")
+assert passed[1].low > passed[0].high
+say(
+    f"On pairs from its other half, the judges of meaning pass {passed[1]} of the paraphrases, and {passed[0]} of the others."
+)
 
 # %% [markdown]
 # Two cautions remain. The smaller NLI model was trained on SNLI, whose premises are Flickr captions, so it has seen text
-# like ours and may have seen the very captions of Multi30k. And every added word costs probability, so the test of
+# like ours. And every added word costs probability, so the test of
 # fluency is hard on a sound passive, and easy on a rewrite that is shorter than its input.
 
 # %%
-measure.reliability(results)
-
-# %% [markdown]
-# Here the systems' outputs go before the simpler judges. What those let through is mostly wordy or awkward. The study's
-# judges are not stricter on everything: they also pass short outputs, and near misses of meaning, that the simpler ones
-# turn away.
-
-# %%
-measure.former(results)
+called_useful = published.readings.groupby(["system", "reading"], sort=False).useful.sum().unstack()
+lines = [f"{row.good} of {row.sum()} for {labels[system]}" for system, row in called_useful.iterrows()]
+say(f"""The judges are not equally right about every system. Among random outputs that they call useful, a model-labelled
+    reading finds good ones in {", ".join(lines)}.""")
 
 # %% [markdown]
 # To be the judge yourself, export a sheet from a finished run. It mixes all the systems' outputs and names none. Write
@@ -586,10 +710,10 @@ measure.former(results)
 # ## The scores
 
 # %%
-show.score_table(results, metrics=["restructured", "useful"])
+display.score_table(published, metrics=["restructured", "useful"])
 
 # %%
-show.score_table(results, metrics=["answered", "reordered", "meaning", "fluent"])
+display.score_table(published, metrics=["answered", "reordered", "meaning", "fluent"])
 
 # %% [markdown]
 # BLEU compares an output with the other captions of its image, and self-BLEU with the input. iBLEU
@@ -597,19 +721,32 @@ show.score_table(results, metrics=["answered", "reordered", "meaning", "fluent"]
 # output, the input is scored in its place.
 
 # %%
-tables.overlap_scores(results)
-
-# %%
-chapter.reading_of_scores(results)
+display.score_table(published, metrics=["self_bleu", "bleu", "ibleu"])
 
 # %% [markdown]
-# Here is what the numbers stand for. Every first choice is shown, failures included, with the judges' verdict.
+# No count of shared words can tell a good paraphrase from a sentence that swaps who does what, and a copy scores best by
+# BLEU. Here is what the numbers stand for. Every first choice is shown, failures included, with the judges' verdict.
+
 
 # %%
-tables.examples(results, "paper")
+def judged(row):
+    tests = {"same order": row.reordered, "meaning lost": row.meaning, "not fluent": row.fluent}
+    faults = [fault for fault, passes in tests.items() if not passes]
+    if not row.output:
+        return "a miss"
+    return ", ".join(faults) or ("restructured" if row.restructured else "useful")
 
-# %%
-tables.peers_examples(results)
+
+def examples_of(system, experiment):
+    rows = published.rows("examples", system=system, experiment=experiment).itertuples()
+    lines = [
+        {"input": it.input, "first choice": it.output or f"None. {it.reason}", "judged": judged(it)} for it in rows
+    ]
+    return table(lines, f"Model-written inputs, drawn at random, and {labels[system]}")
+
+
+systems = ["paper", "improved", "steered", "unsteered", "front", "shuffle"]
+menu("Examples from", {labels[system]: examples_of(system, "main") for system in systems})
 
 # %% [markdown]
 # ## Our grammar rules
@@ -652,63 +789,9 @@ tables.peers_examples(results)
 # the judges. Two slips of grammar were mended after test scores had been read: the verb "fly", which is in one of
 # Table 1's inputs, had been taken for an adverb, and a name that ends in -s for a plural.
 
-# %%
-tables.worked_rewrite(results)
-
 # %% [markdown]
 # **Replace.** As an option, a phrase's head gives way to a noun that has the same commonest sense in WordNet
 # ([Miller, 1995](#References "miller1995wordnet")), if the captions have that noun after the same word. It is off for the headline.
-
-# %%
-chapter.reading_of_gains(results)
-
-# %% [markdown]
-# These are the same random inputs as above. Our rules were written with the measure in view, so read the outputs
-# as well as the score: a sentence can pass every judge and still be one that nobody would write.
-
-# %%
-tables.examples(results, "improved")
-
-# %% [markdown]
-# ### What kind of change, and on which inputs?
-#
-# An output counts under the first kind that applies. *Moved* is a prepositional phrase in a new place. *Other* is any
-# other new order, such as exchanged conjuncts. The first three kinds make up the restructured outputs. The kind is read from
-# the words alone and can be wrong: any such output from shuffled phrases or a phrase to the front is an error of the measure.
-
-# %%
-tables.kinds(results)
-
-# %%
-figures.by_phrase_count(results)
-
-# %% [markdown]
-# ### Which parts matter?
-#
-# For the paper's method we change how one candidate is chosen (at random, by the generator's probability, or by roles
-# among Sent2Vec's best) and narrow the beam. For ours we drop the check of roles, rank by Sent2Vec, and
-# turn on the thesaurus.
-
-# %%
-tables.ablations(results)
-
-# %%
-chapter.reading_of_ablations(results)
-
-# %% [markdown]
-# ### Does it carry over?
-#
-# Here the same trained models get Flickr captions from Multi30k ([Elliott et al., 2016](#References "elliott2016multi30k")), which are
-# longer and mostly about people. Nothing is trained or tuned on them.
-
-# %%
-show.score_table(results, "transfer", ["restructured", "useful", "meaning"])
-
-# %%
-tables.overlap_scores(results, "transfer")
-
-# %%
-chapter.reading_of_gains(results, "transfer")
 
 # %% [markdown]
 # ## Our steered model
@@ -741,12 +824,6 @@ chapter.reading_of_gains(results, "transfer")
 # The unsteered model is the same Flan-T5 with the same prompt, sampled once for each plan, or once if there is none. Its
 # drafts must hold every phrase in a new order, and pass the same guard.
 
-# %%
-tables.examples(results, "steered")
-
-# %%
-chapter.reading_of_gains(results, "main", "steered")
-
 # %% [markdown]
 # ### On any sentence
 #
@@ -755,19 +832,11 @@ chapter.reading_of_gains(results, "main", "steered")
 # are on this general text.
 
 # %%
-steering.general_sentences(results)
+datasets = published.scores(experiment="general").dataset.unique().tolist()
+display.score_table(published, "general", ["restructured", "useful", "answered"], datasets=datasets)
 
 # %%
-steering.general_scores(results)
-
-# %%
-chapter.reading_of_gains(results, "general", "steered")
-
-# %%
-tables.examples(results, "steered", "general")
-
-# %%
-tables.peers_examples(results, "general")
+menu("Examples from", {labels[system]: examples_of(system, "general") for system in ["steered", "unsteered", "front"]})
 
 # %% [markdown]
 # ### Why does it restructure so few?
@@ -788,17 +857,11 @@ tables.peers_examples(results, "general")
 # The everyday examples above were among these development sentences. We did not try fine-tuning.
 
 # %%
-steering.constructions(results)
-
-# %% [markdown]
-# If the confidence is worth filtering on, the share that the judges pass rises with it. It was fitted to a reading, and
-# not to them.
-
-# %%
-steering.confidence(results)
-
-# %%
-steering.reading_of_confidence(results)
+rows = published.rows("readings", system="steered")
+promised, good = rows.promised.sum(), rows.outputs[rows.reading == "good"].sum()
+assert good < 0.9 * promised
+say(f"""Of the {rows.outputs.sum()} outputs that were read, the confidences promised {promised:.0f} good ones, and the
+    model-labelled count is {good}. So rank and filter by the confidence, but do not take it for a probability.""")
 
 # %% [markdown]
 # ## Where we depart from the paper
@@ -817,23 +880,24 @@ steering.reading_of_confidence(results)
 # times outside noun phrases, and never `<unk>`. Training uses Adam, with a rate that falls to zero. Beam scores are not
 # normalised by length. An output may be longer than the input by five words, and by one more for each phrase.
 
-# %% [markdown]
-# ## The source of these records
+# %% [markdown] tags=["this-run"]
+# ## All the scores, and their source
 
 # %%
-show.provenance(results)
+display.all_scores(results)
+
+# %%
+display.provenance(results)
 
 # %% [markdown] tags=["remove-cell"]
 # ## References
 #
 # - Chen, Fang, Lin, Vedantam et al. (2015). Microsoft COCO Captions: Data Collection and Evaluation Server. *arXiv preprint arXiv:1504.00325*.
 # - Chung, Hou, Longpre, Zoph et al. (2022). Scaling Instruction-Finetuned Language Models. *arXiv preprint arXiv:2210.11416*.
-# - Elliott, Frank, Sima'an, Specia (2016). Multi30K: Multilingual English-German Image Descriptions. *Proceedings of the 5th Workshop on Vision and Language*.
 # - He, Gao, Chen (2023). DeBERTaV3: Improving DeBERTa using ELECTRA-Style Pre-Training with Gradient-Disentangled Embedding Sharing. *Proceedings of ICLR*.
 # - Hindle, Rooth (1993). Structural Ambiguity and Lexical Relations. *Computational Linguistics*.
 # - Miller (1995). WordNet: A Lexical Database for English. *Communications of the ACM*.
 # - Pagliardini, Gupta, Jaggi (2018). Unsupervised Learning of Sentence Embeddings using Compositional n-Gram Features. *Proceedings of NAACL*.
-# - Parekh, Baldridge, Cer, Waters et al. (2021). Crisscrossed Captions: Extended Intramodal and Intermodal Semantic Similarity Judgments for MS-COCO. *Proceedings of EACL*.
 # - Sugiura, Nishida, Nakayama (2020). 名詞句の並び替えによる教師なし言い換え生成の検討 [A Study of Unsupervised Paraphrase Generation by Reordering Noun Phrases]. *Proceedings of the 26th Annual Meeting of the Association for Natural Language Processing*.
 # - Sun, Zhou (2012). Joint Learning of a Dual SMT System for Paraphrase Generation. *Proceedings of the 50th Annual Meeting of the Association for Computational Linguistics (Volume 2: Short Papers)*.
 # - Zhang, Baldridge, He (2019). PAWS: Paraphrase Adversaries from Word Scrambling. *Proceedings of NAACL*.

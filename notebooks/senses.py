@@ -17,41 +17,44 @@
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
 profile = None  # sample, quick or paper; quick if you name data (default 'sample')
-seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3, 4, 5])
-costly_seeds = None  # how many of the seeds the costlier experiments use (default 3)
-calibrated_seeds = None  # calibrated's own (default [101]; paper [101, 102, 103, 104, 105, 106, 107, 108, 109, 110])
-out_dir = None  # the records go in its folder senses (default 'out')
-force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # such as main, calibrated, learned, large, wsi, ablation, map (default ['main']; paper all)
+pairs = None  # the test set: scws, or a file in its layout (default 'sample'; quick and paper 'scws')
+corpus = None  # the text to learn from: a file, or a name from the catalogue (default 'sample'; quick and paper 'lm1b_heldout')
 systems = None  # such as untrained, np-mssg, relearned-1, improved; only paper has distilbert (default all)
+seeds = None  # a list of whole numbers (default [1]; paper [101, 102, 103, 104, 105, 106, 107, 108, 109, 110])
+out_dir = None  # the records go in its folder senses (default 'out')
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
-corpus = None  # running text: a file, or a name (default 'sample'; quick and paper 'lm1b_heldout')
-corpus_words = None  # how many of its words to use (default 100000000; quick and paper 1000000)
-large_corpus = None  # for large, wsi, ablation and map (default 'sample'; quick and paper 'enwiki_articles')
-large_corpus_words = None  # how many of its words to use (default 10000000)
-pairs = None  # the test set: scws, or a file in its layout (default 'sample'; quick and paper 'scws')
+# What else to run, and on what.
+experiments = None  # main, learned, large, sensitivity, ablation, calibration, wsi, map (default ['main']; paper all)
 dev = None  # the development set: wic, or a file in SCWS's layout (default 'sample'; quick and paper 'wic')
-ambiguous_words = None  # for wsi: coarsewsd20, or such a folder (default 'sample'; quick and paper 'coarsewsd20')
 encoding = None  # of your files (default 'utf-8')
+force = None  # replace what is in out_dir, and keep no copy of it (default False)
+corpus_words = None  # how many of the corpus's words to use (default 100000000; quick and paper 1000000)
+large_corpus = None  # for the experiments on more text (default 'sample'; quick and paper 'enwiki_articles')
+large_corpus_words = None  # how many of its words to use (default 10000000)
+ambiguous_words = None  # for wsi: coarsewsd20, or such a folder (default 'sample'; quick and paper 'coarsewsd20')
+other_seeds = None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
+costly_seeds = None  # how many of them the costlier experiments use (default 3)
 
+# The paper's method.
 min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
 dimensions = None  # of a vector (default 48; quick and paper 150)
 window = None  # neighbours on either side (default 5)
 max_senses = None  # for a word (default 5)
-senses_from = None  # so many of the commonest words keep one sense (default 0)
+senses_from = None  # so many of the commonest words keep one sense in NP-MSSG (default 0; paper 100)
 senses_until = None  # and so do the words past this rank (default 1000000000)
 negatives = None  # noise words for each neighbour (default 5)
 threshold = None  # λ: a context whose best cosine is under it opens a sense (default 1.0)
 epochs = None  # passes over the corpus (default 20; quick 5; paper 1)
-optimizer = None  # adagrad or sgd (default 'sgd'; paper 'adagrad')
-learning_rate = None  # AdaGrad's rate, or SGD's first (default 0.025)
+optimizer = None  # adagrad or sgd (default 'sgd')
+learning_rate = None  # AdaGrad's rate, or SGD's first (default 0.025; paper 0.0002)
 subsample = None  # word2vec's threshold for thinning common words; 0 for none (default 0.001)
 threads = None  # for training; only 1 is repeatable (default 1)
 iterations = None  # of re-learning; up to seven are scored (default 7)
 variance_floor = None  # as a share of the mean variance (default 0.001)
 normalised = None  # whether avgSimC's densities are scaled to sum to 1 (default True)
 
+# kugiri's sense model.
 improved_epochs = None  # passes over the corpus for improved (default 8)
 improved_learning_rate = None  # its first rate (default 0.05)
 improved_subsample = None  # its threshold for thinning common words (default 0.001; quick and paper 3e-05)
@@ -67,32 +70,49 @@ context_window = None  # the words on either side that make that context (defaul
 spelling = None  # whether words also match by their letters (default True)
 matching = None  # whether sentences are compared word by word (default True)
 
-# %% tags=["hide-input"]
+# %% tags=["setup"]
+import matplotlib as mpl
+import pandas as pd
+
 import kugiri
-from kugiri import display as show
-from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.senses import chapter, conditions, figures, inventory, word_map
+from kugiri import display
+from kugiri.data import PAPER
+from kugiri.display import menu, say, table
+
+mpl.rcParams.update(display.STYLE)
 
 study = kugiri.study("senses", globals())
 # To score a system of your own here, call study.add: see “Add a system” below.
-results = study.run()
+results = study.run()  # this run
+published = kugiri.published("senses")  # the book's run, which the findings are about
+labels = published.labels
+
+# %% tags=["published"]
+fitted = published.effect("S1")
+sources = published.rows("mechanism", experiment="main").set_index("pairs")
+assert fitted.low < 0 < fitted.value and published.effect("S3").verdict == "contradicted"
+assert sources.low["a word with itself"] > 0 > sources.low["different words"]
+say(f"""**On a baseline fitted to the paper's, we find that re-learning may raise the agreement with people, but not
+    clearly**: by {fitted}, where the paper has {fitted.paper}. What rise there is comes from giving a word the same
+    sense when it is compared with itself. The swing from one iteration to the next, which the paper reports, does not
+    appear.""")
+
+# %% tags=["this-run"]
+display.banner(results)
+
+# %% tags=["report-only"]
+display.score_table(results) if "summary" in results else None
 
 # %%
-show.banner(results)
+display.added_systems(results)
 
 # %%
-chapter.summary(results)
+display.verdicts(results)
 
 # %%
-show.verdicts(results, study.claims)
+display.own_outputs(results)
 
-# %%
-show.added_systems(results)
-
-# %%
-show.own_outputs(results)
-
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## The method
 #
 # ### NP-MSSG chooses by the neighbouring words
@@ -235,20 +255,34 @@ for sentence in [flood, fire, *news[:20]]:
 # $$
 # \mathrm{avgSimC} = \sum_{i,j} P_i\, P'_j \cos(v_i, v'_j)
 # $$
-#
+
+# %% [markdown] tags=["published"]
 # The paper does not say how it trained NP-MSSG, and the obvious guess gives a model quite unlike its own. So after our
 # first results we [searched for a setting](#Finding-the-baseline) that matches what the paper tells of NP-MSSG before
-# any re-learning. We knew from a trial that re-learning gains near that setting. Its rate is so low that the vectors
-# hardly move from their random start. We also [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
+# any re-learning. We knew from a trial that re-learning gains near that setting. It makes one pass of SGD at a rate of 0.0002, so
+# low that the vectors hardly move from their random start, and the 100 commonest words keep one sense each. We also [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
 
-# %%
-shared.setting(results)
+# %% tags=["our-data"]
+STAGES = ["np-mssg", *(f"relearned-{times}" for times in range(1, 8))]
 
-# %%
-chapter.table_3(results)
 
-# %%
-chapter.single_runs(results)
+def table_3(metric):
+    theirs = pd.Series(PAPER["senses"]["scws"][metric], STAGES)
+    ours = results.scores([*STAGES, *results.added()], metric=metric, dataset=study.settings.pairs)
+    frame = pd.concat({"the paper": theirs, "kugiri": ours.set_index("system").text}, axis=1).rename_axis("system")
+    return table(frame, "The correlation with people's ratings", labels=results.labels)
+
+
+menu("The paper's Table 3, by", {labels[metric]: table_3(metric) for metric in ("local_sim", "avg_sim_c")})
+
+# %% tags=["published"]
+runs = published.rows("metrics", experiment="main", dataset="scws", metric="local_sim")
+by_seed = runs.pivot_table("value", "seed", "system")
+changes = by_seed[STAGES[1:]].mean(axis=1) - by_seed["np-mssg"]
+say(
+    f"""The paper reports one run. Averaged over the iterations, the change in localSim in our {len(changes)} single runs
+    lies between {changes.min():+.3f} and {changes.max():+.3f}.""".replace("-0", "−0")
+)
 
 # %% [markdown]
 # ## Why they agree, and where they differ
@@ -260,17 +294,40 @@ chapter.single_runs(results)
 # *consistent* raises the score, whether or not it is more right. To test that, we re-learn only one kind of pair.
 
 # %%
-conditions.sources_of_gain(results)
+rows = [
+    {
+        "re-learned senses for": row.pairs,
+        "pairs": row.scored,
+        "change in the whole score": display.Quantity(row.value, row.low, row.high, signed=True),
+    }
+    for row in published.rows("mechanism", experiment="main").itertuples()
+]
+table(rows, "Which pairs the gain comes from. The other pairs keep NP-MSSG's senses, and the measure is localSim.")
 
 # %%
-conditions.reason(results)
+alike = published.rows("same_sense", experiment="main").set_index("system").share
+assert alike[STAGES[1:]].min() > alike["np-mssg"]
+say(f"""**All the clear gain is in the pairs of a word with itself.** Such a pair gets the same sense twice
+    {alike["np-mssg"]:.0%} of the time under NP-MSSG, and {alike[STAGES[1:]].mean():.0%} after re-learning.""")
 
 # %% [markdown]
 # The dashed line below is a control: one random vector for each word, which has learned nothing and is perfectly
 # consistent. A model shows that it knows something only by passing it.
 
 # %%
-figures.scores_by_iteration(results)
+alt = "localSim and avgSimC at each iteration: kugiri's with a 95% band, the paper's, and those of random vectors."
+figure, panels = display.subplots(1, 2, alt=alt, height=2.9, sharey=True)
+for axes, metric in zip(panels, ["local_sim", "avg_sim_c"], strict=True):
+    rows = published.scores(STAGES, metric=metric, dataset="scws")
+    axes.fill_between(rows.index, rows.low, rows.high, color=display.colour("relearned"), alpha=0.15, linewidth=0)
+    axes.plot(rows.value, "o-", color=display.colour("relearned"), label="kugiri")
+    axes.plot(PAPER["senses"]["scws"][metric], "x:", color=display.colour("published"), label="the paper")
+    control = published.score("untrained", metric=metric, dataset="scws")
+    axes.axhline(control.value, color=display.colour("untrained"), linestyle="--", label=labels["untrained"])
+    axes.set(title=labels[metric], xlabel="iteration (0 is NP-MSSG)")
+panels[0].set_ylabel("correlation with people")
+figure.legend()
+figure
 
 # %% [markdown]
 # ### The swing
@@ -279,7 +336,10 @@ figures.scores_by_iteration(results)
 # Gaussians that alternate between two states. We [look for those directly](#Does-re-learning-swing-back-and-forth?) too.
 
 # %%
-chapter.no_alternation(results)
+even, odd = published.effect("S2", "even iterations above"), published.effect("S2", "odd iterations under")
+assert even.high < 0 and odd.high < 0
+say(f"""Our avgSimC falls at the even iterations ({even.brief}) and at the odd ones ({odd.brief}) alike. So one half of
+    that claim is reproduced, but it is no sign of a swing.""")
 
 # %% [markdown]
 # ### A well-trained model
@@ -288,7 +348,13 @@ chapter.no_alternation(results)
 # higher rate.
 
 # %%
-chapter.learned(results)
+local = published.effect("S1", experiment="learned")
+before, after = (
+    published.score(system, metric="avg_sim_c", dataset="scws", experiment="learned") for system in STAGES[:2]
+)
+assert local.low > 0 and after.value < before.value
+say(f"""There the two measures disagree. Re-learning raises localSim, by {local}, and one iteration lowers avgSimC from
+    {before.brief} to {after.brief}.""")
 
 # %% [markdown]
 # ## Going further: senses that are real
@@ -306,7 +372,7 @@ chapter.learned(results)
 # model divides by topic, so it often splits a word that has one meaning.
 
 # %%
-word_map.explore(results)
+display.word_map(published.sense_map, "bank")
 
 # %% [markdown]
 # Are those the true senses? CoarseWSD-20 ([Loureiro et al., 2021](#References "loureiro2021coarsewsd")) has sentences for twenty nouns, each marked with
@@ -316,23 +382,31 @@ word_map.explore(results)
 # pretrained model, for a yardstick.
 
 # %%
-inventory.scores(results)
+display.score_table(published, "wsi", "ari", datasets=["mean", "first half", "second half"])
 
 # %% [markdown]
 # Good senses need not give good similarities. We also score our model on the word pairs, though two of its ideas came
 # from an earlier trial that was scored on those very pairs.
 
 # %%
-chapter.improvement(results)
-
-# %%
-shared.share_of_senses(results, chapter.test_set(results), "avg_sim_c")
+on_scws = {"metric": "avg_sim_c", "dataset": "scws"}
+score = published.score("improved", experiment="large", **on_scws)
+over_skip_gram = published.gain("improved", over="skip-gram", experiment="large", **on_scws)
+over_plain = published.gain("improved", over="plain word vectors", experiment="ablation", **on_scws)
+over_one_sense = published.gain("improved", over="no senses", experiment="ablation", **on_scws)
+assert over_plain.low < 0 < over_plain.high and over_one_sense.low > 0
+say(
+    f"""Trained on ten million words of Wikipedia, it reaches an avgSimC of {score.brief}. That is {over_skip_gram}
+    against skip-gram, but our model also trains for longer.""",
+    f"""**It has no clear lead over plain word vectors with the same training:** {over_plain}. The senses add a little:
+    against itself with one sense for each word, it gains {over_one_sense}.""",
+)
 
 # %% [markdown]
 # The [checks](#Our-sense-model) have the whole recipe, and the [manual](../book/manual/senses.md) shows how to train it on
 # your own text.
 
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## Exercises
 #
 # Each builds on the cells under “The method”, so run those first.
@@ -461,13 +535,13 @@ def contexts(train, seed):
 trial = kugiri.study("senses", systems=["untrained"])
 trial.add("contexts", contexts)
 mine = trial.run()
-show.added_systems(mine)  # mine.compare("contexts", "untrained") gives a data frame
+display.added_systems(mine)  # mine.compare("contexts", "untrained") gives a data frame
 
 # %% [markdown]
-# To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.
+# To see it beside all of our systems, call `study.add` before `study.run()` at the top.
 # [The manual](../book/manual/own-system.md) has the rest.
 
-# %% [markdown] tags=["checks"]
+# %% [markdown] tags=["published", "checks"]
 # # Checks on comparing words
 #
 # These come from the same records as the [chapter](senses.ipynb).
@@ -477,17 +551,20 @@ show.added_systems(mine)  # mine.compare("contexts", "untrained") gives a data f
 # The statistics were fixed before the run. That of S4 replaces an earlier one, which measured only a change in AUC.
 
 # %%
-show.statistics(study.claims)
+display.statistics(study.claims)
 
 # %% [markdown]
 # ## Finding the baseline
 #
 # The obvious guess at the paper's training is the defaults of the program by NP-MSSG's authors: one pass of AdaGrad
-# ([Duchi et al., 2011](#References "duchi2011adagrad")). That is our default run at the `paper` profile. On a million words it collapses: the negatives
-# push every sense vector one way, and all the cosines near 1. The paper's did not.
+# ([Duchi et al., 2011](#References "duchi2011adagrad")).
 
 # %%
-shared.collapse(results, "S1")
+tried = published.calibration.set_index("variant").sort_values("distance")
+collapse = tried.one_way["the program's defaults"]
+assert collapse > 0.9
+say(f"""On a million words that collapses: the negatives push every sense vector one way, and the mean cosine of two senses
+    is {collapse:.2f}. The paper's model did not.""")
 
 # %% [markdown]
 # So we fitted the open settings to what the paper tells of its baseline: its number of senses, its two scores on SCWS,
@@ -496,20 +573,43 @@ shared.collapse(results, "S1")
 # one sense, as it has in the paper's Table 6. λ is the cosine under which a context opens a new sense.
 
 # %%
-conditions.search(results)
+CHOSEN = "optimizer=sgd learning_rate=0.0002 senses_from=100"
+IN_WORDS = {
+    "optimizer=sgd learning_rate=": "SGD ",
+    "^learning_rate=": "AdaGrad ",
+    r" senses_from=(\d+)": r", top \1 undivided",
+    r" senses_until=(\d+)": r", only top \1 divided",
+    r" epochs=(\d+)": r", \1 epochs",
+    " subsample=": ", subsampling ",
+    " threshold=": ", λ = ",
+}
+fingerprints = pd.DataFrame([PAPER["senses"]["baseline"]], index=["the paper"])
+frame = pd.concat([fingerprints, tried.rename({CHOSEN: f"{CHOSEN} ← chosen"})])
+frame.index = frame.index.to_series(name="setting").replace(IN_WORDS, regex=True)
+frame["negative"] *= 100
+headings = labels | {"distance": "mean gap", "by_set": "gap by sentence set"}
+headings |= {"senses_of_the": "senses of “the”", "negative": "% of cosines under 0"}
+panels = {
+    "its scores": table(frame[["distance", "avg_sim_c", "local_sim", "sentences", "by_set"]], labels=headings),
+    "its senses and cosines": table(frame[["senses", "senses_of_the", "negative"]], labels=headings, digits=0),
+}
+menu("NP-MSSG at each setting tried:", panels)
 
 # %%
-conditions.misfit(results)
-
-# %% [markdown]
-# The verdicts use seeds that the search did not. A run without the fitted setting, as at the profiles `sample` and
-# `quick`, takes its verdicts from the default run, which there trains with SGD as gensim does.
-
-# %%
-shared.other_settings(results)
-
-# %%
-chapter.vocabulary(results)
+paper = PAPER["senses"]["baseline"]
+nearest = tried.loc[(tried.negative - paper["negative"]).abs().idxmin()]
+(size,) = published.rows("vocabulary", experiment="main", system="np-mssg").itertuples()
+coverage = published.score("np-mssg", metric="coverage", dataset="scws")
+setup = PAPER["senses"]["setup"]
+say(
+    f"""The fit is not whole. Of our baseline's cosines {tried.negative[CHOSEN]:.0%} are negative, and of the paper's
+    {paper["negative"]:.0%}. The setting that comes nearest in this has {nearest.negative:.0%}, but scores
+    {nearest.sentences:.3f} on sentences, where the paper has {paper["sentences"]:.3f}.""",
+    f"""The verdicts use seeds that the search did not. NP-MSSG gives the corpus's {size.words:,} words {size.senses:,}
+    senses (the paper: {setup["senses_found"]:,}), and {size.in_commonest_sense:.0%} of the tokens take their word's
+    commonest sense. Both words are known in {coverage} of the pairs (the paper:
+    {setup["scws_pairs_scored"] / setup["scws_pairs"]:.0%}), and only those are scored.""",
+)
 
 # %% [markdown]
 # ## The paper's other tables and figures
@@ -519,17 +619,38 @@ chapter.vocabulary(results)
 # Here is the paper's sentence after each iteration. The numbers only name the senses.
 
 # %%
-figures.labels_by_iteration(results)
+rows = published.rows("labels", experiment="main", system=STAGES)
+frame = rows.pivot(index="system", columns="place", values="sense")
+frame.columns = "The bank gave way in the flood".split()
+frame = frame.map(lambda sense: "?" if pd.isna(sense) else display.marked(f"{sense:.0f}", int(sense)))
+table(frame, labels=labels)
 
 # %% [markdown]
 # If the Gaussians alternate, an iteration resembles the one two steps back more than the last, and the blue lines here
 # lie under the red ones. The left panel is the paper's Figure 2.
 
 # %%
-figures.movement(results)
+alt = "How far the Gaussians and the labels move at each iteration, from one and from two iterations back."
+figure, panels = display.subplots(1, 2, alt=alt, height=2.9)
+for back, name, colour in [(1, "from the last iteration", "C3"), (2, "from two iterations back", "C0")]:
+    rows = published.rows("dynamics", experiment="main", back=back).eval("changed = 1 - same_label")
+    for axes, column in zip(panels, ["mean_kl", "changed"], strict=True):
+        values = rows.groupby("iteration")[column]
+        axes.fill_between(values.min().index, values.min(), values.max(), color=colour, alpha=0.2, linewidth=0)
+        axes.plot(values.mean(), "o-", color=colour, label=name)
+for axes, name in zip(panels, ["mean KL divergence", "share relabelled"], strict=True):
+    axes.set(xlabel="iteration", ylabel=name, xticks=range(1, 8), ylim=(0, None))
+figure.legend()
+figure
 
 # %%
-chapter.table_5(results)
+overlap = published.rows("dynamics", experiment="main", back=2).groupby("iteration").overlap
+frame = overlap.agg(["mean", "min", "max"]).loc[[6, 5, 7]]
+frame.index = pd.Index(PAPER["senses"]["top100_overlap"], name="lists")
+frame.insert(0, "the paper", list(PAPER["senses"]["top100_overlap"].values()))
+caption = """The paper's Table 5: senses shared by two lists, with our mean and range over the seeds. The list 4|2 holds the
+    100 senses whose Gaussians differ most, by KL divergence, between iterations 4 and 2."""
+table(frame, caption, digits=1)
 
 # %% [markdown]
 # In avgSimC, NP-MSSG weights a sense by the inverse cosine distance from its usual context, and re-learning by its
@@ -539,7 +660,12 @@ chapter.table_5(results)
 # might be what nearly equal weights give:
 
 # %%
-conditions.equal_weights(results)
+equal, baseline = (published.score(system, **on_scws) for system in ("equal-weights", "np-mssg"))
+papers_baseline, *_ = papers = PAPER["senses"]["scws"]["avg_sim_c"]
+assert papers_baseline < baseline.low
+say(f"""With the same weight on every sense, whatever the context, our avgSimC is {equal}. The paper's even iterations
+    score {min(papers[2::2]):.3f} to {max(papers[2::2]):.3f}. But our baseline already has {baseline}, and the paper's
+    {papers_baseline:.3f}. **In this the two baselines differ, so read the parts of the claim S2 with care.**""")
 
 # %% [markdown]
 # ### Which pairs change?
@@ -547,21 +673,50 @@ conditions.equal_weights(results)
 # The paper counts the pairs on either side of a cosine of 0. Such counts move whenever all the cosines shift, so we add
 # the AUC: the chance that a related pair scores above an unrelated one.
 
+
 # %%
-chapter.table_4(results)
+def sides(counts, kind):
+    positive, negative = counts[f"positive_{kind}"], counts[f"negative_{kind}"]
+    return f"{positive:.0f} / {negative:.0f} ({negative / (positive + negative):.0%})"
+
+
+rows = {}
+confusion = published.rows("confusion", experiment="main").to_dict("records")
+for row, counts in zip(confusion, PAPER["senses"]["confusion"].values(), strict=True):
+    name = labels[row["system"]]
+    rows[f"{name}, the paper"] = [sides(counts, "related"), sides(counts, "unrelated"), None]
+    area = display.Quantity(row["auc"], row["low"], row["high"])
+    rows[f"{name}, kugiri"] = [sides(row, "related"), sides(row, "unrelated"), area]
+frame = pd.DataFrame(rows, ["related: ≥ 0 / < 0", "unrelated: ≥ 0 / < 0", "AUC"]).T.rename_axis("system")
+table(frame, "The paper's Table 4: pairs by rating (related from 5) and by the sign of localSim, and the share under 0")
 
 # %% [markdown]
 # The paper's Figure 3 asks whether the pairs that iteration 1 gets wrong have more ambiguous neighbours. Where λ gives
 # every word several senses, it can only count the neighbours that are in the vocabulary.
 
 # %%
-figures.ambiguous_neighbours(results)
+alt = "Histograms of the number of ambiguous words around wrongly judged pairs."
+figure, axes = display.subplots(alt=alt, height=2.7)
+for error, shift in {"false positives": -0.2, "false negatives": 0.2}.items():
+    rows = published.rows("ambiguity", experiment="main", error=error)
+    name = f"{error} ({rows.contexts.sum():,} contexts)"
+    axes.bar(rows.words + shift, rows.contexts / rows.contexts.sum(), 0.4, label=name)
+axes.set(xlabel="words in the context that have several senses", ylabel="share of the contexts")
+figure.legend()
+figure
 
 # %%
-chapter.table_6(results)
+rows = published.rows("pair_words", experiment="main").rename(columns={"np_mssg": "NP-MSSG", "wordnet": "WordNet"})
+caption = "The paper's Table 6: each word's number of senses. 0 is a word that the model or WordNet does not know."
+passages = {" ".join(words.word): words[["word", "NP-MSSG", "WordNet"]] for _, words in rows.groupby("context")}
+menu("Around", {passage: table(words, caption, digits=0) for passage, words in passages.items()})
 
 # %%
-chapter.pair_example(results)
+before, after = published.rows("pair_example", experiment="main", system=STAGES[:2]).local_sim
+say(
+    f"""People rate *role* and *hat* 1.8 of 10 here, and the paper's localSim goes from 0.06 to −0.07. Ours goes from
+    {before:.2f} to {after:.2f}.""".replace("-0", "−0")
+)
 
 # %% [markdown]
 # ## Controls
@@ -571,82 +726,57 @@ chapter.pair_example(results)
 # by lot, the commonest sense, and all senses alike.
 
 # %%
-show.score_plot(results, shared.judged(results), chapter.panels(results))
+systems = [system for system in published.scores().system.unique() if system not in STAGES[2:-1]]
+display.score_plot(published, metrics="local_sim", systems=systems)
 
 # %%
-chapter.controls(results)
-
-# %%
-conditions.without_training(results)
+different = {"metric": "local_sim", "dataset": "scws-different"}
+chance = published.score("untrained", metric="local_sim", dataset="scws")
+learnt = published.score("np-mssg", **different)
+untrained = published.gain("untrained-relearned", over="untrained-senses", metric="local_sim", dataset="scws")
+assert learnt.low < 0 < learnt.high and untrained.low < 0 < untrained.high
+say(
+    f"""One random vector for each word has a localSim of {chance} on all the pairs, and
+    {published.score("untrained", **different)} on pairs of different words. On those the fitted NP-MSSG has {learnt},
+    which shows no learning.""",
+    f"With senses that were never trained, one iteration changes localSim by {untrained}, which is no clear gain.",
+)
 
 # %% [markdown]
-# ## Better-trained models
+# ## The well-trained run
 #
-# The well-trained run takes five epochs of SGD at a rate of 0.1. Of four such settings, that one gave the best baseline
-# on the development sets.
+# It takes five epochs of SGD at a rate of 0.1. Of four such settings, that one gave the best baseline on the development
+# sets.
 
 # %%
-chapter.controls(results, "learned") or show.absent(results, "learned")
+learnt = published.score("np-mssg", experiment="learned", **different)
+assert learnt.low > 0
+say(f"On the pairs of different words this NP-MSSG has a localSim of {learnt}, so it has learned something.")
 
 # %%
-shared.effects(results, "learned", caption="In a well-trained model")
-
-# %% [markdown]
-# The same at gensim's rate of 0.025 also checks our trainer against gensim's, with everything equal.
+display.verdicts(published, experiment="learned")
 
 # %%
-chapter.controls(results, "longer") or show.absent(results, "longer")
-
-# %%
-shared.effects(results, "longer", caption="At gensim's settings")
-
-# %% [markdown]
-# ### Planted senses
-#
-# We merge 50 pairs of equally common words, each into one word, and train again. Now the true sense of every token is
-# known. A sense is named after the commoner word in half of the tokens, and scored on the other half.
-
-# %%
-figures.planted(results)
-
-# %%
-chapter.planted(results)
+rows = published.rows("neighbours", experiment="learned")
+senses = rows.groupby(["word", "sense", "tokens"], sort=False).neighbour.agg(", ".join).to_frame("nearest words")
+menu("Its senses of", {word: table(senses.loc[word]) for word in rows.word.unique()})
 
 # %% [markdown]
 # ## How far do the verdicts depend on the open points?
 #
-# Each row starts from the default or the fitted setting, and changes only what it names. The last three are other
-# readings of the paper's Algorithm 1. These runs have few seeds, so their intervals are too narrow, most of all that of
-# the senses that move.
+# Each row starts from the fitted setting, and changes only what it names. The last three are other readings of the
+# paper's Algorithm 1. These runs have three seeds, so their intervals are too narrow, most of all that of the senses
+# that move.
 
 # %%
-shared.sensitivity_plot(results, ["S1", "S2", "S3", "S4"])
-
-# %%
-shared.sensitivity_summary(results)
-
-# %%
-shared.nearest(results, "Table 3")
-
-# %%
-shared.nearest_effects(results)
-
-# %% [markdown]
-# ## A larger corpus
-#
-# This repeats the default run on more text. A model that knows more words is scored on more pairs.
-
-# %%
-shared.large_corpus(results)
-
-# %%
-chapter.vocabulary(results, "large")
-
-# %%
-show.score_plot(results, "large", chapter.panels(results, "avg_sim_c"))
-
-# %%
-shared.effects(results, "large", caption="On the larger corpus")
+panels = {
+    f"{effect.claim}: {effect.words}": display.effect_plot(
+        published, effect.claim, effect.part, experiment="sensitivity"
+    )
+    for effect in published.claim_effects()
+    if pd.notna(effect.value)
+}
+menu("The claim", panels)
 
 # %% [markdown]
 # ## Our sense model
@@ -681,12 +811,6 @@ for sentence in ["Crews fought the fire all night.", "Troops opened fire on gunm
     print(sentence, np.round(label.probabilities, 2))
 
 # %% [markdown]
-# Here are some words' senses in both methods.
-
-# %%
-chapter.explore_senses(results)
-
-# %% [markdown]
 # ### The true senses, word by word
 #
 # A system trains on the larger corpus and on CoarseWSD-20's training sentences, without their senses, and then labels
@@ -694,10 +818,21 @@ chapter.explore_senses(results)
 # last states in 200 of the corpus's sentences for each word, into the two to five clusters with the best silhouette.
 
 # %%
-inventory.by_word(results)
+counts = published.rows("sense_counts", system="improved").groupby("word", sort=False)[["true", "found"]].median()
+words = {word: f"{word} ({row.true:.0f} true, {row.found:.0f} found)" for word, row in counts.iterrows()}
+rows = published.scores(["improved", "relearned-1", "distilbert"], dataset=list(words), experiment="wsi")
+figure, axes = display.subplots(alt="How well each system's senses match the true ones, for each word.", height=6.5)
+display.dot_plot(axes, rows, "dataset", labels=labels | words)
+axes.set_xlabel("adjusted Rand index")
+figure.legend()
+figure
 
 # %%
-inventory.over_seeds(results)
+rows = published.rows("sense_counts", system="improved")
+divided = (rows.found > 1).groupby(rows.seed).sum()
+runs = published.rows("metrics", experiment="wsi", dataset="mean", split="test", system="improved").value
+say(f"""With a single seed, our sense model scores from {runs.min():.3f} to {runs.max():.3f} over all the words. It gives
+    several senses to at least {divided.min()} of the {rows.word.nunique()} with every seed.""")
 
 # %% [markdown]
 # A word may rightly get more senses than the set has, since the corpus also has *Stephen Crane*. A sense that few tokens
@@ -707,14 +842,25 @@ inventory.over_seeds(results)
 # so a rule that went by counts alone would do well in the first column. The second is the harder test.
 
 # %%
-inventory.nouns(results)
+means = published.nouns.groupby(["wordnet_senses", "least_tokens"], sort=False)[["nouns", "single"]].mean()
+cells = means.single.map("{:.0%}".format) + means.nouns.map(" of {:,.0f}".format)
+frame = cells.unstack(sort=False).set_axis(["all nouns", "nouns with 200 tokens or more"], axis=1)
+table(frame.rename_axis("senses in WordNet"), "The nouns to which kugiri's sense model gives a single sense")
 
 # %% [markdown]
 # Can a probability be trusted? Here each found sense stands for the true one that it most often is. A dot's size is its
 # share of the sentences, and a calibrated system lies on the diagonal.
 
 # %%
-inventory.confidence(results)
+figure, axes = display.subplots(alt="Each system's stated probability against how often it is right.", height=3.6)
+axes.plot([0.3, 1], [0.3, 1], color=display.colour("control"), linestyle=":")
+for system, rows in published.confidence.groupby("system", sort=False):
+    gap = (rows.share * (rows.confidence - rows.right).abs()).sum()
+    axes.plot(rows.confidence, rows.right, color=display.colour(system), label=f"{labels[system]}: mean gap {gap:.2f}")
+    axes.scatter(rows.confidence, rows.right, 8 + 150 * rows.share, display.colour(system))
+axes.set(xlabel="probability of the likeliest sense", ylabel="share that is right")
+figure.legend()
+figure
 
 # %% [markdown]
 # ### Which parts help to compare words?
@@ -728,13 +874,7 @@ inventory.confidence(results)
 # [a set that no trial touched](sts.ipynb#Going-further:-matching-words).
 
 # %%
-chapter.ablation(results)
-
-# %%
-shared.senses_on_development(results, "avg_sim_c")
-
-# %%
-chapter.worth(results)
+display.ablation_table(published, "avg_sim_c", "scws")
 
 # %% [markdown]
 # ### When is the small method the right choice?
@@ -745,11 +885,10 @@ chapter.worth(results)
 # cosine of the two words' states, with no clusters, and it is scored on all the pairs.
 
 # %%
-shared.cost_plot(results, "wsi", "mean", "ari", ["np-mssg", "relearned-1", "improved", "distilbert"])
+display.cost_plot(published, "wsi", "mean", "ari")
 
-# %% tags=["remove-input"]
-compared = ["skip-gram", "np-mssg", "relearned-1", "improved", "distilbert"]
-shared.cost_plot(results, shared.largest(results), chapter.test_set(results), "avg_sim_c", compared)
+# %%
+display.cost_plot(published, "large", "scws", "avg_sim_c", ["skip-gram", "improved", "distilbert"])
 
 # %% [markdown]
 # ## Where we depart from the paper
@@ -766,19 +905,16 @@ shared.cost_plot(results, shared.largest(results), chapter.test_set(results), "a
 # | A sense with no token | Not stated | Never chosen again | A sense can die, and none is born. |
 # | avgSimC's densities | Not said to be normalised | Normalised over a word's senses | See the other settings above. |
 # | Figure 2 | Pooling not stated | The mean over senses | Rare senses dominate it. The records hold the median too. |
-# | Seeds | One run | Ten for the fitted run, five for the default and the well-trained, and three for the rest | The intervals include the seeds' spread. |
+# | Seeds | One run | Ten for the fitted run, five for the well-trained, and three for the rest | The intervals include the seeds' spread. |
 
-# %% [markdown]
+# %% [markdown] tags=["this-run"]
 # ## All the scores, and their source
 
 # %%
-chapter.scores(results)
-
-# %% [markdown]
-# ## The source of these records
+display.all_scores(results)
 
 # %%
-show.provenance(results)
+display.provenance(results)
 
 # %% [markdown] tags=["remove-cell"]
 # ## References

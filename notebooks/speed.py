@@ -21,25 +21,59 @@ profile = None  # sample, quick or paper (default 'sample')
 seeds = None  # not used: a benchmark has repeats (default [1])
 out_dir = None  # the records go in its folder speed (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # np_mssg, threads, scaling, induction, lstm, steered, extraction, decoding, sweep (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
+experiments = None  # np_mssg, threads, scaling, induction, lstm, extraction, decoding (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
 systems = None  # not used: ours and its peer always run together (default ['kugiri'])
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 encoding = None  # not used: the benchmarks read the catalogue's data (default 'utf-8')
 repeats = None  # how many turns each system takes (default 1; paper 3)
 moses_dir = None  # the folder of Moses' programs, to time them too (default None)
 
-# %% tags=["hide-input"]
+# %% tags=["setup"]
+import pandas as pd
+
 import kugiri
-from kugiri import display as show
-from kugiri.studies.speed import chapter
+from kugiri import display
+from kugiri.display import menu, say, table
 
 study = kugiri.study("speed", globals())
-results = study.run()
+results = study.run()  # this run
+published = kugiri.published("speed")  # the book's run, which the findings are about
+HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_mb": "peak MB", "bleu": "BLEU"}
 
-# %%
-show.banner(results)
 
-# %% [markdown]
+def timings(records, experiment):
+    rows = records.rows("metrics", experiment=experiment)
+    frame = rows[rows.metric.isin(HEADINGS)].pivot_table("value", ["system", "variant"], "metric", sort=False)
+    work = records.rows("workload", experiment=experiment).set_index("variant")
+    variants = frame.index.get_level_values("variant")
+    frame["work"] = (work.amount.map("{:,.0f} ".format) + work.unit).reindex(variants).to_numpy()
+    frame["per CPU second"] = work.amount.reindex(variants).to_numpy() / frame.get("cpu_seconds", float("nan"))
+    if not variants.any():
+        frame = frame.droplevel("variant")
+    return table(frame, labels=records.labels | HEADINGS, digits=1)
+
+
+def ratio(experiment, variant=""):
+    """The peer's time over ours."""
+    (row,) = published.rows("metrics", experiment=experiment, metric="ratio", variant=variant).itertuples()
+    assert row.value > 1
+    spread = "" if pd.isna(row.low) else f" ({row.low:.1f} to {row.high:.1f} over the repeats)"
+    return f"**{row.value:.1f} times**{spread}"
+
+
+def growth(experiment):
+    part, whole = published.rows("metrics", experiment=experiment, metric="cpu_seconds").value
+    few, many = published.rows("workload", experiment=experiment).amount
+    return say(f"{many / few:.1f} times the words take **{whole / part:.1f} times** the CPU time.")
+
+
+# %% tags=["this-run"]
+display.banner(results)
+
+# %% tags=["report-only"]
+menu("The timings of", {results.labels.get(name, name): timings(results, name) for name in results.provenance})
+
+# %% [markdown] tags=["published"]
 # ## NP-MSSG against gensim
 #
 # Both make five passes of SGD over the corpus of the [senses chapter](senses.ipynb), on one thread. Ours also chooses
@@ -47,10 +81,10 @@ show.banner(results)
 # the update.
 
 # %%
-chapter.timings(results, "np_mssg")
+timings(published, "np_mssg")
 
 # %%
-chapter.ratio(results, "np_mssg", "Ours trains on {} as many words per CPU second")
+say(f"Ours trains on {ratio('np_mssg')} as many words per CPU second.")
 
 # %% [markdown]
 # The time goes into dot products and updates of short vectors. Four things make ours quick:
@@ -65,10 +99,10 @@ chapter.ratio(results, "np_mssg", "Ours trains on {} as many words per CPU secon
 # The threads share the vectors without locks, as word2vec's do. Only one thread gives the same result twice.
 
 # %%
-chapter.timings(results, "threads")
+timings(published, "threads")
 
 # %%
-chapter.ratio(results, "threads", "By the wall clock, two threads are {} as fast as one")
+say(f"By the wall clock, two threads are {ratio('threads')} as fast as one.")
 
 # %% [markdown]
 # ## Ten times the corpus
@@ -77,10 +111,10 @@ chapter.ratio(results, "threads", "By the wall clock, two threads are {} as fast
 # re-learning. It runs once on a tenth of the large corpus, and once on all of it.
 
 # %%
-chapter.timings(results, "scaling")
+timings(published, "scaling")
 
 # %%
-chapter.scaling(results)
+growth("scaling")
 
 # %% [markdown]
 # ## Real senses
@@ -90,10 +124,10 @@ chapter.scaling(results)
 # its own draws the negatives once for all of a token's neighbours. No more than 2,000 tokens of a word are clustered.
 
 # %%
-chapter.timings(results, "induction")
+timings(published, "induction")
 
 # %%
-chapter.scaling(results, "induction")
+growth("induction")
 
 # %% [markdown]
 # ## The paraphraser
@@ -104,20 +138,11 @@ chapter.scaling(results, "induction")
 # captions.
 
 # %%
-chapter.timings(results, "lstm")
+timings(published, "lstm")
 
 # %%
-chapter.ratio(results, "lstm", "Ours trains on {} as many tokens per CPU second")
-
-# %% [markdown]
-# `Paraphraser.pretrained()` is timed on development sentences of news, Wikipedia and Tatoeba, with its parser and its
-# guard, once the models are loaded. A sentence that it declines counts too, and costs little.
-
-# %%
-chapter.timings(results, "steered")
-
-# %%
-chapter.per_item(results, "steered")
+(variant,) = published.rows("metrics", experiment="lstm", metric="ratio").variant
+say(f"Ours trains on {ratio('lstm', variant)} as many tokens per CPU second.")
 
 # %% [markdown]
 # ## The translator against Moses
@@ -129,38 +154,34 @@ chapter.per_item(results, "steered")
 # time is for the rules and scores alone. Aligning is timed for neither.
 
 # %%
-chapter.timings(results, "extraction")
+timings(published, "extraction")
 
 # %%
-chapter.ratio(results, "extraction", "Ours learns its rules {} as fast")
-
-# %%
-chapter.second_thread(results)
+ONE_THREAD = "share=1, threads=1"
+(work,) = published.rows("workload", experiment="extraction", variant=ONE_THREAD).itertuples()
+*_, one, two = published.rows("metrics", experiment="extraction", system="kugiri", metric="wall_seconds").value
+assert work.moses == work.amount
+say(f"""Both find {work.amount:,.0f} rules. Measured at commit `{published.provenance["extraction"]["commit"][:7]}`, ours
+    learns them {ratio("extraction", ONE_THREAD)} as fast. That is one turn each, and a later trial side by side gave
+    11 times, so lean on neither figure. By the wall clock, a second thread makes ours {one / two:.1f} times as fast.""")
 
 # %% [markdown]
 # *Decoding* times the 500 test sentences at Moses' default weights, once the model is loaded. Ours holds every rule. Moses gets
 # our export of those that the sentences can use. The pop limit is how many translations of each span are tried.
 
 # %%
-chapter.timings(results, "decoding")
+timings(published, "decoding")
 
 # %%
-chapter.against_moses(results)
+lines = [
+    f"""With {published.labels[row.variant]}, ours is {ratio("decoding", row.variant)} as fast, and {row.identical} of the
+    {row.sentences} translations are identical."""
+    for row in published.rows("agreement", experiment="decoding").itertuples()
+]
+say(*lines, f"These were measured at commit `{published.provenance['decoding']['commit'][:7]}`.")
 
-# %% [markdown]
-# ## A sweep on two workers
-#
-# Eight cells train NP-MSSG with a seed each, and score it. This times the whole of `kugiri sweep`, each time from an
-# empty cache, with starting the workers and reading the data included. The kernels are compiled beforehand.
-
-# %%
-chapter.timings(results, "sweep")
-
-# %%
-chapter.ratio(results, "sweep", "Two workers are {} as fast as one")
-
-# %% [markdown]
+# %% [markdown] tags=["this-run"]
 # ## The source of these records
 
 # %%
-show.provenance(results)
+display.provenance(results)

@@ -17,41 +17,44 @@
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
 profile = None  # sample, quick or paper; quick if you name data (default 'sample')
-seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3, 4, 5])
-costly_seeds = None  # how many of the seeds the costlier experiments use (default 3)
-calibrated_seeds = None  # calibrated's own (default [101]; paper [101, 102, 103, 104, 105, 106, 107, 108, 109, 110])
-out_dir = None  # the records go in its folder sts (default 'out')
-force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # such as main, calibrated, learned, large, held_out, ablation (default ['main']; paper all)
+pairs = None  # the test sets: sts, your table, or a folder of tables (default 'sample'; quick and paper 'sts')
+corpus = None  # the text to learn from: a file, or a name from the catalogue (default 'sample'; quick and paper 'lm1b_heldout')
 systems = None  # such as untrained, np-mssg, relearned-1, improved; only paper has minilm (default all)
+seeds = None  # a list of whole numbers (default [1]; paper [101, 102, 103, 104, 105, 106, 107, 108, 109, 110])
+out_dir = None  # the records go in its folder sts (default 'out')
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
-corpus = None  # running text: a file, or a name (default 'sample'; quick and paper 'lm1b_heldout')
-corpus_words = None  # how many of its words to use (default 100000000; quick and paper 1000000)
-large_corpus = None  # for large and ablation (default 'sample'; quick and paper 'enwiki_articles')
-large_corpus_words = None  # how many of its words to use (default 10000000)
-pairs = None  # the test sets: sts, your table, or a folder of tables (default 'sample'; quick and paper 'sts')
+# What else to run, and on what.
+experiments = None  # main, learned, large, held_out, sensitivity, ablation (default ['main']; paper all)
 dev = None  # the development sets, in the same forms (default 'sample'; quick and paper 'sts')
-ambiguous_words = None  # not used here (default 'sample'; quick and paper 'coarsewsd20')
 encoding = None  # of your files (default 'utf-8')
+force = None  # replace what is in out_dir, and keep no copy of it (default False)
+corpus_words = None  # how many of the corpus's words to use (default 100000000; quick and paper 1000000)
+large_corpus = None  # for the experiments on more text (default 'sample'; quick and paper 'enwiki_articles')
+large_corpus_words = None  # how many of its words to use (default 10000000)
+ambiguous_words = None  # not used here (default 'sample'; quick and paper 'coarsewsd20')
+other_seeds = None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
+costly_seeds = None  # how many of them the costlier experiments use (default 3)
 
+# The paper's method.
 min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
 dimensions = None  # of a vector (default 48; quick and paper 150)
 window = None  # neighbours on either side (default 5)
 max_senses = None  # for a word (default 5)
-senses_from = None  # so many of the commonest words keep one sense (default 0)
+senses_from = None  # so many of the commonest words keep one sense in NP-MSSG (default 0; paper 100)
 senses_until = None  # and so do the words past this rank (default 1000000000)
 negatives = None  # noise words for each neighbour (default 5)
 threshold = None  # λ: a context whose best cosine is under it opens a sense (default 1.0)
 epochs = None  # passes over the corpus (default 20; quick 5; paper 1)
-optimizer = None  # adagrad or sgd (default 'sgd'; paper 'adagrad')
-learning_rate = None  # AdaGrad's rate, or SGD's first (default 0.025)
+optimizer = None  # adagrad or sgd (default 'sgd')
+learning_rate = None  # AdaGrad's rate, or SGD's first (default 0.025; paper 0.0002)
 subsample = None  # word2vec's threshold for thinning common words; 0 for none (default 0.001)
 threads = None  # for training; only 1 is repeatable (default 1)
 iterations = None  # of re-learning; up to seven are scored (default 7)
 variance_floor = None  # as a share of the mean variance (default 0.001)
 normalised = None  # whether avgSimC's densities are scaled to sum to 1 (default True)
 
+# kugiri's sense model.
 improved_epochs = None  # passes over the corpus for improved (default 8)
 improved_learning_rate = None  # its first rate (default 0.05)
 improved_subsample = None  # its threshold for thinning common words (default 0.001; quick and paper 3e-05)
@@ -67,32 +70,47 @@ context_window = None  # the words on either side that make that context (defaul
 spelling = None  # whether words also match by their letters (default True)
 matching = None  # whether sentences are compared word by word (default True)
 
-# %% tags=["hide-input"]
+# %% tags=["setup"]
+import matplotlib as mpl
+import pandas as pd
+
 import kugiri
-from kugiri import display as show
-from kugiri.studies.embeddings import chapter as shared
-from kugiri.studies.sts import chapter
+from kugiri import display
+from kugiri.data import PAPER
+from kugiri.display import menu, say, table
+
+mpl.rcParams.update(display.STYLE)
 
 study = kugiri.study("sts", globals())
 # To score a system of your own here, call study.add: see “Add a system” below.
-results = study.run()
+results = study.run()  # this run
+published = kugiri.published("sts")  # the book's run, which the findings are about
+labels = published.labels
+
+# %% tags=["published"]
+fitted, trained = published.effect("S5"), published.effect("S5", experiment="learned")
+(without_vectors,) = published.rows("overlap_gain", experiment="main").itertuples()
+assert fitted.low > 0 and without_vectors.low > 0 and trained.high < 0
+say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people**, by
+    {fitted.brief}, where the paper has {fitted.paper}. The gain needs no vectors: it comes from giving a word that two
+    sentences share the same sense in both. In a well-trained model, re-learning does harm.""")
+
+# %% tags=["this-run"]
+display.banner(results)
+
+# %% tags=["report-only"]
+display.score_table(results) if "summary" in results else None
 
 # %%
-show.banner(results)
+display.added_systems(results)
 
 # %%
-chapter.summary(results)
+display.verdicts(results)
 
 # %%
-show.verdicts(results, study.claims)
+display.own_outputs(results)
 
-# %%
-show.added_systems(results)
-
-# %%
-show.own_outputs(results)
-
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## The method
 #
 # We train the last chapter's toy model on 300 news articles, and keep it as it is before and after one iteration of
@@ -179,18 +197,34 @@ for model in (np_mssg, relearned):
 # [fitted our training](senses.ipynb#Finding-the-baseline) to its baseline. That baseline's scores on these sets are among
 # the things fitted, so look at the step from each number to the next, and not at how well the first ones match.
 
-# %% [markdown] tags=["our-data"]
+# %% [markdown]
 # The public sets are fourteen from SemEval 2012 to 2014 ([Agirre et al., 2012](#References "agirre2012sts")), SICK ([Marelli et al., 2014](#References "marelli2014sick")), and PIT's
 # tweets ([Xu et al., 2015](#References "xu2015pit")).
 
 # %%
-shared.setting(results)
+PAPERS_COLUMNS = {"np-mssg": "np_mssg", "relearned-1": "relearned"}
 
-# %%
-chapter.table_8(results)
 
-# %%
-chapter.wins(results)
+def table_8(metric, place):
+    rows = results.scores([*PAPERS_COLUMNS, *results.added()], metric=metric)
+    ours = rows.pivot_table("value", "dataset", "system", sort=False)
+    theirs = pd.DataFrame(PAPER["senses"]["sts"]).T[list(PAPERS_COLUMNS.values())].map(lambda both: both[place])
+    theirs.loc["mean"] = theirs.mean()
+    theirs.columns = [f"the paper: {labels[system]}" for system in PAPERS_COLUMNS]
+    frame = theirs.join(ours, how="right").rename_axis("set")
+    return table(frame, "The correlation with people's ratings", labels=results.labels)
+
+
+menu("The paper's Table 8, by", {"Pearson's r": table_8("pearson", 0), "Spearman's ρ": table_8("spearman", 1)})
+
+# %% tags=["published"]
+by_set = published.scores(metric="pearson").pivot(index="dataset", columns="system", values="value").drop("mean")
+wins = by_set["relearned-1"] > by_set["np-mssg"]
+papers_wins = sum(row["relearned"][0] > row["np_mssg"][0] for row in PAPER["senses"]["sts"].values())
+chance, counting = (published.score(system, metric="pearson") for system in ("untrained", "tf-idf"))
+say(f"""By Pearson's r, re-learning wins on {wins.sum()} of {len(wins)} sets, and in the paper on {papers_wins}. For
+    scale, one random vector for each word has a mean of {chance.brief}, and counting shared words by TF-IDF has
+    {counting.brief}.""")
 
 # %% [markdown]
 # ## Why a gain appears
@@ -200,17 +234,24 @@ chapter.wins(results)
 # *consistently*. Always taking a word's commonest sense is the most consistent choice of all, and ignores the context.
 
 # %%
-chapter.shared_words(results)
+shared = published.rows("shared_words", experiment="main").set_index("system").same_sense
+means = published.scores(metric="pearson", dataset="mean").set_index("system").text
+frame = pd.DataFrame({"same sense in both": shared.map("{:.0%}".format), "mean Pearson's r": means[shared.index]})
+table(frame, "How often a word that two sentences share has the same sense in both", labels=labels)
 
 # %%
-chapter.reason(results)
-
-# %% [markdown]
-# To ask whether the idea helps a model that knows something, we also train on the same text for longer, and at a far
-# higher rate.
+(row,) = published.rows("overlap_gain", experiment="main").itertuples()
+untrained = published.gain("untrained-relearned", over="untrained-senses", metric="pearson")
+assert row.low > 0 and untrained.low > 0
+say(f"""Now score a pair only by how many senses its sentences share, with no vectors at all. Re-learning still gains
+    {display.Quantity(row.value, row.low, row.high, signed=True)} in the mean r. With vectors that were never trained,
+    it gains {untrained}.""")
 
 # %%
-chapter.learned(results)
+gain = published.gain("relearned-1", over="np-mssg", metric="pearson", experiment="learned")
+assert gain.high < 0
+say(f"""Does the idea help a model that knows something? We also train on the same text for longer, and at a far higher
+    rate. In that well-trained model, re-learning does harm: the mean r changes by {gain}.""")
 
 # %% [markdown]
 # The paper adds that where re-learning helps a pair, it has changed more of its senses. The
@@ -231,26 +272,42 @@ chapter.learned(results)
 # The baseline to beat is TF-IDF, which weights the rare shared words most.
 
 # %%
-chapter.improved_by_set(results)
+figure, axes = display.subplots(alt="kugiri's sense model beside TF-IDF on each test set.", height=4.8)
+rows = published.scores(["improved", "tf-idf"], metric="pearson", experiment="large")
+display.dot_plot(axes, rows, "dataset", labels=labels)
+axes.set_xlabel("Pearson's r")
+figure.legend()
+figure
 
 # %%
-chapter.improvement(results)
+score = published.score("improved", metric="pearson", experiment="large")
+lead = published.gain("improved", over="tf-idf", metric="pearson", experiment="large")
+over_plain, over_one_sense = (
+    published.gain("improved", over=recipe, metric="pearson", experiment="ablation")
+    for recipe in ("plain word vectors", "no senses")
+)
+assert lead.low > 0 and over_plain.low > 0 and over_one_sense.low < 0 < over_one_sense.high
+say(
+    f"Trained on ten million words of Wikipedia, our sense model scores {score}. It is ahead of TF-IDF, by {lead}.",
+    f"""**It beats plain word vectors with the same training**, by {over_plain}. But its senses add nothing clear:
+    against itself with one sense for each word, it gains {over_one_sense}.""",
+)
 
-# %%
-shared.share_of_senses(results, "mean", "pearson")
-
-# %% [markdown] tags=["our-data"]
+# %% [markdown]
 # The weighting, the whitening of the vectors and the use of spelling came from an earlier rough trial that was scored on
 # these sixteen sets. So we scored the finished recipe on a set that no choice had touched: the test split of Crisscrossed
 # Captions ([Parekh et al., 2021](#References "parekh2020cxc")), in the rows for which we have both captions.
 
 # %%
-chapter.improvement(results, "held_out")
+score = published.score("improved", metric="pearson", experiment="held_out")
+lead = published.gain("improved", over="tf-idf", metric="pearson", experiment="held_out")
+assert lead.low > 0
+say(f"On that set it scores {score}, and is ahead of TF-IDF by {lead}.")
 
 # %% [markdown]
 # The [checks](#Our-sense-model) take the recipe apart, and set it beside a large pretrained model.
 
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## Exercises
 #
 # Each builds on the cells under “The method”, so run those first.
@@ -369,13 +426,13 @@ def overlap(train, seed):
 trial = kugiri.study("sts", systems=["untrained", "tf-idf"])
 trial.add("overlap", overlap)
 mine = trial.run()
-show.added_systems(mine)  # mine.compare("overlap", "tf-idf") gives a data frame
+display.added_systems(mine)  # mine.compare("overlap", "tf-idf") gives a data frame
 
 # %% [markdown]
-# To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.
+# To see it beside all of our systems, call `study.add` before `study.run()` at the top.
 # [The manual](../book/manual/own-system.md) has the rest.
 
-# %% [markdown] tags=["checks"]
+# %% [markdown] tags=["published", "checks"]
 # # Checks on comparing sentences
 #
 # These come from the same records as the [chapter](sts.ipynb).
@@ -385,10 +442,7 @@ show.added_systems(mine)  # mine.compare("overlap", "tf-idf") gives a data frame
 # The statistics were fixed before the run.
 
 # %%
-show.statistics(study.claims)
-
-# %%
-shared.collapse(results, "S5")
+display.statistics(study.claims)
 
 # %% [markdown]
 # ## The paper's other tables and figures
@@ -396,7 +450,18 @@ shared.collapse(results, "S5")
 # Here is the paper's example under the study's own models. Wherever re-learning changes a sense, it changes a sum.
 
 # %%
-chapter.table_9(results)
+rows = []
+for system, words in published.rows("sentence_example", experiment="main", system=[*PAPERS_COLUMNS]).groupby("system"):
+    marks = words.word + words.sense.map(lambda sense: "?" if pd.isna(sense) else f"#{sense:.0f}")
+    rows.append(
+        {
+            "system": labels[system],
+            "kugiri, 0 to 5": 2.5 * (words.similarity.iloc[0] + 1),
+            "the paper": PAPER["senses"]["sentence_example"][PAPERS_COLUMNS[system]],
+            "senses": " / ".join(marks.groupby(words.sentence).agg(" ".join)),
+        }
+    )
+table(rows, "The paper's Table 9: each word's sense (? is unknown). People rated this pair 1.8.", digits=2)
 
 # %% [markdown]
 # ### Does it help by changing senses?
@@ -405,10 +470,21 @@ chapter.table_9(results)
 # it won. Then the red bars here would lie further right than the blue. This is its Figure 4.
 
 # %%
-chapter.changed_senses(results)
+figure, axes = display.subplots(alt="Histograms of the share of changed senses, by which system came closer to people.")
+for system, shift in {"np-mssg": 0.03, "relearned-1": 0.07}.items():
+    rows = published.rows("changes", experiment="main", closer=system)
+    name = f"{labels[system]} is closer ({rows.pairs.sum():,.0f} pairs)"
+    axes.bar(rows.share_from + shift, rows.pairs / rows.pairs.sum(), 0.04, color=display.colour(system), label=name)
+axes.set(xlabel="share of a pair's known words whose sense changed", ylabel="share of the pairs", xlim=(0, 1))
+figure.legend()
+figure
 
 # %%
-chapter.change_gap(results)
+(row,) = published.rows("standardised_gap", experiment="main").itertuples()
+say(f"""The two means differ by {published.effect("S6")} points. But “closer” depends on how a cosine is laid on people's
+    scale, which the paper leaves open: if all the cosines are too high, any change that lowers one wins. With the
+    cosines and the ratings standardised within each set, the difference is
+    {display.Quantity(row.value, row.low, row.high, "points", signed=True)} points.""")
 
 # %% [markdown]
 # ## Controls
@@ -417,7 +493,7 @@ chapter.change_gap(results)
 # random vectors for each word, which NP-MSSG chooses among.
 
 # %%
-show.score_plot(results, shared.judged(results), chapter.PANELS)
+display.score_plot(published, metrics="pearson")
 
 # %% [markdown]
 # ## A well-trained model
@@ -425,38 +501,16 @@ show.score_plot(results, shared.judged(results), chapter.PANELS)
 # This run takes five epochs of SGD at a rate of 0.1.
 
 # %%
-shared.effects(results, "learned", caption="In a well-trained model")
+display.verdicts(published, experiment="learned")
 
 # %% [markdown]
 # ## How far do the verdicts depend on the open points?
 #
-# Each row starts from the default or the fitted setting, and changes only what it names.
+# Each row starts from the fitted setting, and changes only what it names. Raw densities change nothing that a sentence's
+# score depends on. These runs have three seeds, so their intervals are too narrow.
 
 # %%
-shared.sensitivity_plot(results, ["S5", "S6"])
-
-# %%
-shared.sensitivity_summary(results)
-
-# %%
-shared.nearest(results, "Table 8")
-
-# %%
-shared.nearest_effects(results)
-
-# %% [markdown]
-# ## A larger corpus
-#
-# This repeats the default run on more text.
-
-# %%
-shared.large_corpus(results)
-
-# %%
-show.score_plot(results, "large", chapter.PANELS)
-
-# %%
-shared.effects(results, "large", caption="On the larger corpus")
+menu("The claim", {claim: display.effect_plot(published, claim, experiment="sensitivity") for claim in study.claims})
 
 # %% [markdown]
 # ## Our sense model
@@ -469,10 +523,7 @@ shared.effects(results, "large", caption="On the larger corpus")
 # leaves too little of SICK's to use.
 
 # %%
-shared.ablation(results, "pearson", [("mean", "test"), ("mean", "dev")])
-
-# %%
-shared.senses_on_development(results, "pearson")
+display.ablation_table(published, "pearson", "mean")
 
 # %% [markdown]
 # ### When is the small method the right choice?
@@ -481,15 +532,14 @@ shared.senses_on_development(results, "pearson")
 # more text than ours, perhaps from these very sets, and its cost here leaves that out. Our model is for a language or a
 # field that has only raw text.
 
-# %% tags=["remove-input"]
-compared = ["tf-idf", "skip-gram", "relearned-1", "improved", "minilm"]
-shared.cost_plot(results, shared.largest(results), "mean", "pearson", compared)
+# %%
+display.cost_plot(published, "large", "mean", "pearson", ["tf-idf", "skip-gram", "improved", "minilm"])
 
-# %% [markdown] tags=["our-data"]
+# %% [markdown]
 # ### Every system on the untouched set
 
 # %%
-show.score_plot(results, "held_out", chapter.PANELS)
+display.score_plot(published, "held_out", "pearson")
 
 # %% [markdown]
 # ## Where we depart from the paper
@@ -502,17 +552,14 @@ show.score_plot(results, "held_out", chapter.PANELS)
 # | “Closer to people” | The scale is not stated | A cosine of −1 to 1 is laid over the ratings' range | It can decide S6, so the standardised figure stands beside it. |
 # | PIT | 972 pairs | The same, with the experts' score from 0 to 5 | None. |
 
-# %% [markdown]
+# %% [markdown] tags=["this-run"]
 # ## All the scores, and their source
 
 # %%
-chapter.scores(results)
-
-# %% [markdown]
-# ## The source of these records
+display.all_scores(results)
 
 # %%
-show.provenance(results)
+display.provenance(results)
 
 # %% [markdown] tags=["remove-cell"]
 # ## References

@@ -76,31 +76,56 @@ moses_tuning_pop_limit = None  # the pop limit while the experiment moses is tun
 moses_dir = None  # the folder of Moses' programs, for the experiment through_moses (default None)
 moses_test_size = None  # the test sentences that it translates (default 1000)
 
-# %% tags=["hide-input"]
+# %% tags=["setup"]
+import matplotlib as mpl
+import pandas as pd
+
 import kugiri
-from kugiri import display as show
-from kugiri.studies.tagged_mt import causes, chapter, figures, further, networks, parity, sentences
+from kugiri import display
+from kugiri.data import PAPER
+from kugiri.display import menu, say, table
+
+mpl.rcParams.update(display.STYLE)
 
 study = kugiri.study("tagged_mt", globals())
 # To score a system of your own here, call study.add: see “Add a system” below.
-results = study.run()
+results = study.run()  # this run
+published = kugiri.published("tagged_mt")  # the book's run, which the findings are about
+labels = published.labels
+
+# %% tags=["published"]
+CORPORA = {
+    "tatoeba-simple": "simple",
+    "tatoeba-complex": "complex",
+    "kyoto-long": "patent",
+}  # each stands for the paper's
+simple, complex_, long = (published.effect("T1", corpus) for corpus in CORPORA)
+short_jumps, long_jumps = (published.effect("T6", f"jumps of {limit}") for limit in (6, 20))
+assert complex_.high < 0 < min(simple.high, long.high) and max(short_jumps.high, long_jumps.high) < 0
+say(
+    f"""The paper found that tags cost a hierarchical translator {-simple.paper.value:.2f} to {-complex_.paper.value:.2f}
+    BLEU. **We find that they lower it on complex sentences ({complex_.brief}), and make no clear difference on simple
+    ({simple.brief}) and long ones ({long.brief}).**""",
+    f"""It also found that they help a phrase-based translator, by {short_jumps.paper:.2f}. **In our runs they harm it**: by
+    {-short_jumps.value:.2f} when a phrase may jump six words, and by {-long_jumps.value:.2f} when it may jump twenty.""",
+)
+
+# %% tags=["this-run"]
+display.banner(results)
+
+# %% tags=["report-only"]
+display.score_table(results) if "summary" in results else None
 
 # %%
-show.banner(results)
+display.added_systems(results)
 
 # %%
-chapter.summary(results)
+display.verdicts(results)
 
 # %%
-show.verdicts(results, study.claims)
+display.own_outputs(results)
 
-# %%
-show.added_systems(results)
-
-# %%
-show.own_outputs(results)
-
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## The method
 #
 # The whole system trains in one call. This toy one learns from a few model-written pairs that ship with the package, so
@@ -197,7 +222,24 @@ for fields in parses.values():
 # The tags come in after the words are linked, and have no links of their own:
 
 # %%
-figures.alignment(results)
+GLOSSES = {"私": "I", "の": "of", "姉": "sister", "は": "topic", "駅": "station", "近く": "near", "で": "at"}
+GLOSSES |= {"新しい": "new", "靴": "shoes", "を": "object", "買っ": "buy", "た": "past"}
+aligned = published.alignment
+below, above = aligned.japanese.iloc[0].split(), aligned.english.iloc[0].split()
+step = len(above) / len(below)
+figure, axes = display.subplots(alt="Lines link the Japanese words to the English. No line reaches a tag.", height=1.9)
+figure.set_figwidth(8.3)
+for place, word in enumerate(above):
+    axes.text(place + 0.5, 2.4, word, ha="center", va="center")
+for place, token in enumerate(below):
+    look = {"color": display.colour("tagged"), "size": "small"} if token.startswith("<") else {}
+    axes.text((place + 0.5) * step, -0.45, token, ha="center", va="center", **look)
+    axes.text((place + 0.5) * step, -1.1, GLOSSES.get(token, ""), ha="center", va="center", size="small")
+for link in aligned.itertuples():
+    axes.plot([(link.token + 0.5) * step, link.word + 0.5], [0, 2], color=display.colour("baseline"))
+axes.set(xlim=(0, len(above)), ylim=(-1.4, 2.8))
+axes.axis("off")
+figure
 
 # %% [markdown]
 # The cell prints every partner of *new shoes* in that model-written pair, with model-written links.
@@ -304,12 +346,21 @@ assert rules == {tuple(line.split(" ||| ")[:2]) for line in written}
 # and without tags:
 
 # %%
-sentences.trees(results)
+steps_of = {
+    "My sister bought new shoes …": published.rows("example", dataset="tatoeba-simple"),
+    "Please drop in on us …": published.rows("paper_sentences", sentence=0, dataset="tatoeba-simple"),
+    "I remembered I left my umbrella …": published.rows("paper_sentences", sentence=1, dataset="tatoeba-complex"),
+}
+panels = {}
+for sentence, steps in steps_of.items():
+    by_system = steps.groupby("system", sort=False)
+    panels[sentence] = menu("translated with", {labels[name]: display.derivation(own) for name, own in by_system})
+menu("The Japanese for", panels)
 
 # %% [markdown]
 # ## The paper's tables beside ours
 
-# %% [markdown] tags=["our-data"]
+# %% [markdown]
 # None of the paper's three corpora is public. Tatoeba's sentences with one predicate stand in for its simple ones, and
 # the rest for its complex ones. Long sentences from Wikipedia's articles on Kyoto stand in for its patents.
 
@@ -317,24 +368,66 @@ sentences.trees(results)
 # Compare the gains and not the levels, since the text differs. *Detectable* is the smallest gain or loss that a
 # comparison would find four times in five.
 
-# %%
-chapter.table6(results)
-
-# %% [markdown]
-# The paper shows two of its translations. Here are the same sentences from our systems.
 
 # %%
-sentences.tables_9_and_10(results)
+def compared(records, experiment, system, over, metric, paper=()):
+    """A row for each of the paper's (name, before, after), and for each of ours."""
+    rows = [[f"the paper: {name}", display.Quantity(b - a, unit="BLEU", signed=True), a, b] for name, a, b in paper]
+    for gain in records.scores(system, over=over, metric=metric, experiment=experiment, variant=None).itertuples():
+        where = {"metric": metric, "experiment": experiment, "dataset": gain.dataset, "variant": gain.variant}
+        before, after = (records.score(name, **where).value for name in (over, system))
+        name = ", ".join(records.labels.get(key, key) for key in (gain.dataset, gain.variant) if key)
+        rows.append([name, gain.text, before, after, gain.detectable])
+    frame = pd.DataFrame(rows).reindex(columns=range(5)).set_axis(["on", "gain", over, system, "detectable"], axis=1)
+    return table(
+        frame, f"{labels[metric]}, with 95% intervals", labels=records.labels, digits=3 if metric == "ribes" else 2
+    )
+
+
+def by_metric(title, records, experiment, system, over, paper=()):
+    panels = {"BLEU": compared(records, experiment, system, over, "bleu", paper)}
+    panels |= {labels[metric]: compared(records, experiment, system, over, metric) for metric in ("chrf", "ribes")}
+    return menu(f"{title}, in", panels)
+
+
+THEIRS = PAPER["tagged_mt"]
+table_6 = [(name, row["baseline"], row["tagged"]) for name, row in THEIRS["hierarchical"].items()]
+by_metric("Table 6: hierarchical translation", results, "main", "tagged", "baseline", table_6)
 
 # %% [markdown]
 # For its phrase-based translator, the paper does not say how far a phrase may jump. We judge its claim at Moses' default
 # of 6 tokens, and again at 20. Each system is tuned at its own limit. Its phrases have up to 7 tokens, as in Moses.
 
 # %%
-chapter.table14(results)
+table_14 = [("corpus not stated", THEIRS["phrase_based"]["baseline"], THEIRS["phrase_based"]["tagged"])]
+by_metric("Table 14: phrase-based translation", results, "phrase_based", "tagged", "baseline", table_14)
+
+# %% tags=["published"]
+level = published.score("baseline", metric="bleu", experiment="weak_baseline")
+gain = published.gain("tagged", over="baseline", metric="bleu", experiment="weak_baseline")
+size = published.rows("training", experiment="weak_baseline").train.iloc[0]
+assert gain.high < 0
+say(f"""The paper's baseline scores {THEIRS["phrase_based"]["baseline"]}, and tags might do more for a weak translator.
+    Trained on {size:,} pairs, ours scores {level.brief}, and the tags still harm it: {gain}.""")
+
+# %% [markdown]
+# The paper shows two of its translations. Here are the same sentences from our systems.
 
 # %%
-causes.weak_baseline(results)
+panels = {}
+for number, sentence in enumerate(THEIRS["translations"]):
+    steps = published.rows("paper_sentences", sentence=number, dataset=f"tatoeba-{sentence['corpus']}")
+    by = {
+        "a person": sentence["reference"],
+        "theirs, no tags": sentence["baseline"],
+        "theirs, tags": sentence["tagged"],
+    }
+    by |= {f"kugiri, {labels[step.system]}": step.english for step in steps.itertuples()}
+    seen = " Our training text has this sentence, which flatters our systems." if steps.trained_on.any() else ""
+    panels[f"Table {9 + number}"] = table(
+        pd.DataFrame(by.items(), columns=["by", "translation"]), sentence["japanese"] + seen
+    )
+menu("The sentence of the paper's", panels)
 
 # %% [markdown]
 # The [checks](#The-paper's-other-tables) have the other tables.
@@ -345,7 +438,8 @@ causes.weak_baseline(results)
 # the authors may not have meant or had.
 
 # %%
-chapter.reading_of_table14(results)
+lengths = published.rows("usage", experiment="phrase_based").groupby("system").tokens.mean()
+say(f"The tags make the mean sentence {lengths['tagged'] / lengths['baseline'] - 1:.0%} longer.")
 
 # %% [markdown]
 # - They count against every **limit**: a phrase holds fewer words, and a jump passes fewer.
@@ -357,10 +451,25 @@ chapter.reading_of_table14(results)
 # places** take up the same room as the real ones, and say nothing.
 
 # %%
-causes.in_phrases(results)
+display.score_plot(published, "bookkeeping", "bleu", over="baseline")
+
 
 # %%
-causes.accounts(results)
+def against_no_tags(system, experiment, **where):
+    return published.gain(system, over="baseline", experiment=experiment, **{"metric": "bleu", **where})
+
+
+whole, freed, all_three = (
+    against_no_tags(it, "bookkeeping") for it in ("tagged", "free of limits", "free, blind, no charge")
+)
+in_tuning = published.rows("metrics", experiment="bookkeeping", variant="tuning set").groupby("system").value.mean()
+at_random = published.gain("random places", over="tagged", metric="bleu", experiment="bookkeeping")
+assert in_tuning.drop("baseline", errors="ignore").idxmax() == "free of limits"
+assert whole.high < 0 < freed.high and all_three.high < 0 and at_random.high < 0
+say(f"""The control that did best in tuning is tags free of the limits. It takes the tags' effect from {whole.brief} to
+    {freed.brief}, which is not clearly a loss. **So bookkeeping accounts for most of the loss**, roughly
+    {1 - freed.value / whole.value:.0%}. But the controls do not add up: taking all three costs away leaves {all_three}.
+    Tags at random places do worse than the real ones.""")
 
 # %% [markdown]
 # One cost stays in every row. A phrase that was seen with its tags in one place does not match the same words with their
@@ -368,7 +477,13 @@ causes.accounts(results)
 # doing better than they do does not show that the real ones teach any grammar.
 
 # %%
-causes.by_moses(results)
+by_moses = against_no_tags("tagged", "through_moses", variant="decoder=Moses")
+by_kugiri = against_no_tags("tagged", "through_moses")
+assert by_moses.high < 0 and by_kugiri.high < 0
+say(f"""Our decoder is not the cause. We gave both models to Moses itself, with the first
+    {published.settings("through_moses")["moses_test_size"]:,} test sentences and the first tuning. There the tags change
+    BLEU by {by_moses}, and with our decoder by {by_kugiri}. The two decoders give the same translation for
+    {published.agreement.identical.mean():.0%} of them.""")
 
 # %% [markdown]
 # The [checks](#The-controls-in-full) have such controls for the hierarchical translator too.
@@ -391,10 +506,22 @@ causes.by_moses(results)
 # [authors' own proposals](#The-authors'-proposals) on development sentences.
 
 # %%
-figures.gains_by_corpus(results)
+figure, axes = display.subplots(alt="The change in BLEU from tags and from reordering, on each corpus.", height=2.8)
+display.dot_plot(
+    axes, published.scores(["tagged", "improved"], over="baseline", metric="bleu"), "dataset", labels=labels
+)
+axes.axvline(0, color=display.colour("baseline"))
+axes.set_xlabel("change in BLEU, against no tags")
+figure.legend()
+figure
 
 # %%
-further.reading_of_reordering(results)
+simple, complex_, long = (against_no_tags("improved", "main", dataset=corpus) for corpus in CORPORA)
+runs = against_no_tags("preordered runs", "proposals", split="dev")
+assert simple.low > 0 and complex_.low > 0 and long.low < 0 < long.high and runs.low < 0 < runs.high
+say(f"""Moving the nested phrases raises BLEU on simple sentences ({simple.brief}) and complex ones ({complex_.brief}), and
+    makes no clear difference on long ones ({long.brief}). Moving the paper's own phrases makes no clear difference on
+    development sentences: {runs}.""")
 
 # %% [markdown]
 # ### Does it still matter?
@@ -404,12 +531,36 @@ further.reading_of_reordering(results)
 # yardstick that a laptop can train, and says little of today's large models.
 
 # %%
-networks.learning(results)
+NETWORKS = {"neural-plain": "baseline", "neural-tagged": "tagged", "neural-preordered": "improved"}
+figure, axes = display.subplots(alt="Test BLEU against the CPU minutes of training.", height=4)
+for network, system in NETWORKS.items():
+    colour = display.colour(system)
+    for _, run in published.rows("learning", system=network).groupby("seed"):
+        axes.plot(run.cpu_minutes, run.bleu, ".-", color=colour, label=labels[network])
+    grammar = published.rows("learning", system=system)
+    axes.plot(grammar.cpu_minutes, grammar.bleu, "s", color=colour, label=f"hierarchical, {labels[system]}")
+axes.set(xscale="log", xlabel="CPU minutes of training", ylabel="BLEU")
+axes.set_xticks([2, 5, 10, 20], [2, 5, 10, 20])
+axes.minorticks_off()
+figure.legend()
+figure
 
 # %%
-networks.reading(results)
+with_tags, reordered = (
+    published.gain(it, over="neural-plain", metric="bleu", experiment="neural") for it in [*NETWORKS][1:]
+)
+in_bleu, in_chrf = (against_no_tags("neural-plain", "neural", metric=metric) for metric in ("bleu", "chrf"))
+minutes = published.learning.groupby("system").cpu_minutes.max()
+assert with_tags.low < 0 < with_tags.high and reordered.low < 0 < reordered.high and in_chrf.high < 0 < in_bleu.low
+say(
+    f"""**The paper's tags make no clear difference to the network**: {with_tags} BLEU. Nor do phrases in English order:
+    {reordered}.""",
+    f"""Against the hierarchical translator, with no tags in either, the network is ahead by BLEU ({in_bleu}) and behind
+    by chrF ({in_chrf}), which matches characters. It trains for {minutes["neural-plain"]:.0f} CPU minutes, against
+    {minutes["baseline"]:.0f}.""",
+)
 
-# %% [markdown]
+# %% [markdown] tags=["our-data"]
 # ## Exercises
 #
 # Each builds on the cells under “The method”, so run those first.
@@ -514,13 +665,13 @@ def memory(train, seed):
 trial = kugiri.study("tagged_mt", experiments="main", systems=["baseline"])
 trial.add("memory", memory)
 mine = trial.run()
-show.added_systems(mine)  # mine.compare("memory", "baseline") gives a data frame
+display.added_systems(mine)  # mine.compare("memory", "baseline") gives a data frame
 
 # %% [markdown]
-# To see it in this chapter's own tables and plots, call `study.add` before `study.run()` at the top.
+# To see it beside all of our systems, call `study.add` before `study.run()` at the top.
 # [The manual](../book/manual/own-system.md) has the rest, and shows how to [use the translator alone](../book/manual/translation.md).
 
-# %% [markdown] tags=["checks"]
+# %% [markdown] tags=["published", "checks"]
 # # Checks on phrase tags
 #
 # These come from the same records as the [chapter](tagged_mt.ipynb).
@@ -532,9 +683,9 @@ show.added_systems(mine)  # mine.compare("memory", "baseline") gives a data fram
 # have chrF, which matches characters, and RIBES ([Isozaki et al., 2010](#References "isozaki2010ribes")), which looks chiefly at word order.
 
 # %%
-show.statistics(study.claims)
+display.statistics(study.claims)
 
-# %% [markdown] tags=["our-data"]
+# %% [markdown]
 # Where we make the split, no test sentence, Japanese or English, is in training or tuning, and Kyoto's sets share no
 # article. Its sentences have 20 to 40 English words.
 
@@ -542,10 +693,12 @@ show.statistics(study.claims)
 # A system keeps only the rules that the tuning and test sentences can use. That changes no translation.
 
 # %%
-chapter.setup(results)
-
-# %%
-chapter.memory(results)
+training = published.rows("training", experiment="main")
+sizes = training.groupby("dataset", sort=False)[["train", "dev", "test"]].first().astype(float)
+counts = training.pivot_table("rules", "dataset", "system", sort=False).rename(columns=labels).add_prefix("rules, ")
+frame = sizes.set_axis(["training pairs", "tuning pairs", "test pairs"], axis=1).join(counts)
+peak = published.provenance["main"]["peak_mb"] / 1000
+table(frame, f"What each system learned from. Memory peaked at {peak:.2f} GB.", labels=labels, digits=0)
 
 # %% [markdown]
 # ## Is the baseline a real one?
@@ -556,10 +709,31 @@ chapter.memory(results)
 # systems are aligned by eflomal, and the phrase-based ones by fast_align ([Dyer et al., 2013](#References "dyer2013fastalign")).
 
 # %%
-parity.beside_moses(results)
+MOSES = PAPER["moses"]
+training = published.rows("training", experiment="moses")
+rows = {}
+for system, name in {"hiero": "hierarchical", "phrase-based": "phrase-based"}.items():
+    tuned = published.score(system, metric="bleu", experiment="moses")
+    untuned = published.rows("untuned", system=system).bleu.iloc[0]
+    rows[f"{name}: BLEU"] = tuned, str(MOSES[system]["bleu"])
+    rows[f"{name}: BLEU before tuning"] = f"{untuned:.2f}", str(MOSES[system]["untuned_bleu"])
+    rows[f"{name}: rules"] = f"{training.rules[training.system == system].iloc[0]:,}", f"{MOSES[system]['rules']:,}"
+rows["n-grams in the language model"] = f"{training.ngrams.mean():,.0f}", f"{MOSES['ngrams']:,}"
+rows["its test perplexity"] = f"{training.perplexity.mean():.4f}", str(MOSES["perplexity"])
+frame = pd.DataFrame(rows, ["kugiri", "Moses and KenLM"]).T.rename_axis("measure")
+table(frame, "Each from its own alignment and its own tuning")
 
 # %%
-parity.reading(results)
+ahead, behind = (
+    published.score(it, metric="bleu", experiment="moses").value - MOSES[it]["bleu"] for it in ("hiero", "phrase-based")
+)
+with_eflomal = published.score("phrase-based", metric="bleu", experiment="moses", variant="aligner=eflomal")
+training = published.rows("training", experiment="moses").iloc[0]
+assert behind < 0 < ahead
+say(f"""Our hierarchical translator is {ahead:.2f} BLEU above that of Moses, and our phrase-based one {-behind:.2f} below.
+    Aligned by eflomal, that one scores {with_eflomal.brief}. Ours are means of three tunings. Moses was tuned once, so
+    allow its figures a point of chance. Of the {training.test} test pairs, {training.overlap} have a Japanese or an
+    English sentence that is also in training or tuning, which flatters both toolkits.""")
 
 # %% [markdown]
 # ### Did tuning settle?
@@ -570,13 +744,17 @@ parity.reading(results)
 # and the intervals are wider for it.
 
 # %%
-figures.tuning(results)
-
-# %% [markdown]
-# ### What else to know of these runs
-
-# %%
-chapter.remarks(results)
+panels = {}
+rounds = published.rows("tuning", experiment=["main", "phrase_based"])
+for keys, rows in rounds.groupby(["experiment", "dataset", "variant"], sort=False):
+    figure, axes = display.subplots(alt="Development BLEU by round of tuning, from the default weights at round 0.")
+    for (system, _), run in rows.groupby(["system", "seed"], sort=False):
+        axes.plot(run["round"], run.bleu, ".-", color=display.colour(system), label=labels[system])
+    axes.set(xlabel="round of tuning", ylabel="development BLEU")
+    axes.locator_params(axis="x", integer=True)
+    figure.legend()
+    panels[", ".join(labels[key] for key in keys if key)] = figure
+menu("The tuning of", panels)
 
 # %% [markdown]
 # ## The paper's other tables
@@ -584,7 +762,14 @@ chapter.remarks(results)
 # ### Are the tags the paper's?
 
 # %%
-chapter.tagging(results)
+rows = published.tagging
+frame = {
+    "the paper's tags": rows.paper,
+    "kugiri's": rows.ours.mask(rows.ours == rows.paper, "the same"),
+    "meaning (model-written)": [example["meaning"] for example in THEIRS["examples"]],
+}
+assert (rows.ours != rows.paper).tolist() == [False, False, False, True, True]
+table(pd.DataFrame(frame), "The paper's five examples")
 
 # %% [markdown]
 # Two examples differ, and in both ours is what the rule gives. In the fourth, 駅に急いで戻った ("hurried back to the
@@ -599,10 +784,13 @@ chapter.tagging(results)
 # untested until someone fills in [the blind sheet](../book/manual/translation.md).
 
 # %%
-chapter.readings(results)
+frame = pd.DataFrame(THEIRS["pairwise"]).T.rename(columns=lambda name: name.replace("_", " ")).rename_axis("corpus")
+table(frame, "The paper's Tables 7 and 8: outputs compared by a reader")
 
 # %%
-chapter.reading_of_table6(results)
+rows = published.scores("tagged", over="baseline", metric="bleu").itertuples()
+alike = ", ".join(f"{row.identical:.0%} of the {labels[row.dataset]}" for row in rows)
+say(f"Our two systems give the very same translation for {alike}.")
 
 # %% [markdown]
 # ### What do the rules make of the tags?
@@ -612,17 +800,25 @@ chapter.reading_of_table6(results)
 # state. だ and です are "is", 私 is "I", and 彼 is "he", which ら makes plural.
 
 # %%
-chapter.table11(results)
+rows = published.rules.assign(tags=published.rules.ill_formed.map({False: "matched", True: "unmatched"}))
+panels = {
+    labels[corpus]: table(own[["tags", "rule", "uses"]], digits=0)
+    for corpus, own in rows.groupby("dataset", sort=False)
+}
+menu("After Table 11: the short rules with tags that were used most, on", panels)
 
 # %% [markdown]
 # That some rule holds an unmatched tag is nearly certain, whatever the tags mark. The control is the same share with tags
 # at random places: the real tags hold rules together only as far as their share is lower.
 
 # %%
-causes.unmatched(results)
-
-# %%
-causes.reading_of_unmatched(results)
+unmatched = {
+    row.system: display.Quantity(row.value, row.low, row.high, "share") for row in published.ill_formed.itertuples()
+}
+assert unmatched["tagged"].low > unmatched["random places"].high
+say(f"""On the long sentences, {unmatched["tagged"]} of the rules used hold an unmatched tag, and with tags at random places
+    {unmatched["random places"]} do. So this claim is nearly true by construction, and the real tags show no sign of
+    holding rules together.""")
 
 # %% [markdown]
 # ### Do the tags use up the span?
@@ -631,23 +827,44 @@ causes.reading_of_unmatched(results)
 # from left to right.
 
 # %%
-chapter.usage(results)
+USAGE = {
+    "tokens": "source tokens",
+    "tags": "tags among them",
+    "rules": "rules used",
+    "rules_with_tags": "rules that hold a tag",
+    "ill_formed_rules": "rules with an unmatched tag",
+    "pieces": "pieces glued left to right",
+    "unknown_words": "words copied as unknown",
+    "dropped_tags": "tags that no rule covered",
+}
+panels = {}
+for corpus, rows in published.rows("usage", experiment="main").groupby("dataset", sort=False):
+    means = rows.groupby("system", sort=False)[list(USAGE)].mean().T.rename_axis("in a mean test sentence")
+    panels[labels[corpus]] = table(means, labels=labels | USAGE, digits=2)
+menu("How the translations were built, on", panels)
 
 # %% [markdown]
 # If that is the harm, a longer span should undo some of it. Every row has the same tunings, made at span 10. The claim can
 # be judged only if there is a clear loss at span 10 to begin with.
 
 # %%
-chapter.table12(results)
+spans = THEIRS["max_span"]
+table_12 = zip(map("patents, span {}".format, spans["span"]), spans["baseline"], spans["tagged"], strict=True)
+by_metric("Table 12: the span limit", published, "span", "tagged", "baseline", table_12)
 
 # %%
-chapter.reading_of_table12(results)
+shrinkage = published.effect("T4")
+assert shrinkage.low < 0 < shrinkage.high
+say(
+    f"From span 10 to 14, the gap between the two systems moves by {shrinkage} in the tags' favour, which is no clear change."
+)
 
 # %% [markdown]
 # ### Are both kinds of tag better than one?
 
 # %%
-chapter.table13(results)
+table_13 = [("simple", THEIRS["tag_sets"]["np_only"], THEIRS["tag_sets"]["np_and_vp"])]
+by_metric("Table 13: NP tags alone, and with VP tags", published, "tag_sets", "tagged", "NP alone", table_13)
 
 # %% [markdown]
 # ## The controls in full
@@ -657,23 +874,14 @@ chapter.table13(results)
 # rule covers otherwise costs as much as an unknown word.
 
 # %%
-causes.bookkeeping(results)
+display.score_table(published, "bookkeeping", over="baseline")
 
 # %% [markdown]
 # The hierarchical translator has limits and the charge too, but no model of reordering. Its controls run on the long
 # sentences, where the paper tests its own explanation, the limit on a rule's span. They do not explain a loss on any other corpus.
 
 # %%
-causes.in_hiero(results)
-
-# %%
-further.reading_of_controls(results)
-
-# %%
-further.controls(results)
-
-# %%
-further.usage_in_controls(results)
+display.score_table(published, "controls", over="baseline")
 
 # %% [markdown]
 # ## The authors' proposals
@@ -690,10 +898,14 @@ further.usage_in_controls(results)
 # We chose on complex development sentences that were not tuned on, with one tuning each.
 
 # %%
-further.proposals(results)
+display.score_table(published, "proposals", over="baseline", split="dev")
 
 # %%
-further.reading_of_proposals(results)
+rows = published.scores(over="baseline", metric="bleu", experiment="proposals", split="dev").set_index("system")
+assert rows.index[rows.low > 0].tolist() == ["preordered nested"]
+assert (rows.high[["matched rules", "English tags", "longest phrases"]] < 0).all()
+say("""By BLEU, all three of the authors' proposals are clearly below no tags. Only the nested phrases, reordered, are clearly
+    above, and those are what we chose.""")
 
 # %% [markdown]
 # ### Phrases in English order
@@ -702,20 +914,20 @@ further.reading_of_proposals(results)
 # swapping neighbouring blocks can reach. The alignment, language model, limits and tuner are the baseline's.
 
 # %%
-further.improved(results)
-
-# %%
-further.reading_of_improved(results)
+display.score_table(published, systems="improved", over="baseline")
 
 # %% [markdown]
 # Reordering is itself a change, so we also try it with each word as a part by itself. What lies between the two is due to the
 # phrases. Both are tuned once, so these gains differ a little from those above.
 
 # %%
-further.attribution(results)
+display.score_table(published, "attribution", "bleu", over="no phrases")
 
 # %%
-further.reading_of_attribution(results)
+rows = published.scores("improved", over="no phrases", metric="bleu", experiment="attribution")
+words_alone = published.scores("no phrases", over="baseline", metric="bleu", experiment="attribution")
+assert (rows.low > 0).all() and (words_alone.value < 0).all()
+say("Moving single words gains nothing over leaving the order alone, and moving phrases beats it on every corpus.")
 
 # %% [markdown]
 # ## The networks
@@ -729,10 +941,7 @@ further.reading_of_attribution(results)
 # Parsing is counted for neither.
 
 # %%
-networks.scores(results)
-
-# %%
-networks.machine(results)
+display.score_table(published, "neural", over="neural-plain")
 
 # %% [markdown]
 # ## Where this differs from the paper
@@ -748,11 +957,14 @@ networks.machine(results)
 # | Table 14 on simple sentences. The paper names neither its corpus nor its limit on jumps. | Its baseline of 11.01 is nearest to that of its simple sentences. That is far under ours, so the chapter also tries a weak one. |
 # | sacreBLEU's and NLTK's scores, on lower-case English words. | The same for every system. |
 
-# %% [markdown]
-# ## The source of these records
+# %% [markdown] tags=["this-run"]
+# ## All the scores, and their source
 
 # %%
-show.provenance(results)
+display.all_scores(results)
+
+# %%
+display.provenance(results)
 
 # %% [markdown] tags=["remove-cell"]
 # ## References

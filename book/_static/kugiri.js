@@ -1,4 +1,15 @@
-// What the pages add to the theme: a cue where something scrolls, figures that enlarge, and choices that survive Back.
+// What the pages add to the theme: menus, a cue where something scrolls, figures that enlarge, and choices that survive Back.
+
+// A notebook has a fold for each panel, which needs no script.
+function makeMenu(heading) {
+  const panels = [...heading.parentElement.querySelectorAll(":scope > .kugiri-panel")];
+  const menu = document.createElement("select");
+  menu.append(...panels.map((panel) => new Option(panel.firstElementChild.textContent)));
+  menu.onchange = () => panels.forEach((panel, number) => (panel.open = number === menu.selectedIndex));
+  const label = document.createElement("label");
+  label.append(heading.textContent, " ", menu);
+  heading.replaceWith(label);
+}
 
 function cueScrolling(box) {
   const cue = Object.assign(document.createElement("p"), { className: "kugiri-cue", hidden: true });
@@ -55,6 +66,7 @@ function mendRoles() {
 document.addEventListener("DOMContentLoaded", () => {
   mendRoles();
   const all = (selector) => document.querySelectorAll(`article :is(${selector})`);
+  all(".kugiri-explorer:has(> .kugiri-panel) > p").forEach(makeMenu);
   all(".kugiri-scroll, .pst-scrollable-table-container, .highlight pre").forEach(cueScrolling);
   all(".kugiri-enlarge").forEach((link) => link.addEventListener("click", enlarge));
   all(".kugiri-explorer :is(select, input)").forEach(remember);

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kugiri.evaluation import Study
+    from kugiri.evaluation import Results, Study
 
-__all__ = ["study"]
+__all__ = ["published", "study"]
 
 
 def study(name: str, namespace: Mapping[str, Any] | None = None, /, **parameters: Any) -> "Study":
@@ -20,3 +20,13 @@ def study(name: str, namespace: Mapping[str, Any] | None = None, /, **parameters
     if namespace is None:
         return Study(design(name), parameters)
     return Study.of_notebook(design(name), namespace, parameters)
+
+
+def published(name: str) -> "Results":
+    """The book's own results of a study, or of `speed`. They need no data."""
+    from kugiri._core.sources import PUBLISHED
+    from kugiri._core.validation import check_names
+    from kugiri.evaluation import Results
+
+    check_names([name], sorted(folder.name for folder in PUBLISHED.iterdir()), "study")
+    return Results.load(PUBLISHED / name)

@@ -4,7 +4,6 @@ async (isDesktop) => {
   const faults = [];
   const report = (kind, it) => faults.push(`${kind}: ${(it.alt || it.textContent).trim().slice(0, 60)}`);
   all("details").forEach((fold) => (fold.open = true));
-  all(".kugiri-panel").forEach((panel) => (panel.hidden = false));
   for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
 
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");

@@ -13,6 +13,7 @@ from urllib.parse import unquote, urldefrag, urlparse
 import nbformat
 import pytest
 import yaml
+from kugiri.display.names import WORDINGS, names_of
 
 from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
 from kugiri.batch.execute import execute
@@ -20,7 +21,6 @@ from kugiri.batch.run import Chapter
 from kugiri.book.build import build_book
 from kugiri.book.render import render
 from kugiri.display import charts
-from kugiri.display.names import WORDINGS, names_of
 from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
 CONTENTS = yaml.safe_load((BOOK / "_toc.yml").read_text())

@@ -1,77 +1,59 @@
 """Names, signs and roundings, which are the same on every page."""
 
+import base64
 import re
 
-import pandas as pd
 import pytest
 
-from kugiri.display import charts
-from kugiri.display.claims import STRIP_WIDTH, Finding, on_one_scale
-from kugiri.display.names import WORDINGS, names_of, readable
-from kugiri.display.outputs import measured, said
+import kugiri
+from kugiri import display
+from kugiri.display import Quantity
+from kugiri.evaluation import Results
+from kugiri.evaluation.metrics import METRICS
+from kugiri.evaluation.names import NAMES, WORDINGS
 from kugiri.studies.registry import STUDIES, design
 
 
-def found(claim, part, effect, low, high, paper=float("nan"), verdict="reproduced"):
-    row = {"claim": claim, "part": part, "verdict": verdict, "effect": effect, "low": low, "high": high}
-    return Finding.of({**row, "paper_effect": paper})
+def judged(claim, part, effect, low, high, paper=float("nan")):
+    row = {"claim": claim, "part": part, "verdict": "reproduced", "effect": effect, "low": low, "high": high}
+    return Results.of_experiment("tagged_mt", "main", {"claims": [row | {"paper_effect": paper}]}, {"systems": []})
 
 
 def test_a_claimed_loss_is_shown_as_a_fall_and_a_majority_as_its_share():
-    loss = found("T1", "tatoeba-complex", 1.04, 0.73, 1.32, 1.53)
-    assert (loss.wording.words, loss.ours(), loss.theirs()) == (
-        "on complex sentences",
-        "−1.04 [−1.32, −0.73] BLEU",
-        "−1.53",
-    )
-    assert loss.remark() == ", at 68% of the paper's"
-    assert found("P1", "", 0.11, 0.06, 0.16).ours() == "61% [56, 66]"
+    results = judged("T1", "tatoeba-complex", 1.04, 0.73, 1.32, 1.53)
+    loss = results.effect("T1", "tatoeba-complex")
+    assert (loss.words, str(loss), str(loss.paper)) == ("on complex sentences", "−1.04 [−1.32, −0.73]", "−1.53")
+    assert "reproduced, at 68% of the paper's" in repr(display.verdicts(results))
+    assert str(judged("P1", "", 0.11, 0.06, 0.16).effect("P1")) == "61% [56, 66]"
 
 
 def test_a_strip_places_the_dot_and_the_cross_in_proportion():
-    (it,) = on_one_scale([found("T6", "", -1, -1.5, -0.5, 2)])
-    dot, cross = (
-        float(re.search(pattern, it.strip())[1]) - STRIP_WIDTH / 2 for pattern in ('cx="(.*?)"', r"M(\S+) \d+m")
-    )
-    assert cross == pytest.approx(-2 * dot, abs=0.2) and 0 < cross < STRIP_WIDTH / 2
+    markup = display.verdicts(judged("T6", "", -1, -1.5, -0.5, 2)).to_html()
+    svg = base64.b64decode(re.search('base64,(.*?)"', markup)[1]).decode()
+    line, dot, cross = (float(re.search(it, svg)[1]) for it in (r"M(\S+) 0V", 'cx="(.*?)"', r"M(\S+) \d+m"))
+    assert cross > line and cross - line == pytest.approx(2 * (line - dot), abs=0.2)
 
 
 @pytest.mark.parametrize(
-    ("unit", "value", "expected"),
+    ("quantity", "expected"),
     [
-        ("correlation", 0.0284, "+0.028"),
-        ("correlation", -0.0001, "0.000"),
-        ("points", -0.0178, "−1.8"),
-        ("share", 0.611, "61%"),
+        (Quantity(0.0284, signed=True), "+0.028"),
+        (Quantity(-0.0001, signed=True), "0.000"),
+        (Quantity(-0.0178, unit="points"), "−1.8"),
+        (Quantity(0.611, 0, 1, "share"), "61% [0, 100]"),
+        (Quantity(0.0034, -0.0004, 0.0071, "points", signed=True), "+0.3 [−0.04, 0.7]"),
+        (Quantity(float("nan"), unit="share"), "undefined"),
     ],
 )
-def test_a_change_has_its_sign_and_its_units_rounding(unit, value, expected):
-    assert measured(unit, value, signed=True) == expected
-
-
-def test_an_interval_that_just_holds_zero_shows_it():
-    assert measured("points", 0.0034, -0.0004, 0.0071, signed=True) == "+0.3 [−0.0, 0.7]"
-    assert measured("points", 0.0034, 0.0004, 0.0071, signed=True) == "+0.3 [0.0, 0.7]"
+def test_a_number_has_its_sign_and_its_units_rounding(quantity, expected):
+    assert f"{quantity}" == expected
 
 
 @pytest.mark.parametrize("study", STUDIES)
-def test_every_system_experiment_and_claim_has_words_of_its_own(study):
+def test_every_system_experiment_metric_and_claim_has_words_of_its_own(study):
     for column, keys in {"system": design(study).systems, "experiment": design(study).experiments}.items():
-        names = names_of(study, column)
+        names = NAMES[study][column]
         assert set(keys) <= set(names) and len(set(names.values())) == len(names)
+        assert not [name for name in names.values() if re.search(r"\bours?\b", name)]
     assert set(design(study).claims) <= set(WORDINGS)
-
-
-def test_a_readers_name_is_not_taken_for_another_studys_and_stays_text():
-    rows = pd.DataFrame({"system": ["baseline", "np-mssg"], "output": ["np-mssg", "mean"]})
-    assert readable("sts", rows).to_numpy().tolist() == [["baseline", "np-mssg"], ["NP-MSSG", "mean"]]
-    assert "<b>" not in said("sts", "system", "<b>")
-
-
-def test_a_legend_leaves_the_axes():
-    chart, axes = charts.canvas()
-    axes.plot([0, 1], label="a line")
-    axes.legend(loc="center")
-    charts.finished(chart, "").draw_without_rendering()
-    (legend,) = chart.legends
-    assert axes.get_legend() is None and not legend.get_window_extent().overlaps(axes.get_window_extent())
+    assert set(kugiri.published(study).summary.metric) <= set(METRICS)

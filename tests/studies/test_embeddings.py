@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from kugiri.studies.senses.planted import recovery
 from scipy import stats
 
 import kugiri
@@ -19,7 +20,6 @@ from kugiri.studies.registry import design
 from kugiri.studies.senses import calibration
 from kugiri.studies.senses.claims import period_claim
 from kugiri.studies.senses.dynamics import Dynamics
-from kugiri.studies.senses.planted import recovery
 from kugiri.studies.sts import task as sts_task
 from kugiri.studies.sts.claims import change_gap, closer
 

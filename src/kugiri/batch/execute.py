@@ -8,15 +8,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
 from papermill.exceptions import PapermillExecutionError
 
 from kugiri._core.files import explained, replacing
 from kugiri._core.ownership import back_up, remove
-from kugiri.batch import notebooks
+from kugiri.batch import notebooks, tracing
 from kugiri.errors import KugiriError
 
 
@@ -27,7 +29,7 @@ class ThisPython(AsyncKernelManager):
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
 
-def execute(notebook: Path, output: Path, parameters: Mapping[str, Any], *, quiet: bool = False) -> None:
+def execute(notebook: NotebookNode, output: Path, parameters: Mapping[str, Any], *, quiet: bool = False) -> None:
     """Run `notebook` into `output` or, if a cell fails, into NAME.failed.ipynb. Unless `quiet`, show progress bars."""
     logging.getLogger("papermill").setLevel(logging.ERROR)
     failed = output.with_suffix(".failed.ipynb")
@@ -35,20 +37,22 @@ def execute(notebook: Path, output: Path, parameters: Mapping[str, Any], *, quie
         output.parent.mkdir(parents=True, exist_ok=True)
         executed = Path(scratch) / output.name
         try:
-            papermill.execute_notebook(
-                notebooks.read(notebook),
+            result = papermill.execute_notebook(
+                notebook,
                 executed,
                 dict(parameters),
                 kernel_name="python3",
                 language="python",
                 kernel_manager_class=ThisPython,
-                extra_arguments=["--log-level=CRITICAL"],
+                extra_arguments=["--log-level=CRITICAL", f"--IPKernelApp.extra_extensions={tracing.__name__}"],
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 stderr_file=None if quiet else sys.stderr,
             )
         except PapermillExecutionError as error:
             cause = error.evalue if error.traceback == [error.evalue] else f"{error.ename}: {error.evalue}"
+            if error.ename == "AssertionError":
+                cause = f"In {output.name}, an `assert` of this cell does not hold:\n{error.source}"
             kept = ""
             if not quiet and (not failed.exists() or was_executed(failed)):
                 _copy(executed, failed)
@@ -56,8 +60,10 @@ def execute(notebook: Path, output: Path, parameters: Mapping[str, Any], *, quie
             raise KugiriError(f"{cause}{kept}") from error
         except DeadKernelError as error:
             raise KugiriError(
-                f"The Python that ran {notebook.name} was killed, perhaps for want of memory. Run again to resume."
+                f"The Python that ran {output.name} was killed, perhaps for want of memory. Run again to resume."
             ) from error
+        tracing.move_to_metadata(result)
+        nbformat.write(result, executed)
         if output.exists() and _cells(output) != _cells(executed) and not parameters.get("force"):
             back_up(output.parent, [output.name])
         _copy(executed, output)

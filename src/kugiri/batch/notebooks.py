@@ -16,6 +16,7 @@ from kugiri.evaluation.notebook import parsed_cell
 
 PARAMETER = re.compile(r"^(\w+) = ([^#\n]*?)(  # .*?)?( \(default .*\))?$", re.MULTILINE)
 CITATION = re.compile(r'\[([^\]]+)\]\(#References "(\w+)"\)')
+PARTS = "this-run", "our-data", "published"
 
 
 def read(path: Path) -> NotebookNode:
@@ -25,8 +26,27 @@ def read(path: Path) -> NotebookNode:
         raise KugiriError(f"There is no notebook {path}. `kugiri notebooks DIR` copies all of them out.") from error
 
 
+def tags_of(cell: NotebookNode) -> list[str]:
+    return cell.metadata.setdefault("tags", [])
+
+
 def _parameters_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
+    return [cell for cell in notebook.cells if "parameters" in tags_of(cell)]
+
+
+def as_report(notebook: NotebookNode, *, own_data: bool) -> NotebookNode:
+    """What a run of a reader's own shows: none of the published findings and, on their data, nothing of ours.
+
+    A cell that has one of `PARTS` among its tags opens that part.
+    """
+    left_out = {"published", "our-data"} if own_data else {"published"}
+    part = "this-run"
+    kept = []
+    for cell in notebook.cells:
+        part = next((tag for tag in tags_of(cell) if tag in PARTS), part)
+        if part not in left_out:
+            kept.append(cell)
+    return nbformat.v4.new_notebook(cells=kept, metadata=notebook.metadata)
 
 
 def saved_parameters(notebook: NotebookNode) -> dict[str, Any]:
@@ -61,11 +81,9 @@ def without_defaults(cell: str) -> str:
     return re.sub(r" \(default .*\)$", "", cell, flags=re.MULTILINE)
 
 
-def as_myst(markdown: str) -> str:
-    """The notebooks' Markdown is plain, so that JupyterLab reads it. The book has citations and links of its own."""
-    cited = CITATION.sub(lambda link: f"{{cite:{'t' if link[1].endswith(')') else 'alp'}}}`{link[2]}`", markdown)
-    # A chapter that did not run is a page with no notebook.
-    return re.sub(r"\]\((\w+)\.ipynb\)", r"](\1)", cited).replace("](../book/", "](")
+def with_citations(markdown: str) -> str:
+    """The notebooks' Markdown is plain, so that JupyterLab reads it. The book has citations of its own."""
+    return CITATION.sub(lambda link: f"{{cite:{'t' if link[1].endswith(')') else 'alp'}}}`{link[2]}`", markdown)
 
 
 def outside_a_clone(text: str, online: str | None = None) -> str:

@@ -36,19 +36,23 @@ def run(
     source = copies or NOTEBOOKS
     writing = {"out_dir": str(out), "force": True} if force else {"out_dir": str(out)}  # no page shows these
     chapters = {}
+    to_run = {}
     for name, known in fields.items():
         given = {key: value for key, value in parameters.items() if key in known}
-        saved = notebooks.saved_parameters(notebooks.read(source / f"{name}.ipynb"))
+        to_run[name] = notebooks.read(source / f"{name}.ipynb")
+        saved = notebooks.saved_parameters(to_run[name])
         if saved.get("records") and given.keys() - MACHINE:  # a setting on the command line asks for a computation
             given = {"records": None, **given}
         study = kugiri.study(name, **{key: value for key, value in (saved | given | writing).items() if key in known})
         if copies is None and study.stored is None:  # a copy may add systems
             check_names(study.settings.systems, study.design.systems, "system")
         study.check()
+        if copies is None and study.settings.records != "published":  # a copy's own cells may need any of ours
+            to_run[name] = notebooks.as_report(to_run[name], own_data=study.design.has_own_data(study.settings))
         executed = out / f"{name}.ipynb"
         may_replace(out, [] if was_executed(executed) else [executed.name], recorded=(), force=force)
         chapters[name] = Chapter(executed, design(name).find(study.settings.records or out / name), given)
     for name, chapter in chapters.items():
         print(f"Running {name}", file=sys.stderr)
-        execute(source / f"{name}.ipynb", chapter.executed, {**chapter.parameters, **writing})
+        execute(to_run[name], chapter.executed, {**chapter.parameters, **writing})
     return chapters

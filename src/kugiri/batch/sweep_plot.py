@@ -5,8 +5,7 @@ from textwrap import fill
 
 import pandas as pd
 
-from kugiri.display import charts
-from kugiri.display.charts import Chart
+from kugiri.display.charts import Chart, colour, label_of, subplots
 
 MAX_PANELS = 8
 
@@ -20,20 +19,22 @@ def plot_development_scores(metrics: pd.DataFrame, swept: list[str]) -> Chart | 
     panels = list(scores.groupby(["experiment", "dataset", "metric"], sort=False))[:MAX_PANELS]
     if not panels:
         return None
-    size = {"height": 2.6 * len(panels) + 0.8, "width": 4 * len(swept) + 2}
-    drawing, axes = charts.canvas(len(swept), rows=len(panels), squeeze=False, sharey="row", **size)
-    legend = {}
+    title = f"Development scores on {sets}, averaged over the seeds and the other parameters"
+    figure, axes = subplots(
+        len(panels), len(swept), alt=title, height=2.6 * len(panels) + 1.4, squeeze=False, sharey="row"
+    )
+    figure.set_figwidth(4 * len(swept) + 2)
     for row, ((experiment, dataset, metric), rows) in zip(axes, panels, strict=True):
-        row[0].set_ylabel(f"{metric} on {dataset}\n({experiment})")
+        row[0].set_ylabel(label_of(f"{metric} on {dataset}\n({experiment})", {}))
         for panel, parameter in zip(row, swept, strict=True):
             values = list(dict.fromkeys(metrics[parameter]))
             for system, own in rows.groupby("system", sort=False):
                 means = own.groupby(parameter).value.mean().reindex(values)
-                (legend[system],) = panel.plot(range(len(values)), means, marker="o", color=charts.colour(str(system)))
+                panel.plot(range(len(values)), means, marker="o", color=colour(str(system)), label=system)
             names = [Path(str(value)).name for value in values]
-            panel.set_xticks(range(len(values)), names if len(set(names)) == len(names) else values)
+            ticks = names if len(set(names)) == len(names) else values
+            panel.set_xticks(range(len(values)), [label_of(tick, {}) for tick in ticks])
             panel.set_xlabel(parameter)
-    drawing.legend(legend.values(), legend.keys(), loc="outside right center")
-    title = f"Development scores on {sets}, averaged over the seeds and the other parameters"
-    drawing.suptitle(fill(title, 70), fontsize="medium")
-    return charts.finished(drawing, title)
+    figure.legend()
+    figure.suptitle(fill(label_of(title, {}), 70), fontsize="medium")
+    return figure

@@ -8,6 +8,7 @@ from typing import Any
 
 from kugiri._core.ownership import locked
 from kugiri._core.sources import NOTEBOOKS
+from kugiri.batch import notebooks
 from kugiri.batch.execute import execute, was_executed
 from kugiri.batch.run import Chapter, run
 from kugiri.book.render import check_target, render
@@ -19,11 +20,16 @@ from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 def run_and_render(
     names: Sequence[str], parameters: Mapping[str, Any], out: Path, copies: Path | None = None, *, force: bool = False
 ) -> Path:
-    """Run the studies into OUT, and render all that it then holds into OUT/html."""
+    """Run the studies into OUT, and render all that it then holds into OUT/html. Returns the page to open."""
     check_target(out / "html", force=force)
     chapters = run(names, parameters, out, copies, force=force)
-    with locked(out):  # another run may be adding records, or rendering them
-        return _render_folder(str(out.absolute()), chapters, out / "html", force)
+    page = f"{names[0]}.html" if len(chapters) == 1 else "index.html"
+    with locked(out), tempfile.TemporaryDirectory() as scratch:  # another run may be adding records, or rendering them
+        for name in STUDIES + BENCHMARKS:
+            if name not in chapters and (out / name / PROVENANCE).exists():
+                chapters[name] = _drawn(name, str(out.absolute()), Path(scratch))
+        render(chapters, out / "html", force=force)
+    return out / "html" / page
 
 
 def build_book(out: Path, *, force: bool = False) -> Path:
@@ -31,18 +37,21 @@ def build_book(out: Path, *, force: bool = False) -> Path:
     check_target(out / "html", force=force)
     if not force and any(was_executed(out / f"{name}.ipynb") for name in STUDIES + BENCHMARKS):
         raise KugiriError(f"{out} holds the pages of a run. Choose another output folder, or use --force.")
-    return _render_folder("published", {}, out / "html", force)
-
-
-def _render_folder(records: str, executed: Mapping[str, Chapter], target: Path, force: bool) -> Path:
-    """A chapter that was not just executed is drawn anew, since an older notebook may show other records."""
-    chapters = dict(executed)
     with tempfile.TemporaryDirectory() as scratch:
-        for name in STUDIES + BENCHMARKS:
-            folder = design(name).find(records)
-            if name not in chapters and folder.name == name and (folder / PROVENANCE).exists():
-                print(f"Drawing {name}", file=sys.stderr)
-                chapters[name] = Chapter(Path(scratch) / f"{name}.ipynb", folder, {"records": records})
-                execute(NOTEBOOKS / f"{name}.ipynb", chapters[name].executed, {"records": records}, quiet=True)
-        print("Rendering", file=sys.stderr)
-        return render(chapters, target, force=force)
+        chapters = {name: _drawn(name, "published", Path(scratch)) for name in STUDIES + BENCHMARKS}
+        front = Path(scratch) / "index.ipynb"
+        execute(notebooks.read(NOTEBOOKS / front.name), front, {}, quiet=True)
+        render(chapters, out / "html", front, force=force)
+    return out / "html" / "index.html"
+
+
+def _drawn(name: str, records: str, scratch: Path) -> Chapter:
+    """A chapter from stored records. An older executed notebook may show other ones."""
+    print(f"Drawing {name}", file=sys.stderr)
+    chapter = Chapter(scratch / f"{name}.ipynb", design(name).find(records), {"records": records})
+    notebook = notebooks.read(NOTEBOOKS / f"{name}.ipynb")
+    if records != "published":
+        own_data = any(known["own_data"] for known in design(name).load(records).provenance.values())
+        notebook = notebooks.as_report(notebook, own_data=own_data)
+    execute(notebook, chapter.executed, chapter.parameters, quiet=True)
+    return chapter

@@ -7,7 +7,6 @@ from typing import Any
 from kugiri._core.files import replacing
 from kugiri._core.ownership import remove
 from kugiri._core.sources import IN_CHECKOUT, PUBLISHED
-from kugiri.book import readme
 from kugiri.errors import KugiriError
 from kugiri.evaluation.agreement import MACHINE
 from kugiri.evaluation.records import PROVENANCE
@@ -18,7 +17,7 @@ from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 def publish(run: Path, published: Path = PUBLISHED, *, force: bool = False) -> list[str]:
     """Put a run's experiments in place of the published ones of the same names. Returns a line on each.
 
-    Unless all of them are fit for the book, nothing is written.
+    An experiment that the study no longer has is dropped. Unless all of them are fit for the book, nothing is written.
     """
     if published == PUBLISHED and not IN_CHECKOUT:
         raise KugiriError("Publishing writes into the project's own book. Run it in a clone of the repository.")
@@ -43,10 +42,9 @@ def publish(run: Path, published: Path = PUBLISHED, *, force: bool = False) -> l
     for name, records in given.items():
         folder = published / name
         earlier = Results.load(folder) if (folder / PROVENANCE).exists() else Results(name)
-        design(name).save(earlier.updated(records), folder)
+        design(name).save(earlier.updated(records).select(design(name).experiments), folder)
         if "main" in records.provenance:
             _publish_numbers(name, run / name, folder)
-    readme.write(published)
     return report
 
 

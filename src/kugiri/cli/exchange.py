@@ -11,10 +11,11 @@ import kugiri
 from kugiri._core.ownership import manifest, may_replace, write_files
 from kugiri._core.validation import check_names
 from kugiri.data.spreadsheets import as_csv
-from kugiri.display.scores import ON_A_SCALE_OF_100, headline_rows
+from kugiri.display.scores import headline_rows
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Results, Study, Task, labelled, running
 from kugiri.evaluation.agreement import MACHINE
+from kugiri.evaluation.metrics import metric_named
 from kugiri.evaluation.output_files import system_of_file
 from kugiri.evaluation.records import joined
 from kugiri.evaluation.results import KEY
@@ -151,7 +152,7 @@ def reproduce(
     both = rows.merge(again[[*KEY, "seed", "value"]].rename(columns={"value": "now"}), how="left", indicator=True)
     skipped = both[both._merge != "both"]
     both = both[both._merge == "both"].rename(columns={"value": "stored"})
-    allowed = both.metric.isin(ON_A_SCALE_OF_100).map({True: 100 * tolerance, False: tolerance})
+    allowed = both.metric.map(lambda name: 100 * tolerance if metric_named(name).unit == "BLEU" else tolerance)
     agree = ((both.now - both.stored).abs() <= allowed) | (both.now.isna() & both.stored.isna())
     table = both[[*KEY[1:], "seed", "stored", "now"]].assign(agree=agree.map({True: "yes", False: "NO"}))
     lines = [
@@ -174,7 +175,7 @@ def _computed(study: Study, experiment: str, system: str | None, seed: int | Non
         return study.run().metrics
     if seed is not None:
         chosen = [replace(it, seeds=[seed]) for it in chosen]
-    tables = joined(running.tables_of(running.trials(study.tasks(experiment), chosen, {}), ()))
+    tables = joined(running.tables_of(running.trials(study.tasks(experiment), chosen, {})))
     return Results.of_experiment(study.design.name, experiment, {"metrics": tables["metrics"]}, {}).metrics
 
 

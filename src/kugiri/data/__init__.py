@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from kugiri.data.published import PAPER
+
 SAMPLE = Path(__file__).parent / "sample"
 
-__all__ = ["SAMPLE"]
+__all__ = ["PAPER", "SAMPLE"]

@@ -1,7 +1,6 @@
 """Captions for the paraphraser: MS-COCO's files or a user's own, split so that no image or sentence is in two parts."""
 
 import csv
-import gzip
 import hashlib
 import io
 import json
@@ -20,8 +19,6 @@ from kugiri.errors import KugiriError
 COCO_TEST = "captions_val2017.json"
 COCO_ENTRY = '{"image_id": 1, "caption": "…"}'
 COCO_ARCHIVE = "annotations_trainval2017.zip"
-COCO_WITH_IDS = ("val2014_subset_a.json", "val2014_subset_b.json")
-MULTI30K_TEST = "test_2016.?.en.gz"
 HEADER = re.compile(r'(?:^ *|[\t,;])"?sentence"? *(?:$|\t|[,;](?! ))', re.IGNORECASE)  # prose has a space after a comma
 
 
@@ -36,12 +33,6 @@ class Input(NamedTuple):
     item: int  # its place in the file, from 0
     text: str
     references: tuple[str, ...]
-
-
-class RatedPair(NamedTuple):
-    first: str
-    second: str
-    rating: float  # people's mean, from 0 (unrelated) to 5 (the same meaning)
 
 
 class Split(NamedTuple):
@@ -94,28 +85,6 @@ def read_coco(folder: Path, *, test: bool) -> list[Caption]:
         elif path.suffix == ".json" and path.name not in (COCO_TEST, "SOURCE.json"):
             captions += read_captions(path)
     return captions
-
-
-def read_multi30k(folder: Path) -> list[Caption]:
-    """The five descriptions of each test image. The files go from the longest to the shortest, so they take turns."""
-    files = [gzip.decompress(path.read_bytes()).decode().splitlines() for path in sorted(folder.glob(MULTI30K_TEST))]
-    images = read_lines(folder / "test_2016_images.txt")
-    turns = range(len(files))
-    return _tidied((files[(at + turn) % len(files)][at], image) for at, image in enumerate(images) for turn in turns)
-
-
-def read_rated_pairs(folder: Path, coco: Path) -> list[RatedPair]:
-    """The pairs of Crisscrossed Captions whose texts we have, less those with a test caption or its image."""
-    entries = [entry for name in COCO_WITH_IDS for entry in json.loads(read_text(coco / name))["annotations"]]
-    captions = {str(e["id"]): caption for e in entries for caption in _tidied([(e["caption"], e["image_id"])])}
-    clear = set(_apart(captions.values(), read_coco(coco, test=True)))
-    pairs = []
-    for path in sorted(folder.glob("sts_*.csv")):
-        for row in csv.DictReader(io.StringIO(read_text(path))):
-            first, second = (captions.get(row[name].rpartition(":")[2]) for name in ("caption1", "caption2"))
-            if first and second and clear.issuperset((first, second)):
-                pairs.append(RatedPair(first.text, second.text, float(row["agg_score"])))
-    return pairs
 
 
 def _from_json(text: str, path: Path) -> list[Caption]:

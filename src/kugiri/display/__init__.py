@@ -1,24 +1,40 @@
-"""Tables, figures and sentences drawn from any study's results. Make one the last expression of a cell.
+"""Tables and figures for any study's results. Make one the last expression of a cell.
 
-A figure is a matplotlib `Figure`. A part whose records are absent is `None`, which shows nothing.
+A table is a pandas `Styler`, and a figure a matplotlib `Figure`.
 """
 
-from kugiri.display.chapters import absent, banner, own_outputs, provenance, verdicts
-from kugiri.display.claims import statistics
-from kugiri.display.outputs import say, table
-from kugiri.display.scores import added_systems, all_scores, score_plot, score_table
+from kugiri.display.charts import STYLE, colour, dot_plot, subplots
+from kugiri.display.claims import effect_plot, statistics, verdicts
+from kugiri.display.derivations import derivation
+from kugiri.display.markup import marked, menu, say
+from kugiri.display.report import added_systems, all_scores, banner, own_outputs, provenance
+from kugiri.display.scores import ablation_table, cost_plot, score_plot, score_table
+from kugiri.display.tables import table
+from kugiri.display.word_map import word_map
+from kugiri.evaluation.metrics import Quantity
 
 __all__ = [
-    "absent",
+    "STYLE",
+    "Quantity",
+    "ablation_table",
     "added_systems",
     "all_scores",
     "banner",
+    "colour",
+    "cost_plot",
+    "derivation",
+    "dot_plot",
+    "effect_plot",
+    "marked",
+    "menu",
     "own_outputs",
     "provenance",
     "say",
     "score_plot",
     "score_table",
     "statistics",
+    "subplots",
     "table",
     "verdicts",
+    "word_map",
 ]

@@ -1,144 +1,163 @@
-"""Figures in the book's style, and the plot that most findings take: a dot and an interval for each row."""
+"""Figures that a notebook shows and a paper can take, and the plot that most findings use: a dot with its interval."""
 
 import base64
-import html
 import io
 import math
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import cycle
+from textwrap import fill
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from markupsafe import escape
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
-# Okabe and Ito's colours. Blue is what a paper starts from, vermilion its method, green ours, and grey a control.
-BLUE, VERMILION, GREEN, ORANGE, SKY, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#56B4E9", "#CC79A7"
-GREY, BLACK = "#8A8A8A", "#222222"
-COLOURS = {
-    **dict.fromkeys(["np-mssg", "baseline", "hiero"], BLUE),
-    **dict.fromkeys(["relearned", "paper", "tagged"], VERMILION),
-    **dict.fromkeys(["improved", "kugiri"], GREEN),
-    **dict.fromkeys(["skip-gram", "front", "phrase-based"], ORANGE),
-    **dict.fromkeys(["one-sense", "shuffle"], SKY),
-    "tf-idf": PURPLE,
-    "steered": BLUE,
-    "unsteered": PURPLE,
-    **dict.fromkeys(["minilm", "distilbert"], BLACK),
-    **dict.fromkeys(["untrained-senses", "untrained-relearned", "equal-weights"], GREY),
-    **dict.fromkeys(["untrained", "copy", "random-senses", "commonest-sense", "tf-idf-corpus"], GREY),
-    "published": BLACK,
+# Okabe and Ito's colours, with two of Paul Tol's, in the order of matplotlib's own hues.
+PALETTE = "#0072B2 #E69F00 #009E73 #D55E00 #CC79A7 #882255 #332288 #8A8A8A #999933 #56B4E9".split()
+STYLE = {
+    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": "medium",
+    "figure.titlesize": "medium",
+    "legend.columnspacing": 1,
+    "legend.frameon": False,
+    "legend.handlelength": 1.5,
+    "lines.markersize": 4.5,
 }
-OTHER_COLOURS = "#332288", "#882255", "#999933", "#661100"  # Paul Tol's, for the systems that a reader adds
-VERDICT_COLOURS = {"reproduced": GREEN, "contradicted": VERMILION, "inconclusive": BLUE, "untested": GREY}
+CONTROLS = (
+    "untrained untrained-senses untrained-relearned equal-weights random-senses commonest-sense tf-idf-corpus".split()
+)
+# Blue is what a paper starts from, red its method, green kugiri's, and grey a control.
+COLOURS = {
+    "C0": ["np-mssg", "baseline", "hiero", "steered", "inconclusive"],
+    "C1": ["skip-gram", "front", "phrase-based"],
+    "C2": ["improved", "kugiri", "reproduced"],
+    "C3": ["relearned", "paper", "tagged", "contradicted"],
+    "C4": ["tf-idf", "unsteered"],
+    "C7": [*CONTROLS, "copy", "control", "untested"],
+    "C9": ["one-sense", "shuffle"],
+    "#222222": ["minilm", "distilbert", "published"],
+}
+OTHER_COLOURS = "C5", "C6", "C8"
 JAPANESE = "IPAexGothic"
-SVG = "image/svg+xml"
 WIDTH = 5.4  # inches, at which type of the usual size can still be read on a phone
-LEAST_TYPE, USUAL_ZOOM = (
-    9,
-    1.45,
-)  # pixels. A page scrolls a figure, rather than shrink its smallest type under the first
+LEAST_TYPE = 9  # pixels. A page scrolls a figure, rather than shrink its type under this.
+ZOOM = 1.45  # pixels to a point, where there is room
 
 
 class Chart(Figure):
-    """A matplotlib figure that a notebook shows without pyplot, with what the book needs to know of it."""
+    """A `Figure` that a notebook shows without pyplot. Japanese has a font in it, and its legend follows its lines."""
 
     alt = ""  # what it shows, for a reader who cannot see it
-    tables: Sequence[str] = ()  # the records that it was drawn from
-    experiments: Sequence[str] = ()  # and the experiments that made them
 
-    @property
-    def content(self) -> str:
-        """As HTML, so that it can be a panel of an explorer."""
-        return as_html(*self._repr_mimebundle_())
+    def legend(self, *arguments: Any, **options: Any) -> Legend:
+        """By default it has each label once, and stands under the axes in as many columns as fit."""
+        if arguments or "handles" in options:
+            return super().legend(*arguments, **options)
+        drawn = {}
+        for axes in self.axes:
+            handles, labels = axes.get_legend_handles_labels()
+            drawn |= dict(zip(labels, handles, strict=True))
+        entry = mpl.rcParams["font.size"] / 72 * (0.55 * max(map(len, drawn), default=0) + 3)  # inches
+        usual = {"loc": "outside lower center", "ncols": max(1, int(self.get_figwidth() / entry))}
+        return super().legend(drawn.values(), drawn.keys(), **(usual | options))
 
-    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> tuple[dict[str, str], dict[str, Any]]:
+    def _recolour_legends(self) -> None:
+        """A legend's marks are copies, which matplotlib leaves as they were."""
+        colours = {line.get_label(): line.get_color() for axes in self.axes[::-1] for line in axes.lines}
+        for legend in self.legends:
+            for mark, text in zip(legend.legend_handles, legend.get_texts(), strict=True):
+                if isinstance(mark, Line2D):
+                    mark.set_color(colours.get(text.get_text(), mark.get_color()))
+
+    def draw(self, renderer: Any) -> None:
+        with mpl.rc_context():  # importing it registers its font, and would also make that everyone's default
+            import matplotlib_fontja  # noqa: F401
+        for text in self.findobj(Text):
+            if JAPANESE not in text.get_fontfamily():
+                text.set_fontfamily([*text.get_fontfamily(), JAPANESE])
+        self._recolour_legends()
+        super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with mpl.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):  # publishers refuse matplotlib's Type 3 fonts
+            super().savefig(*arguments, **options)
+
+    def _repr_html_(self) -> str:
+        """An image, since Jupyter hides an SVG output until its notebook is trusted."""
+        svg = io.BytesIO()
         with mpl.rc_context({"svg.hashsalt": "kugiri", "svg.fonttype": "path"}):  # the same bytes, with no font needed
-            self.savefig(svg := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None})
+            self.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
         sizes = [text.get_fontproperties().get_size_in_points() for text in self.findobj(Text) if text.get_text()]
-        width, height = (round(72 * inches) for inches in self.get_size_inches().tolist())
-        ours = {"alt": self.alt, "tables": list(self.tables), "experiments": list(self.experiments)}
-        shape = {
-            "width": width,
-            "height": height,
-            "least_width": math.ceil(width * LEAST_TYPE / min(sizes, default=10)),
-        }
-        return {SVG: svg.getvalue(), "text/plain": self.alt}, {"kugiri": ours | shape}
-
-
-def as_html(data: Mapping[str, str], metadata: Mapping[str, Any]) -> str:
-    """A chart's output as an image that follows its page's width."""
-    ours, source = metadata["kugiri"], f"data:{SVG};base64,{base64.b64encode(data[SVG].encode()).decode()}"
-    style = f"width: {ours['width'] * USUAL_ZOOM:.0f}px; min-width: {ours['least_width']}px; max-width: 100%"
-    image = (
-        f'<img class="kugiri-figure" style="{style}; aspect-ratio: {ours["width"]} / {ours["height"]}" '
-        f'alt="{html.escape(ours["alt"])}" src="{source}">'
-    )
-    return f'<div class="kugiri-scroll" style="overflow-x: auto">{image}</div>'
+        width, height = 72 * self.get_size_inches()
+        least_width = math.ceil(width * LEAST_TYPE / min(sizes, default=10))
+        content = base64.b64encode(svg.getvalue()).decode()
+        style = f"width: {width * ZOOM:.0f}px; min-width: {least_width}px; max-width: 100%"
+        return (
+            '<div class="kugiri-scroll" style="overflow-x: auto">'
+            f'<img class="kugiri-figure" style="{style}; aspect-ratio: {width:.0f} / {height:.0f}" '
+            f'alt="{escape(self.alt)}" src="data:image/svg+xml;base64,{content}"></div>'
+        )
 
 
 def colour(system: str) -> str:
-    """One colour for a system in every chapter. The papers' own numbers are the system "published"."""
-    other = OTHER_COLOURS[zlib.crc32(system.encode()) % len(OTHER_COLOURS)]
-    return COLOURS.get(re.sub(r"^relearned-\d$", "relearned", system), other)
+    """A system's or a verdict's colour, which is the same in every chapter and comes from `rcParams`' cycle.
 
-
-def canvas(columns: int = 1, *, rows: int = 1, height: float = 3.2, width: float = WIDTH, **options: Any) -> Any:
-    """A figure and its axes, as `pyplot.subplots` gives them."""
-    chart = Chart(figsize=(width, height), layout="constrained")
-    return chart, chart.subplots(rows, columns, **options)
-
-
-def finished(chart: Chart, alt: str, *, tables: Sequence[str] = (), experiments: Sequence[str] = ()) -> Chart:
-    """Give it the book's style and a Japanese font, and keep its text as text. `rcParams` are left as they are.
-
-    A legend of its axes goes under them, where it can cover no data.
+    The papers' own numbers are "published", and any control can be "control".
     """
-    with mpl.rc_context():  # importing it registers its font, and would also make that everyone's default
-        import matplotlib_fontja  # noqa: F401
-    for axes in chart.axes:
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.xaxis.label.set_wrap(True)
-        if (inside := axes.get_legend()) is not None:
-            inside.remove()
-            legend(chart, *axes.get_legend_handles_labels())
-    for text in chart.findobj(Text):
-        text.set(fontfamily=[*text.get_fontfamily(), JAPANESE], parse_math=False)
-    for each in chart.legends:
-        each.set_frame_on(False)
-    chart.alt, chart.tables, chart.experiments = alt, tables, experiments
-    return chart
+    key = re.sub(r"^relearned-\d$", "relearned", system)
+    other = OTHER_COLOURS[zlib.crc32(key.encode()) % len(OTHER_COLOURS)]
+    return to_hex(next((hue for hue, keys in COLOURS.items() if key in keys), other))
 
 
-def legend(chart: Chart, handles: Sequence[Any], labels: Sequence[str]) -> None:
-    """Under the axes, in as many columns as fit. The figure grows to make room."""
-    size, (width, height) = mpl.rcParams["font.size"], chart.get_size_inches()
-    columns = max(1, int(72 * width / (size * (0.55 * max(map(len, labels), default=0) + 3))))
-    chart.legend(handles, labels, loc="outside lower center", ncols=columns, handlelength=1.5, columnspacing=1)
-    chart.set_size_inches(width, height + math.ceil(len(labels) / columns) * 1.5 * size / 72)
+def subplots(rows: int = 1, columns: int = 1, *, alt: str, height: float = 3.2, **options: Any) -> tuple[Chart, Any]:
+    """A figure and its axes, as `pyplot.subplots` gives them. `alt` says what it shows, for those who cannot see it.
+
+    `height` is in inches, and gives way to a `figure.figsize` that you have set. `figure.legend()` goes under the axes.
+    """
+    size = mpl.rcParams["figure.figsize"]
+    if size == mpl.rcParamsDefault["figure.figsize"]:
+        size = WIDTH, height * mpl.rcParams["font.size"] / 10
+    figure = Chart(figsize=size, layout="constrained")
+    figure.alt = alt
+    return figure, figure.subplots(rows, columns, **options)
 
 
-def dots(axes: Any, rows: pd.DataFrame, labels: Sequence[str], colours: Sequence[str], value: str = "value") -> None:
-    """One line for each row, from the top down, with its interval from `low` to `high`."""
-    places = np.arange(len(rows))
-    axes.hlines(places, rows.low, rows.high, colors=list(colours), linewidth=1.6)
-    axes.scatter(rows[value], places, c=list(colours), s=22, zorder=3)
-    axes.set_yticks(places, list(labels))
-    axes.set_ylim(len(rows) - 0.4, -0.6)
+def label_of(key: object, labels: Mapping[str, str]) -> str:
+    """A $ in a name does not open a formula."""
+    return labels.get(str(key), str(key)).replace("$", r"\$")
+
+
+def dot_plot(
+    axes: Axes, rows: pd.DataFrame, y: str = "system", *, hue: str = "system", labels: Mapping[str, str] | None = None
+) -> None:
+    """Draw each row's `value` as a dot, on a line from `low` to `high`.
+
+    The values of the column `y` run down the side. Each value of `hue` has a colour, and is one line of `axes.lines`.
+    """
+    places = {name: place for place, name in enumerate(rows[y].unique())}
+    is_shared = rows[y].duplicated().any()
+    hues = rows[hue].unique()
+    shifts = np.linspace(-0.4, 0.4, len(hues) + 2)[1:-1] if is_shared else np.zeros(len(hues))
+    markers = cycle("os^Dv" if is_shared else "o")
+    for name, shift, marker in zip(hues, shifts, markers, strict=False):
+        own = rows[rows[hue] == name]
+        # One line through low, value, high and a gap for each row, so that one `set_color` changes all of it.
+        xs = own.reindex(columns=["low", "value", "high", "a gap"]).to_numpy(float).ravel()
+        ys = np.repeat(own[y].map(places).to_numpy(float) + shift, 4)
+        label = label_of(name, labels or {})
+        axes.plot(xs, ys, marker=marker, markevery=slice(1, None, 4), color=colour(str(name)), label=label)
+    axes.set_yticks(range(len(places)), [fill(label_of(name, labels or {}), 32) for name in places])
+    axes.set_ylim(len(places) - 0.4, -0.6)
     axes.locator_params(axis="x", nbins=3)
-    axes.grid(axis="y", color="#EEEEEE")
-    axes.set_axisbelow(True)
-
-
-def paper_marks(axes: Any, values: Sequence[float] | pd.Series) -> None:
-    axes.scatter(values, np.arange(len(values)), marker="x", color=BLACK, s=26, linewidth=1.2, zorder=4)
-
-
-def verdict_legend(chart: Chart) -> None:
-    marks = {name: Line2D([], [], color=c, marker="o") for name, c in VERDICT_COLOURS.items() if name != "untested"}
-    marks["the paper"] = Line2D([], [], color=BLACK, marker="x", linestyle="")
-    legend(chart, list(marks.values()), list(marks))
+    axes.xaxis.label.set_wrap(True)

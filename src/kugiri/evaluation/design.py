@@ -80,7 +80,6 @@ class Experiment(Generic[S]):
     tasks: Callable[[Run[S]], Iterable[Task]] | None = None
     enter: Callable[[S, Add], None] = lambda settings, add: None
     analyse: Callable[[Run[S], Sequence[Trial]], Iterable[Tables]] = lambda run, trials: ()
-    baselines: Sequence[str] = ()  # what the table `gains` compares our systems with
     changes: Callable[[S], Mapping[str, Any]] = lambda settings: {}  # how it departs from the run's settings
     reads: Sequence[str] = ()  # the parameters that no experiment has unless it names them here
     needs: Callable[[S], Sequence[str]] = lambda settings: ()  # data sets that no data parameter names
@@ -159,8 +158,10 @@ class Design(Generic[S]):
         return run
 
     def skips(self, experiment: str, settings: S) -> bool:
-        usual = self.configure({"profile": settings.profile})
-        return self.experiments[experiment].tied and self._has_other_data(settings, usual)
+        return self.experiments[experiment].tied and self.has_own_data(settings)
+
+    def has_own_data(self, settings: S) -> bool:
+        return self._has_other_data(settings, self.configure({"profile": settings.profile}))
 
     def _has_other_data(self, settings: S, usual: S) -> bool:
         return any(getattr(settings, name) != getattr(usual, name) for name in self.data_parameters)

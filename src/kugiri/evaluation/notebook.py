@@ -8,19 +8,39 @@ from typing import Any
 
 from kugiri._core.validation import check_names
 
+PARAMETERS_CELL = {"profile", "out_dir", "records"}  # it is known by setting these
+PAPERMILL_CELL = "# Parameters\n"
+
 
 def of_notebook(namespace: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
-    """The parameters among a notebook's globals. A misspelt one is an error, which papermill itself only warns of."""
-    history = namespace.get("In", [])
-    for cell in (cell for cell in history if cell.startswith("# Parameters\n")):
+    """The parameters as the parameters cell, and papermill's cell after it, last set them. A script gives its globals.
+
+    A misspelt one is an error, which papermill itself only warns of.
+    """
+    history = list(namespace.get("In", []))
+    starts = [at for at, cell in enumerate(history) if set(_names(cell, ast.Store)) >= PARAMETERS_CELL]
+    own = [at for at in starts if not history[at].startswith(PAPERMILL_CELL)]
+    if not own:
+        return {name: namespace[name] for name in known if name in namespace}
+    first, *later = history[own[-1] :]
+    _check_spelling(first, known)
+    injected = [cell for cell in later if cell.startswith(PAPERMILL_CELL)]
+    for cell in injected:
         check_names(_names(cell, ast.Store), known, "parameter")
-    # The parameters cell, as it was last run. A reader may keep a name of their own there, for a later cell.
-    for cell in [cell for cell in history if {"profile", "out_dir", "records"} <= set(_names(cell, ast.Store))][-1:]:
-        for name in set(_names(cell, ast.Store)) - {*known, *_names(cell, ast.Load)}:
-            if difflib.get_close_matches(name.lower(), known, 1, 0.75):
-                check_names([name], known, "parameter")
-            logging.getLogger("kugiri").warning(f'This study has no parameter "{name}", and takes no notice of it.')
-    return {name: namespace[name] for name in known if name in namespace}
+    names = {name for cell in [first, *injected] for name in _names(cell, ast.Store) if name in known}
+    if any(names.intersection(_names(cell, ast.Store)) for cell in later if cell not in injected):
+        # Another cell has used a parameter's name for something else, so the values are made again, apart from it.
+        namespace = dict(namespace)
+        exec("\n".join([first, *injected]), namespace)
+    return {name: namespace[name] for name in known if name in names and name in namespace}
+
+
+def _check_spelling(cell: str, known: Collection[str]) -> None:
+    """A reader may keep a name of their own in the cell, for a later one."""
+    for name in set(_names(cell, ast.Store)) - {*known, *_names(cell, ast.Load)}:
+        if difflib.get_close_matches(name.lower(), known, 1, 0.75):
+            check_names([name], known, "parameter")
+        logging.getLogger("kugiri").warning(f'This study has no parameter "{name}", and takes no notice of it.')
 
 
 def parsed_cell(source: str) -> ast.Module:

@@ -51,7 +51,7 @@ def experiment(design: Design[Any], settings: Any, name: str, systems: Sequence[
         tasks = list(chosen.tasks(run)) if chosen.tasks and systems else []
         found = trials(tasks, systems, failures)
         analyses = chosen.analyse(run, found) if found or not chosen.tasks else ()
-        tables = joined([*tables_of(found, chosen.baselines, brief=chosen.brief), *analyses])
+        tables = joined([*tables_of(found, brief=chosen.brief), *analyses])
     if "claims" in tables:
         reasons = tables["claims"][["claim", "part"]].assign(reason=tables["claims"].pop("reason"))
         tables["reasons"] = reasons[reasons.reason != ""]
@@ -103,7 +103,7 @@ def beside_stored(
     }
     described = [system for system in known["systems"] if system["name"] not in added] + _describe_systems(run, found)
     known = known | {"systems": described, "beside": environment()} | tasks[0].provenance()
-    results = Results.of_experiment(design.name, name, joined([kept, *tables_of(found, ())]), known)
+    results = Results.of_experiment(design.name, name, joined([kept, *tables_of(found)]), known)
     results.trials = {name: found}
     return results
 
@@ -116,12 +116,12 @@ def _enter_stored(trial: Trial, numbers: pd.DataFrame) -> None:
         entry.add(int(str(seed)), frames)
 
 
-def tables_of(found: Sequence[Trial], baselines: Sequence[str], *, brief: bool = False) -> Iterator[Tables]:
+def tables_of(found: Sequence[Trial], *, brief: bool = False) -> Iterator[Tables]:
     """What every experiment records of its systems."""
     for entry in entries_run(found):
         yield from entry.tables(brief=brief)
     for trial in found:
-        yield {"gains": trial.gains(baselines)}
+        yield {"gains": trial.gains(brief=brief)}
     if not brief:
         for task in dict.fromkeys(trial.task for trial in found):
             yield {"items/inputs": inputs(task)}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -157,13 +158,14 @@ class Trial:
     def has(self, *systems: str) -> bool:
         return set(systems) <= self.entries.keys()
 
-    def gains(self, baselines: Collection[str]) -> Iterator[Row]:
-        """Our systems over the baselines, on the headline data sets; and a reader's over all others, on every set."""
-        for entry in self.entries.values():
-            for name, other in self.entries.items():
-                if other is not entry and (entry.system.added or name in baselines):
-                    rows = entry.gains(other)
-                    yield from (row for row in rows if entry.system.added or self.task.is_headline(row["dataset"]))
+    def gains(self, *, brief: bool = False) -> Iterator[Row]:
+        """Each pair of systems once, on the headline data sets. A reader's is compared on all, even if `brief`."""
+        added_last = sorted(self.entries.values(), key=lambda entry: entry.system.added)
+        for other, entry in combinations(added_last, 2):
+            if entry.system.added:
+                yield from entry.gains(other)
+            elif entry.outputs and not brief:  # stored numbers have their stored gains
+                yield from (row for row in entry.gains(other) if self.task.is_headline(row["dataset"]))
 
 
 def score_rows(by_seed: Mapping[int, np.ndarray], items: int, **labels: str) -> Tables:

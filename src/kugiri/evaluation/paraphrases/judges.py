@@ -140,13 +140,8 @@ def revisions(models: Iterable[pretrained.Pretrained]) -> dict[str, str]:
     return {Path(name).name if Path(name).is_dir() else name: revision for name, revision in models}
 
 
-def assess(
-    judges: Judges, sentences: Sequence[Chunked], outputs: Sequence[str], shapes: Sequence[str] = ()
-) -> pd.DataFrame:
-    """A row for each input: the `kind` of change, and which tests it passes. An empty output is a miss.
-
-    The kind is read from `shapes` where the outputs have had nouns replaced.
-    """
+def assess(judges: Judges, sentences: Sequence[Chunked], outputs: Sequence[str]) -> pd.DataFrame:
+    """A row for each input: the `kind` of change, and which tests it passes. An empty output is a miss."""
     texts = [sentence.text for sentence in sentences]
     frame = pd.DataFrame({"answered": list(map(bool, outputs)), "meaning": False, "fluent": False})
     rows = frame.index[frame.answered].tolist()
@@ -154,8 +149,8 @@ def assess(
         frame.loc[rows, "meaning"] = judges.keeps_meaning([(texts[at], outputs[at]) for at in rows])
         frame.loc[rows, "fluent"] = judges.is_fluent(texts, outputs)[rows]
     frame["kind"] = [
-        kind_of_change(sentence, shape, judges.verbs) if shape else ""
-        for sentence, shape in zip(sentences, shapes or outputs, strict=True)
+        kind_of_change(sentence, output, judges.verbs) if output else ""
+        for sentence, output in zip(sentences, outputs, strict=True)
     ]
     frame["reordered"] = frame.answered & (frame.kind != SAME_ORDER)
     frame["useful"] = frame.reordered & frame.meaning & frame.fluent

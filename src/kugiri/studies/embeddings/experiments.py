@@ -9,24 +9,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from kugiri.errors import KugiriError
-from kugiri.evaluation import Add, Experiment, Part, Row, Run, Tables, Task, Trial, claim_rows, labelled, running
+from kugiri.evaluation import Add, Experiment, Part, Row, Run, Tables, Task, Trial, claim_rows, labelled
 from kugiri.studies.embeddings import systems
-from kugiri.studies.embeddings.settings import (
-    CALIBRATED,
-    FRESH,
-    LEARNED,
-    LONGER,
-    SENSITIVITY,
-    Changes,
-    EmbeddingSettings,
-    variant_name,
-)
+from kugiri.studies.embeddings.settings import LEARNED, Changes, EmbeddingSettings, open_points
 
-BASELINES = ("skip-gram", "one-sense", "np-mssg", "tf-idf")
-FRESH_SEED_OFFSET = 1000
 COLLAPSED_FROM = 0.8  # the mean cosine of two senses
 COLLAPSED = "the baseline has collapsed, so that its vectors point one way"
-LARGE = ("costly_seeds", "large_corpus", "large_corpus_words")
+SEEDS = ("other_seeds", "costly_seeds")
+LARGE = (*SEEDS, "large_corpus", "large_corpus_words")
 EmbeddingRun = Run[EmbeddingSettings]
 
 
@@ -50,24 +40,24 @@ class SimilarityTask(Task):
     def analyse(self, trial: Trial) -> Iterator[Tables]:
         """The paper's other tables and figures."""
 
-    @abstractmethod
-    def gaps_from_paper(self, trial: Trial) -> list[float]:
-        """Our scores less those in the paper's table."""
-
     def claims(self, trial: Trial) -> list[Row]:
         """No claim is judged on a collapsed baseline, or where re-learning changed nothing."""
-        if not (effects := self.effects(trial)):
+        effects = self.effects(trial)
+        if not effects:
             return []
+        doubt = self._doubt(trial)
+        for parts in effects.values():
+            parts[:] = [part._replace(doubt=doubt or part.doubt) for part in parts]
+        return list(claim_rows(effects))
+
+    def _doubt(self, trial: Trial) -> str:
+        if self.one_way(trial) >= COLLAPSED_FROM:
+            return COLLAPSED
         before, after = (trial[system].outputs.values() for system in self.paper_systems[:2])
-        same = all(
-            old[items].output.equals(new[items].output) for old, new in zip(before, after, strict=True) for items in old
-        )
-        doubt = COLLAPSED if self.one_way(trial) >= COLLAPSED_FROM else "re-learning changed nothing" * same
-        return list(
-            claim_rows(
-                {name: [part._replace(doubt=doubt or part.doubt) for part in parts] for name, parts in effects.items()}
-            )
-        )
+        for old, new in zip(before, after, strict=True):
+            if any(not old[items].output.equals(new[items].output) for items in old):
+                return ""
+        return "re-learning changed nothing"
 
     def one_way(self, trial: Trial) -> float:
         return float(np.mean([outputs[self.sets[0]].one_way[0] for outputs in trial["np-mssg"].outputs.values()]))
@@ -83,10 +73,10 @@ class SimilarityTask(Task):
     def enter_open_points(cls, settings: EmbeddingSettings, add: Add) -> None:
         if settings.iterations < len(cls.paper_systems) - 1:
             raise KugiriError(f"The experiment sensitivity needs iterations of {len(cls.paper_systems) - 1}. Raise it.")
-        for changes in SENSITIVITY:
+        for variant, changes in open_points(settings).items():
             for name in cls.paper_systems:
                 recipe = systems.recipes(settings, **changes)[name]
-                systems.enter(add, cls.answer, name, recipe, variant=variant_name(changes), **settings.fewer_seeds())
+                systems.enter(add, cls.answer, name, recipe, variant=variant)
 
     @classmethod
     def enter_ablations(cls, settings: EmbeddingSettings, add: Add) -> None:
@@ -108,19 +98,10 @@ def headline(run: EmbeddingRun, trials: Sequence[Trial], *, judged: bool = False
 
 
 def sensitivity(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
-    """The claims at each open setting. The one nearest to the paper's table runs again, on fresh seeds."""
+    """The claims at each open setting."""
     task: Any = trials[0].task
-
-    def distance(trial: Trial) -> float:
-        return float(np.sqrt(np.mean(np.square(task.gaps_from_paper(trial) or np.nan))))
-
-    nearest = min(trials, key=lambda trial: np.nan_to_num(distance(trial), nan=np.inf))
-    again: Changes = {"variant": FRESH + nearest.variant, "seeds": [n + FRESH_SEED_OFFSET for n in run.settings.seeds]}
-    fresh = running.trials([task], [replace(nearest[name].system, **again) for name in task.paper_systems], {})
-    yield from running.tables_of(fresh, (), brief=True)
-    for trial in [*trials, *fresh]:
+    for trial in trials:
         yield {"effects": labelled(task.claims(trial), variant=trial.variant)}
-        yield {"distances": [{"variant": trial.variant, "distance": distance(trial)}]}
 
 
 def ablation(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
@@ -133,37 +114,28 @@ def ablation(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
 def shared_experiments(
     task: type[SimilarityTask], needs: Callable[[EmbeddingSettings], Sequence[str]]
 ) -> dict[str, Experiment[EmbeddingSettings]]:
-    base = Experiment(lambda run: [task(run)], task.enter, headline, BASELINES, needs=needs)
-    judged, yardstick = partial(headline, judged=True), task.yardstick[0]
-    controls = (*systems.UNTRAINED_SENSES, "equal-weights")  # of what the paper's figures owe to chance
-    others = (yardstick, "improved", "skip-gram", "one-sense")
+    yardstick = task.yardstick[0]
+    base = Experiment(lambda run: [task(run)], task.enter, headline, needs=needs, fixes=["seeds"])
 
-    def calibrated(settings: EmbeddingSettings) -> Changes:
-        return CALIBRATED | settings.without(*others) | {"seeds": settings.calibrated_seeds}
-
-    def longer(settings: EmbeddingSettings) -> Changes:
-        return LONGER | settings.fewer_seeds() | settings.without(yardstick, *controls)
+    def learned(settings: EmbeddingSettings) -> Changes:
+        peers = settings.only("untrained", "tf-idf", "tf-idf-corpus", *systems.CONTROLS, *task.paper_systems)
+        return LEARNED | peers | {"seeds": settings.other_seeds or settings.seeds}
 
     def on_large_corpus(settings: EmbeddingSettings) -> Changes:
-        return settings.on_large_corpus() | settings.without(*controls)
+        return settings.on_large_corpus() | settings.only("untrained", "tf-idf", "skip-gram", "improved", yardstick)
 
     large = replace(base, changes=on_large_corpus, reads=LARGE, tied=True)
     return {
-        "main": replace(base, analyse=judged),
-        "calibrated": replace(
-            base,
-            analyse=judged,
-            baselines=("np-mssg", "untrained-senses"),
-            changes=calibrated,
-            reads=["calibrated_seeds"],
-            fixes=[*CALIBRATED, "seeds"],
-            tied=True,
-        ),
-        "learned": replace(base, changes=lambda settings: LEARNED | settings.without(*others, *controls)),
-        "longer": replace(base, changes=longer, reads=LARGE[:1]),
+        "main": replace(base, analyse=partial(headline, judged=True)),
+        "learned": replace(base, changes=learned, reads=SEEDS[:1], fixes=[*LEARNED, "seeds"]),
         "large": large,
         "sensitivity": replace(
-            base, enter=task.enter_open_points, analyse=sensitivity, baselines=(), brief=True, reads=LARGE[:1]
+            base,
+            enter=task.enter_open_points,
+            analyse=sensitivity,
+            changes=EmbeddingSettings.fewer_seeds,
+            brief=True,
+            reads=SEEDS,
         ),
         "ablation": replace(large, enter=task.enter_ablations, analyse=ablation, brief=True),
     }

@@ -24,8 +24,8 @@ class EmbeddingSettings(RunSettings, MethodSettings):
     pairs: str = Field("sample", min_length=1)
     dev: str = Field("sample", min_length=1)
     ambiguous_words: str = Field("sample", min_length=1)
-    costly_seeds: int = Field(3, ge=1)  # the costlier experiments take this many of `seeds`
-    calibrated_seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field([101], min_length=1)  # none was searched with
+    other_seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] | None = Field(None, min_length=1)  # of all but `main`
+    costly_seeds: int = Field(3, ge=1)  # the costlier experiments take this many of them
     improved_epochs: int = Field(IMPROVED_TRAINING["epochs"], ge=1, le=1000)
     improved_learning_rate: float = Field(IMPROVED_TRAINING["learning_rate"], gt=0, le=1)
     improved_subsample: float = Field(IMPROVED_TRAINING["subsample"], ge=0, lt=1)
@@ -37,27 +37,33 @@ class EmbeddingSettings(RunSettings, MethodSettings):
     def improved(self, **changes: Any) -> dict[str, Any]:
         """And for the improved one, which has its own training settings."""
         training = {name: getattr(self, f"improved_{name}") for name in ("epochs", "learning_rate", "subsample")}
-        return {**self.method(**{**IMPROVED_TRAINING, **training, **changes}), "method": "improved"}
+        return self.method(**IMPROVED_TRAINING | training | {"senses_from": 0} | changes) | {"method": "improved"}
 
     def fewer_seeds(self) -> dict[str, Any]:
-        return {"seeds": self.seeds[: self.costly_seeds]}
+        return {"seeds": (self.other_seeds or self.seeds)[: self.costly_seeds]}
 
-    def without(self, *systems: str) -> dict[str, Any]:
-        return {"systems": [name for name in self.systems if name not in systems]}
+    def only(self, *systems: str) -> dict[str, Any]:
+        return {"systems": [name for name in self.systems if name in systems]}
 
     def on_large_corpus(self) -> dict[str, Any]:
         return {**self.fewer_seeds(), "corpus": self.large_corpus, "corpus_words": self.large_corpus_words}
 
 
 Changes = dict[str, Any]
-PROGRAM: Changes = {"optimizer": "adagrad", "learning_rate": 0.025, "epochs": 1, "subsample": 1e-3, "threshold": 1}
+# The defaults of the program by NP-MSSG's authors. On a million words they collapse, so only the search tries them.
+PROGRAM: Changes = {
+    "optimizer": "adagrad",
+    "learning_rate": 0.025,
+    "epochs": 1,
+    "subsample": 1e-3,
+    "threshold": 1,
+    "senses_from": 0,
+}
 # The nearest of `SEARCHED` to the paper's baseline in which, as there, "the" has one sense. The claims are judged here.
 CALIBRATED: Changes = PROGRAM | {"optimizer": "sgd", "learning_rate": 2e-4, "senses_from": 100}
-LONGER: Changes = {"optimizer": "sgd", "epochs": 5}  # gensim's defaults
-LEARNED: Changes = LONGER | {"learning_rate": 0.1}  # the best of four on the development sets, with no collapse
-JUDGED = "calibrated"  # the experiment whose verdicts stand. A run without it takes those of `main`.
+GENSIM: Changes = {"optimizer": "sgd", "epochs": 5, "learning_rate": 0.025}  # its defaults
+LEARNED: Changes = GENSIM | {"learning_rate": 0.1, "senses_from": 0}  # the best of four on the development sets
 DATA_PARAMETERS = ("corpus", "pairs", "dev")
-FRESH = "fresh seeds: "  # opens the name of the variant that is run again
 
 _ONE_SENSE_FOR_THE = (3e-4, 1), (4e-4, 1), (2.5e-4, 10), (1.5e-4, 100), (2e-4, 100), (2.5e-4, 100)
 _SGD = PROGRAM | {"optimizer": "sgd"}
@@ -69,18 +75,6 @@ SEARCHED: list[Changes] = [
     _SGD | {"learning_rate": 4e-4, "senses_until": 4000},
     _SGD | {"learning_rate": 4e-4, "threshold": 0.1},
     _SGD | {"learning_rate": 2e-4, "epochs": 2},
-]
-
-# The run's own setting and its neighbours, and then the calibrated one and its, with other readings of Algorithm 1.
-SENSITIVITY: list[Changes] = [
-    {},
-    {"threshold": 0.1},
-    {"optimizer": "sgd"},
-    CALIBRATED,
-    *(CALIBRATED | {"learning_rate": rate} for rate in (1e-4, 4e-4)),
-    CALIBRATED | {"learning_rate": 4e-4, "senses_from": 0},
-    *(CALIBRATED | {"variance_floor": value} for value in (1e-9, 1)),
-    CALIBRATED | {"normalised": False},
 ]
 
 _SHARED: dict[str, Changes] = {"no senses": {"max_senses": 1}, "no whitening": {"whitening": 0}}
@@ -100,14 +94,22 @@ SENTENCE_ABLATIONS: dict[str, Changes] = {
 }
 
 
-def variant_name(changes: Changes) -> str:
-    if changes.keys() >= CALIBRATED.keys():
-        return f"calibrated {spelt_out(changes, CALIBRATED)}".strip()
-    return spelt_out(changes, {})
+def open_points(settings: EmbeddingSettings) -> dict[str, Changes]:
+    """The run's own setting, its neighbours, and other readings of the paper's Algorithm 1."""
+    rate = settings.learning_rate
+    return {
+        "as in the main run": {},
+        "half the rate": {"learning_rate": rate / 2},
+        "twice the rate": {"learning_rate": rate * 2},
+        "twice the rate, with every word divided": {"learning_rate": rate * 2, "senses_from": 0},
+        "next to no floor under the variances": {"variance_floor": 1e-9},
+        "a high floor": {"variance_floor": 1},
+        "raw densities": {"normalised": False},
+    }
 
 
-def spelt_out(changes: Changes, usual: Changes = PROGRAM) -> str:
-    return " ".join(f"{name}={value}" for name, value in changes.items() if usual.get(name) != value)
+def spelt_out(changes: Changes) -> str:
+    return " ".join(f"{name}={value}" for name, value in changes.items() if PROGRAM.get(name) != value)
 
 
 def profiles(pairs: str, dev: str, experiments: list[str], systems: list[str]) -> dict[str, dict[str, Any]]:
@@ -122,18 +124,19 @@ def profiles(pairs: str, dev: str, experiments: list[str], systems: list[str]) -
     }
     return {
         "sample": {
-            **LONGER,
+            **GENSIM,
             "epochs": 20,
             "dimensions": 48,
             "min_count": 3,
             "improved_subsample": 1e-3,
             "systems": systems,
         },
-        "quick": {**real, **LONGER, "systems": systems},
+        "quick": {**real, **GENSIM, "systems": systems},
         "paper": {
             **real,
-            "seeds": [1, 2, 3, 4, 5],
-            "calibrated_seeds": list(range(101, 111)),
+            **CALIBRATED,
+            "seeds": list(range(101, 111)),  # the search for the baseline used none of them
+            "other_seeds": [1, 2, 3, 4, 5],
             "experiments": experiments,
         },
     }

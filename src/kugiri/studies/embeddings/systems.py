@@ -31,7 +31,7 @@ from kugiri.senses.training import train_word_vectors
 from kugiri.senses.vectors import unit
 from kugiri.senses.vocabulary import count_words
 from kugiri.studies.embeddings import yardsticks
-from kugiri.studies.embeddings.settings import Changes, EmbeddingSettings
+from kugiri.studies.embeddings.settings import GENSIM, Changes, EmbeddingSettings
 
 CORPORA = ("lm1b_heldout", "enwiki_articles")
 RELEARNED = [f"relearned-{number}" for number in range(1, 8)]
@@ -40,7 +40,7 @@ CONTROLS = ("random-senses", "commonest-sense")
 UNTRAINED_SENSES = ("untrained-senses", "untrained-relearned")
 STILL: Changes = {"optimizer": "sgd", "epochs": 1, "learning_rate": 1e-30}  # the centres form, and no vector moves
 PLAIN = "plain word vectors"
-GENSIM_SETTINGS = ("dimensions", "window", "negatives", "epochs", "learning_rate", "subsample", "min_count")
+GENSIM_SETTINGS = ("dimensions", "window", "negatives", "epochs", "subsample", "min_count")
 Answer = Callable[[Lexicon, Any], pd.DataFrame]  # what a model gives for a chapter's items
 
 
@@ -96,7 +96,7 @@ def recipes(settings: EmbeddingSettings, **changes: Any) -> dict[str, Changes]:
     return {
         "untrained": {**single, "epochs": 0},
         **{name: paper | STILL | {"iterations": n} for n, name in enumerate(UNTRAINED_SENSES)},
-        "skip-gram": {name: paper[name] for name in GENSIM_SETTINGS},
+        "skip-gram": {name: paper[name] for name in GENSIM_SETTINGS} | {"learning_rate": GENSIM["learning_rate"]},
         "one-sense": single,
         **dict.fromkeys([*CONTROLS, "equal-weights", "np-mssg"], paper | {"iterations": 0}),
         **{name: paper | {"iterations": n} for n, name in enumerate(RELEARNED[: paper["iterations"]], 1)},

@@ -10,6 +10,7 @@ from kugiri._core.progress import progress
 from kugiri._core.words import Mention
 from kugiri.cache import default_cache
 from kugiri.errors import KugiriError
+from kugiri.senses.vectors import unit
 
 MODELS = {
     "minilm": ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
@@ -38,7 +39,7 @@ def distilbert_senses(corpus: Sequence[str], seed: int) -> Callable[[Any], np.nd
         homes = [line.split() for line in corpus if f" {word} " in f" {line} "]
         chosen = np.unique(np.linspace(0, len(homes) - 1, CLUSTERED).astype(int))
         known = cache.call(word_states, [Mention(homes[n], homes[n].index(word)) for n in chosen])
-        return (cache.call(word_states, list(items)) @ best_centres(known, seed).T).argmax(axis=1)
+        return best_clusters(known, seed).predict(cache.call(word_states, list(items)))
 
     return answer
 
@@ -58,34 +59,16 @@ def word_states(mentions: list[Mention]) -> np.ndarray:
     return _mean_states("distilbert", [list(words) for words, _ in cut], [position for _, position in cut])
 
 
-def best_centres(states: np.ndarray, seed: int) -> np.ndarray:
-    """Spherical k-means, with the k from 2 up that has the best silhouette."""
-    generator, found = np.random.default_rng(seed), [(-np.inf, _unit(states.sum(axis=0, keepdims=True)))]
-    for k in range(2, min(MOST_SENSES, len(states) - 1) + 1):
-        runs = [_k_means(states, states[generator.choice(len(states), k, replace=False)]) for _ in range(RESTARTS)]
-        centres = max(runs, key=lambda centres: (states @ centres.T).max(axis=1).sum())
-        found.append((silhouette(1 - states @ states.T, (states @ centres.T).argmax(axis=1)), centres))
-    return max(found, key=lambda pair: pair[0])[1]
+def best_clusters(states: np.ndarray, seed: int) -> Any:
+    """k-means, with the k from 2 up that has the best silhouette."""
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import silhouette_score
 
-
-def silhouette(distances: np.ndarray, labels: np.ndarray) -> float:
-    members = labels[:, None] == np.unique(labels)
-    if members.shape[1] < 2:
-        return -np.inf
-    means = distances @ members / np.maximum(members.sum(axis=0) - members, 1)
-    own, other = means[members], np.where(members, np.inf, means).min(axis=1)
-    return float(np.mean((other - own) / np.maximum(own, other) * (members @ members.sum(axis=0) > 1)))
-
-
-def _k_means(states: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    for _ in range(20):
-        labels = (states @ centres.T).argmax(axis=1)
-        centres = _unit((labels == np.unique(labels)[:, None]) @ states)
-    return centres
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+    most = min(MOST_SENSES, len(np.unique(states, axis=0)) - 1)
+    if most < 2:
+        return KMeans(1).fit(states)
+    fits = [KMeans(k, n_init=RESTARTS, random_state=seed).fit(states) for k in range(2, most + 1)]
+    return max(fits, key=lambda fit: silhouette_score(states, fit.labels_, metric="cosine"))
 
 
 def _mean_states(system: str, texts: list[list[str]], positions: list[int] | None) -> np.ndarray:
@@ -103,7 +86,7 @@ def _mean_states(system: str, texts: list[list[str]], positions: list[int] | Non
             wanted = np.array([np.array(batch.word_ids(n)) == positions[row] for n, row in enumerate(rows)])
         with torch.inference_mode():
             found[rows] = np.einsum("tp,tpd->td", wanted.astype(np.float32), model(**batch).last_hidden_state.numpy())
-    return _unit(found)
+    return unit(found)
 
 
 def _load(system: str) -> tuple[Any, Any]:

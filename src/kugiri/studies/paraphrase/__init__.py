@@ -10,15 +10,7 @@ from kugiri.studies.paraphrase.calibration import calibrate
 from kugiri.studies.paraphrase.claims import CLAIMS
 from kugiri.studies.paraphrase.corpus import GENERAL
 from kugiri.studies.paraphrase.ratings import export_sheet, load_sheet
-from kugiri.studies.paraphrase.settings import (
-    BASELINES,
-    COCO,
-    PRETRAINED,
-    PROFILES,
-    SYSTEMS,
-    TRAINED,
-    ParaphraseSettings,
-)
+from kugiri.studies.paraphrase.settings import COCO, PRETRAINED, PROFILES, SYSTEMS, ParaphraseSettings
 from kugiri.studies.paraphrase.systems import enter
 
 __all__ = ["export_sheet", "load_sheet"]
@@ -41,8 +33,8 @@ def _check(chosen: ParaphraseSettings) -> None:
         find_device(chosen.device)
 
 
-def _rated(chosen: ParaphraseSettings) -> list[str]:
-    return [settings.RATINGS, COCO] * bool(chosen.rated_pairs) + [settings.PAWS] * bool(chosen.paws_pairs)
+def _labelled(chosen: ParaphraseSettings) -> list[str]:
+    return [settings.PAWS] if chosen.paws_pairs else []
 
 
 EXPERIMENTS = {
@@ -50,32 +42,14 @@ EXPERIMENTS = {
         experiments.on_captions,
         enter,
         experiments.main,
-        baselines=SYSTEMS[:-1],
         needs=_thesaurus,
         reads=["judged_inputs", "judged_phrases", *_STEERING],
     ),
-    "judges": Experiment(analyse=calibrate, needs=_rated, reads=["calibration_size", "rated_pairs", "paws_pairs"]),
-    "ablations": Experiment(
-        experiments.on_fewer_captions,
-        partial(enter, among=TRAINED, variants=True),
-        experiments.ablations,
-        needs=_thesaurus,
-        reads=["ablation_size"],
-    ),
-    "transfer": Experiment(
-        experiments.on_other_captions,
-        partial(enter, among=(*BASELINES, *TRAINED)),
-        experiments.kinds_of_change,
-        baselines=(*BASELINES, "paper"),
-        needs=lambda _: [settings.MULTI30K],
-        reads=["transfer_size"],
-        tied=True,
-    ),
+    "judges": Experiment(analyse=calibrate, needs=_labelled, reads=["calibration_size", "paws_pairs"]),
     "general": Experiment(
         experiments.on_general_text,
         partial(enter, among=("front", *PRETRAINED)),
         experiments.general,
-        baselines=("front", "unsteered"),
         needs=lambda _: GENERAL,
         reads=["general_size", *_STEERING],
         tied=True,

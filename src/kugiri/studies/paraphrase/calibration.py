@@ -1,25 +1,19 @@
 """The experiment `judges`: how often the judges are right, on sets where the answer is known."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 
-from kugiri.data.captions import read_rated_pairs
 from kugiri.data.english_text import read_paws
-from kugiri.evaluation import Row, Run, Tables, Trial, interval, mean, weights
-from kugiri.evaluation.correlation import spearman
-from kugiri.evaluation.paraphrases.changes import RESTRUCTURED, kind_of_change
+from kugiri.evaluation import Row, Run, Tables, Trial, interval, mean
 from kugiri.evaluation.paraphrases.judges import Judges, revisions
 from kugiri.studies.paraphrase.cases import Cases, case_sets
 from kugiri.studies.paraphrase.corpus import drawn, load_corpus
-from kugiri.studies.paraphrase.settings import COCO, PAWS, RATINGS, ParaphraseSettings
+from kugiri.studies.paraphrase.settings import PAWS, ParaphraseSettings
 
 THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
 MARGINS = range(13)
-RATING_BANDS = (0, 2, 3, 4, 4.5, 5.001)
 CHOSEN_ON, HELD_OUT = "first", "second"  # the halves of PAWS
-NOW = "now"
 
 
 def calibrate(run: Run[ParaphraseSettings], _: Sequence[Trial]) -> Iterator[Tables]:
@@ -29,8 +23,6 @@ def calibrate(run: Run[ParaphraseSettings], _: Sequence[Trial]) -> Iterator[Tabl
         yield _on_cases(judges, name, cases)
     if run.settings.paws_pairs:
         yield {"paws": _on_paws(run, judges)}
-    if run.settings.rated_pairs:
-        yield _on_ratings(run, judges)
     run.notes["models"] = revisions(judges.models.values())
 
 
@@ -45,7 +37,6 @@ def _on_cases(judges: Judges, name: str, cases: Cases) -> Tables:
     tests |= {
         "entailment": entailment >= least,
         "all": others & (entailment >= least),
-        "new link": np.array([kind_of_change(*case, judges.verbs) in RESTRUCTURED for case in cases]),
     }
     added = judges.added_loss(inputs, outputs)
     return {
@@ -73,20 +64,5 @@ def _on_paws(run: Run[ParaphraseSettings], judges: Judges) -> Iterator[Row]:
         labels = np.array([pair.is_paraphrase for pair in chosen], dtype=bool)
         passed = judges.keeps_meaning([(pair.first, pair.second) for pair in chosen])
         for label in np.unique(labels):
-            where = {"half": half, "measure": NOW, "paraphrase": int(label)}
+            where = {"half": half, "paraphrase": int(label)}
             yield {**where, "pairs": int((labels == label).sum()), **_share(passed[labels == label])}
-
-
-def _on_ratings(run: Run[ParaphraseSettings], judges: Judges) -> Tables:
-    pairs = read_rated_pairs(run.data(RATINGS), run.data(COCO))
-    bands, ratings, scores = [], [], []
-    for least, most in pairwise(RATING_BANDS):
-        within = [pair for pair in pairs if least <= pair.rating < most]
-        chosen = [within[at] for at in drawn(len(within), run.settings.rated_pairs)]
-        texts = [(pair.first, pair.second) for pair in chosen]
-        scores += judges.entailment(texts).tolist()
-        ratings += [pair.rating for pair in chosen]
-        passed = _share(judges.keeps_meaning(texts))
-        bands.append({"least": least, "most": round(most, 1), "pairs": len(chosen), **passed})
-    correlation = interval(spearman(np.array(ratings), np.array(scores), weights(len(ratings))))
-    return {"ratings": bands, "rating_correlation": [{"pairs": len(ratings), **correlation._asdict()}]}

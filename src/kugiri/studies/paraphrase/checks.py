@@ -1,4 +1,4 @@
-"""Checks of the measure on the systems' own test outputs: against a reading, and the guard."""
+"""The judges' marks on the systems' own test outputs, against a reading of them."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from kugiri.evaluation import Tables, Trial, interval, mean
+from kugiri.evaluation import Tables, Trial
 from kugiri.evaluation.sheets import row_id
 
 # Model-labelled verdicts on random test outputs, each under a hash of its input and output.
 READINGS = Path(__file__).with_name("readings.csv")
-CONFIDENCE_BANDS = (0, 0.5, 0.65, 0.8, 0.9, 1)
 
 
 def answers_of(trial: Trial, system: str) -> pd.DataFrame:
@@ -25,22 +24,6 @@ def answers_of(trial: Trial, system: str) -> pd.DataFrame:
     )
     rows = rows[rows.answered == 1]
     return rows.assign(id=[row_id(f"{given}\n{output}") for given, output in zip(rows.input, rows.output, strict=True)])
-
-
-def of_steered(trial: Trial) -> Iterator[Tables]:
-    if not trial.has("steered") or (rows := answers_of(trial, "steered")).empty:
-        return
-    bands = pd.cut(rows.confidence, CONFIDENCE_BANDS, include_lowest=True, labels=CONFIDENCE_BANDS[:-1])
-    yield {
-        "confidence": [
-            {"least": least, "answers": len(own), "confidence": own.confidence.mean()}
-            | interval(mean(own.useful))._asdict()
-            for least, own in rows.groupby(bands, observed=True)
-        ],
-        "constructions": rows.groupby("rule")
-        .agg(answers=("useful", "size"), useful=("useful", "sum"), restructured=("restructured", "sum"))
-        .reset_index(),
-    }
 
 
 def against_readings(trial: Trial) -> Iterator[Tables]:

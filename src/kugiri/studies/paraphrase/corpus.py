@@ -8,7 +8,7 @@ import numpy as np
 
 from kugiri._core.text import read_text
 from kugiri.data import SAMPLE
-from kugiri.data.captions import Caption, Input, choose_inputs, read_captions, read_coco, read_multi30k, split_captions
+from kugiri.data.captions import Caption, Input, choose_inputs, read_captions, read_coco, split_captions
 from kugiri.data.english_text import NEWS, TATOEBA, WIKIPEDIA, read_general
 from kugiri.errors import KugiriError
 from kugiri.evaluation import ItemSet, Run, with_parse
@@ -16,7 +16,7 @@ from kugiri.evaluation.design import is_path
 from kugiri.evaluation.settings import NO_DATA
 from kugiri.paraphrase import Chunked, find_phrases
 from kugiri.paraphrase.settings import MAX_CHARACTERS
-from kugiri.studies.paraphrase.settings import COCO, MULTI30K, ParaphraseSettings
+from kugiri.studies.paraphrase.settings import COCO, ParaphraseSettings
 
 COCO_SETS = (COCO, "mscoco_train2017")
 GENERAL = (NEWS, WIKIPEDIA, TATOEBA)
@@ -87,11 +87,6 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
     }
     images = [caption.image for caption in split.dev]
     return Captions(chunked(split.train, settings.train), dev, images, [s for s in input_sets if s.items], counts)
-
-
-def load_transfer_set(run: Run[ParaphraseSettings]) -> ItemSet:
-    inputs = choose_inputs(read_multi30k(run.data(MULTI30K)), run.settings.transfer_size)
-    return item_set(MULTI30K, "test", inputs, find_phrases([each.text for each in inputs], run.cache))
 
 
 def load_general_sets(run: Run[ParaphraseSettings]) -> Iterator[ItemSet]:

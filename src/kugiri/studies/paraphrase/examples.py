@@ -50,7 +50,6 @@ def tables(systems: Paraphrasers) -> dict[str, Iterable[Row]]:
         found["table1"] = _beside_the_paper(systems.paper(table1))
         found["orders"] = [row for part in (table1, own) for row in _best_of_each_order(part, systems.paper(part))]
     if "improved" in names:
-        found["rewrites"] = _rewrites([*table1, *own], systems.improved([*table1, *own], min_roles=0))
         found["open_problems"] = _open_problems(systems)
     return found
 
@@ -70,12 +69,6 @@ def judged(trial: Trial, sentences: Sequence[Chunked]) -> Iterator[Row]:
         for sentence, (output, reason), verdict in zip(sentences, found, verdicts.to_dict("records"), strict=True):
             flags = {name: int(verdict[name]) for name in ("reordered", "meaning", "fluent", "restructured")}
             yield {"seed": seed, "system": system, "input": sentence.marked, "output": output, "reason": reason} | flags
-
-
-def _rewrites(sentences: Sequence[Chunked], answers: Sequence[Paraphrases]) -> Iterator[Row]:
-    for sentence, answer in zip(sentences, answers, strict=True):
-        for c in answer.candidates:
-            yield {"input": sentence.marked, "output": c.text, "rule": c.rule, "roles": c.roles, "score": c.score}
 
 
 def _open_problems(systems: Paraphrasers) -> Iterator[Row]:

@@ -1,27 +1,19 @@
-"""What the experiments record besides the scores: the claims, the kinds of change, and what each part is worth."""
+"""What the experiments record besides the scores: the claims, the examples, and the judges against a reading."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from kugiri.evaluation import Row, Run, Tables, Trial, claim_rows, interval, labelled, mean
-from kugiri.paraphrase import Chunked
-from kugiri.paraphrase.parsing import EnglishParse, parse, parser_version
+from kugiri.evaluation import Run, Tables, Trial, claim_rows, interval, labelled
 from kugiri.studies.paraphrase import checks, claims, controls, examples
 from kugiri.studies.paraphrase.corpus import (
     chunks_of,
     drawn,
-    item_set,
     load_corpus,
     load_general_sets,
-    load_transfer_set,
 )
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
-from kugiri.studies.paraphrase.task import HEADLINE, ParaphraseTask
+from kugiri.studies.paraphrase.task import ParaphraseTask
 
-MOST_PHRASES = 6
 ParaphraseRun = Run[ParaphraseSettings]
 
 
@@ -29,27 +21,14 @@ def on_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
     return [ParaphraseTask(run, load_corpus(run))]
 
 
-def on_other_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
-    return [ParaphraseTask(run, load_corpus(run), [load_transfer_set(run)])]
-
-
 def on_general_text(run: ParaphraseRun) -> list[ParaphraseTask]:
     """The captions give the judges their verbs. Nothing is trained on them."""
     return [ParaphraseTask(run, load_corpus(run), list(load_general_sets(run)))]
 
 
-def on_fewer_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
-    test = (corpus := load_corpus(run)).sets[-1]
-    chosen = drawn(len(test.items), run.settings.ablation_size)
-    fewer = item_set(test.name, "test", [test.answers[at] for at in chosen], [test.items[at].parse for at in chosen])
-    return [ParaphraseTask(run, corpus, [fewer])]
-
-
 def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     task: Any = trials[0].task
     yield {"corpus": [task.corpus.counts]}
-    yield from kinds_of_change(run, trials)
-    yield from checks.of_steered(trials[0])
     yield from checks.against_readings(trials[0])
     yield {"examples": examples.judged(trials[0], examples.captions())}
     if "paper" in run.settings.systems:
@@ -59,52 +38,8 @@ def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
 
 
 def general(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
-    yield from kinds_of_change(run, trials)
-    yield from checks.of_steered(trials[0])
     yield from checks.against_readings(trials[0])
     yield {"examples": examples.judged(trials[0], examples.everyday())}
-    for items in (items for items in trials[0].task.sets if items.split == "test"):
-        parses = run.cache.each(parse, list(map(str, items.items)), parser_version(), step=len(items.items))
-        questions = sum(text.endswith("?") for text in items.items)
-        counts = {"inputs": len(parses), "questions": questions, "commands": sum(map(_is_command, parses))}
-        yield {"sentences": [{"dataset": items.name, **counts}]}
-
-
-def _is_command(sentence: EnglishParse) -> bool:
-    root = sentence.relations.index("ROOT")
-    own = {relation for relation, head in zip(sentence.relations, sentence.heads, strict=True) if head == root}
-    return sentence.tags[root] == "VB" and own.isdisjoint(["nsubj", "expl"])
-
-
-def kinds_of_change(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
-    for system, entry in trials[0].entries.items():
-        for seed, numbers in entry.numbers.items():
-            for items, verdicts in numbers.items():
-                where = {"dataset": items.name, "split": items.split, "system": system, "seed": seed}
-                kinds = verdicts[verdicts.answered == 1].groupby("kind").useful.agg(outputs="size", useful="sum")
-                yield {"kinds": labelled(kinds.reset_index(), **where, inputs=len(verdicts))}
-                yield {"phrases": labelled(_by_phrase_count(chunks_of(items.items), verdicts), **where)}
-
-
-def _by_phrase_count(sentences: Sequence[Chunked], verdicts: pd.DataFrame) -> Iterator[Row]:
-    """The headline shares by the input's number of noun phrases. The last row holds `MOST_PHRASES` and more."""
-    for phrases, group in verdicts.groupby(np.minimum([len(sentence.spans) for sentence in sentences], MOST_PHRASES)):
-        for metric in HEADLINE:
-            yield {
-                "phrases": phrases,
-                "inputs": len(group),
-                "metric": metric,
-                **interval(mean(group[metric]))._asdict(),
-            }
-
-
-def ablations(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
-    """Each variant less its system."""
-    whole = next(trial for trial in trials if not trial.variant)
-    for system, entry in (pair for trial in trials for pair in trial.entries.items() if whole.has(pair[0])):
-        rows = labelled(row for row in entry.gains(whole[system]) if row["metric"] in HEADLINE)
-        rows = rows.assign(inputs=rows.scored, changed=1 - rows.identical)
-        yield {"ablations": rows[["system", "variant", "inputs", "changed", "metric", "value", "low", "high"]]}
 
 
 def _judge_claims(settings: ParaphraseSettings, task: ParaphraseTask) -> Iterator[Tables]:

@@ -12,7 +12,8 @@ from kugiri.paraphrase.steering.steered import GENERATOR, MIN_CONFIDENCE, PROMPT
 BASELINES = ("copy", "shuffle", "front")
 TRAINED, PRETRAINED = ("paper", "improved"), ("unsteered", "steered")
 SYSTEMS = (*BASELINES, *TRAINED, *PRETRAINED)
-COCO, MULTI30K, RATINGS, PAWS = "mscoco_captions", "multi30k_task2_en", "cxc_sts", "paws"
+COCO = "mscoco_captions"
+PAWS = "paws"
 
 
 class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, JudgeSettings):
@@ -30,11 +31,8 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
     test_size: int | None = Field(default=1000, ge=1)
     judged_inputs: int = Field(default=200, ge=0)  # test inputs of which every candidate is judged
     judged_phrases: int = Field(default=4, ge=2)  # the most noun phrases that those may have
-    ablation_size: int = Field(default=500, ge=1)
-    transfer_size: int = Field(default=300, ge=1)
     general_size: int = Field(default=300, ge=1)  # of each of three corpora
     calibration_size: int = Field(default=300, ge=1)  # development captions that the judges are tried on
-    rated_pairs: int = Field(default=60, ge=0)  # for each band of people's ratings
     paws_pairs: int = Field(default=600, ge=0)  # of the held-out half; half as many of the other
     generator: str = Field(default=GENERATOR, min_length=1)
     prompt: str = Field(default=PROMPT, pattern=r"\{\}")
@@ -45,12 +43,11 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
 
 PROFILES: dict[str, dict[str, Any]] = {
     "sample": {
-        "experiments": ["main", "judges", "ablations"],
+        "experiments": ["main", "judges"],
         "systems": [*BASELINES, *TRAINED],
         "train": "sample",
         "test": "sample",
         "thesaurus": "sample",
-        "rated_pairs": 0,
         "paws_pairs": 0,
         "meaning_judge": SHARED_WORDS,
         "fluency_judge": BIGRAMS,
@@ -73,15 +70,12 @@ PROFILES: dict[str, dict[str, Any]] = {
         "dev_inputs": 50,
         "test_size": 200,
         "judged_inputs": 15,
-        "ablation_size": 100,
-        "transfer_size": 100,
         "general_size": 50,
         "calibration_size": 100,
         "paws_pairs": 100,
-        "rated_pairs": 20,
         "dimensions": 128,
         "batch_size": 128,
         "learning_rate": 0.01,
     },
-    "paper": {"experiments": ["main", "judges", "ablations", "transfer", "general"]},
+    "paper": {"experiments": ["main", "judges", "general"]},
 }

@@ -1,6 +1,5 @@
-"""What each system gives for a list of sentences, and what it gives with one part changed."""
+"""What each system gives for a list of sentences."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -15,15 +14,12 @@ from kugiri.data import SAMPLE
 from kugiri.data.wordnet import open_wordnet
 from kugiri.evaluation import Add, Run, Training
 from kugiri.evaluation.paraphrases.judges import revisions
-from kugiri.paraphrase import Candidate, Chunked, Paraphraser, Paraphrases
+from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
 from kugiri.paraphrase.baselines import front, shuffle
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
 from kugiri.paraphrase.steering.steered import Steered
 from kugiri.studies.paraphrase.corpus import Captions, chunks_of
 from kugiri.studies.paraphrase.settings import PRETRAINED, SYSTEMS, ParaphraseSettings
-
-THESAURUS = "thesaurus=on"
-RERANKED = 30  # how many of Sent2Vec's best the check of roles chooses among
 
 
 def _every_rewrite(model: Paraphraser, sentences: Sequence[Chunked], options: dict[str, Any]) -> list[Paraphrases]:
@@ -58,8 +54,8 @@ class Paraphrasers:
             return {noun: [other for other in group if other != noun] for group in groups for noun in group}
         return self.model.thesaurus_from(open_wordnet(self.run.data("wordnet") / "wordnet.zip"))
 
-    def paper(self, sentences: Sequence[Chunked], **changes: Any) -> list[Paraphrases]:
-        search = self.run.settings.part(SearchSettings, **changes)
+    def paper(self, sentences: Sequence[Chunked]) -> list[Paraphrases]:
+        search = self.run.settings.part(SearchSettings)
         return self.model.candidates(sentences, cache=self.run.cache, **search.model_dump())
 
     def improved(self, sentences: Sequence[Chunked], **changes: Any) -> list[Paraphrases]:
@@ -83,9 +79,8 @@ class Paraphrasers:
         return self.pretrained.unsteered(sentences, self.seed, min_confidence=least)
 
 
-def _best(answers: Iterable[Paraphrases], merit: Callable[[Candidate], float] = lambda c: 0) -> list[str]:
-    """Of equal candidates, the first wins."""
-    return [max(answer.candidates, key=merit).text if answer.candidates else "" for answer in answers]
+def _best(answers: Iterable[Paraphrases]) -> list[str]:
+    return [answer.best or "" for answer in answers]
 
 
 def _shuffled(ours: Paraphrasers, sentences: list[Chunked]) -> list[str | None]:
@@ -93,67 +88,30 @@ def _shuffled(ours: Paraphrasers, sentences: list[Chunked]) -> list[str | None]:
     return [shuffle(sentence, random) for sentence in sentences]
 
 
-def _at_random(ours: Paraphrasers, sentences: list[Chunked]) -> list[str]:
-    random = np.random.default_rng(ours.seed)
-    return _best(ours.paper(sentences), lambda candidate: random.random())
-
-
-def _by_roles(ours: Paraphrasers, sentences: list[Chunked]) -> Iterable[str]:
-    """The candidate that keeps the most roles. Sent2Vec breaks ties."""
-    for sentence, answer in zip(sentences, ours.paper(sentences), strict=True):
-        best = answer.candidates[:RERANKED]
-        kept = ours.model.roles_kept([sentence] * len(best), [_chunked(found, answer.phrases) for found in best])
-        yield best[int(np.argmax(kept))].text if best else ""
-
-
-def _chunked(candidate: Candidate, phrases: Sequence[str]) -> Chunked:
-    """A candidate with its phrases marked. They are known, so it needs no parse."""
-    rest, marked = re.sub(r"[\[\]]", " ", candidate.text), ""
-    for at in candidate.order:
-        if found := re.search(rf"(?<!\w){re.escape(phrases[at])}(?!\w)", rest, re.IGNORECASE):
-            marked, rest = f"{marked}{rest[: found.start()]}[{found[0]}]", rest[found.end() :]
-    return Chunked.from_marked(marked + rest)
-
-
 def _with_confidence(answers: Iterable[Paraphrases]) -> pd.DataFrame:
-    best = [(c.text, c.confidence, c.rule) if c else ("", 0, "") for a in answers for c in (*a.candidates, None)[:1]]
-    return pd.DataFrame(best, columns=["output", "confidence", "rule"])
+    best = [(it.best, it.candidates[0].confidence) if it.candidates else ("", 0) for it in answers]
+    return pd.DataFrame(best, columns=["output", "confidence"])
 
 
-def _with_thesaurus(ours: Paraphrasers, sentences: list[Chunked]) -> pd.DataFrame:
-    replaced = ours.improved(sentences, thesaurus=ours.thesaurus)
-    return pd.DataFrame({"output": _best(replaced), "shape": _best(ours.improved(sentences))})
-
-
-# By system and variant.
-OUTPUTS: dict[tuple[str, str], Callable[[Paraphrasers, list[Chunked]], Any]] = {
-    ("copy", ""): lambda ours, given: [sentence.text for sentence in given],
-    ("shuffle", ""): _shuffled,
-    ("front", ""): lambda ours, given: map(front, given),
-    ("paper", ""): lambda ours, given: _best(ours.paper(given)),
-    ("paper", "ranking=random"): _at_random,
-    ("paper", "ranking=generator"): lambda ours, given: _best(ours.paper(given), lambda c: c.log_probability),
-    ("paper", "ranking=roles"): _by_roles,
-    ("paper", "beam=1"): lambda ours, given: _best(ours.paper(given, beam=1)),
-    ("improved", ""): lambda ours, given: _best(ours.improved(given)),
-    ("improved", "roles=off"): lambda ours, given: _best(ours.improved(given, min_roles=0), lambda c: c.score),
-    ("improved", "ranking=sent2vec"): lambda ours, given: _best(ours.improved(given), lambda c: c.similarity),
-    ("improved", THESAURUS): _with_thesaurus,
-    ("unsteered", ""): lambda ours, given: _best(ours.unsteered(given)),
-    ("steered", ""): lambda ours, given: _with_confidence(ours.steered(given)),
+OUTPUTS: dict[str, Callable[[Paraphrasers, list[Chunked]], Any]] = {
+    "copy": lambda ours, given: [sentence.text for sentence in given],
+    "shuffle": _shuffled,
+    "front": lambda ours, given: map(front, given),
+    "paper": lambda ours, given: _best(ours.paper(given)),
+    "improved": lambda ours, given: _best(ours.improved(given)),
+    "unsteered": lambda ours, given: _best(ours.unsteered(given)),
+    "steered": lambda ours, given: _with_confidence(ours.steered(given)),
 }
-DEPARTURES = {"beam=1": {"beam": 1}, "roles=off": {"min_roles": 0}}
 
 
 def _system(outputs: Callable[[Paraphrasers, list[Chunked]], Any]) -> Callable[[Training, int], Any]:
     return lambda train, seed: lambda items: outputs(train.source(seed), chunks_of(items))
 
 
-def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str] = SYSTEMS, variants: bool = False) -> None:
+def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str] = SYSTEMS) -> None:
     trained = {*ParaphraserSettings.model_fields, "max_orders"}
     read = {"paper": {*trained, "beam"}, "improved": {*trained, "min_roles"}}
     read |= {name: {"generator", "prompt", "min_confidence"} for name in PRETRAINED}
-    for (name, variant), outputs in OUTPUTS.items():
-        if name in settings.systems and name in among and (variants or not variant):
-            had = settings.model_dump(include=read.get(name, set())) | DEPARTURES.get(variant, {})
-            add(name, _system(outputs), variant=variant, settings=had)
+    for name, outputs in OUTPUTS.items():
+        if name in settings.systems and name in among:
+            add(name, _system(outputs), settings=settings.model_dump(include=read.get(name, set())))

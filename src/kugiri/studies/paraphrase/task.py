@@ -49,8 +49,7 @@ class ParaphraseTask(Task):
     def judge(self, items: ItemSet, outputs: pd.DataFrame) -> pd.DataFrame:
         """For BLEU, a system that gives nothing has left the input as it was. Some inputs have no references."""
         texts = list(map(_as_written, outputs.output, items.items))
-        shapes = list(outputs.get("shape", []))
-        verdicts = assess(self.judges, chunks_of(items.items), texts, shapes).astype(dict.fromkeys(SHARES, int))
+        verdicts = assess(self.judges, chunks_of(items.items), texts).astype(dict.fromkeys(SHARES, int))
         scored = [text or given.text for text, given in zip(texts, items.answers, strict=True)]
         counts = [self.self_bleu.counts(scored, [[given.text] for given in items.answers])]
         kept = [at for at, given in enumerate(items.answers) if given.references]

@@ -1,12 +1,11 @@
 """Re-learning contexts with sense embeddings, scored on words in context."""
 
 from kugiri.evaluation import Design, Experiment
-from kugiri.studies.embeddings.experiments import LARGE, shared_experiments
+from kugiri.studies.embeddings.experiments import LARGE, SEEDS, shared_experiments
 from kugiri.studies.embeddings.settings import DATA_PARAMETERS, LEARNED, EmbeddingSettings, profiles
 from kugiri.studies.embeddings.systems import CONTROLS, RELEARNED, UNTRAINED_SENSES
 from kugiri.studies.senses import calibration, sense_map, wsi
 from kugiri.studies.senses.claims import CLAIMS
-from kugiri.studies.senses.planted import planted
 from kugiri.studies.senses.task import WordTask, needs
 
 _BASELINES = ["untrained", *UNTRAINED_SENSES, "skip-gram", "one-sense", *CONTROLS, "equal-weights"]
@@ -14,16 +13,14 @@ SYSTEMS = [*_BASELINES, "np-mssg", *RELEARNED, "improved", "distilbert"]
 _FEWER = EmbeddingSettings.fewer_seeds
 EXPERIMENTS = shared_experiments(WordTask, needs) | {
     "calibration": Experiment(
-        analyse=calibration.search, changes=_FEWER, reads=LARGE[:1], needs=calibration.needs, tied=True
+        analyse=calibration.search, changes=_FEWER, reads=SEEDS, needs=calibration.needs, tied=True
     ),
-    "planted": Experiment(analyse=planted, changes=_FEWER, reads=LARGE[:1]),
     "wsi": Experiment(
         lambda run: [wsi.SenseTask(run)],
         wsi.enter,
         wsi.analyse,
-        baselines=("np-mssg", "distilbert"),
         changes=wsi.changes,
-        fixes=list(LEARNED),
+        fixes=[*LEARNED, "seeds"],
         reads=[*LARGE, "ambiguous_words"],
         needs=wsi.needs,
         tied=True,

@@ -13,19 +13,12 @@ from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings import systems
 from kugiri.studies.embeddings.experiments import EmbeddingRun
 from kugiri.studies.embeddings.settings import SEARCHED, Changes, EmbeddingSettings, spelt_out
-from kugiri.studies.senses.claims import TABLE_3, TABLE_4, negative_share
 from kugiri.studies.senses.task import WordTask
 from kugiri.studies.sts import task as sentences
 from kugiri.studies.sts.claims import TABLE_8
 
 BY_SET = {name: row["np_mssg"][0] for name, row in TABLE_8.items()}
-FINGERPRINTS = {
-    "senses": PAPER["senses"]["setup"]["senses_found"],
-    "avg_sim_c": TABLE_3["avg_sim_c"][0],
-    "local_sim": TABLE_3["local_sim"][0],
-    "negative": negative_share(TABLE_4["np_mssg"], "related", "unrelated"),
-    "sentences": float(np.mean(list(BY_SET.values()))),
-}
+FINGERPRINTS = {name: value for name, value in PAPER["senses"]["baseline"].items() if name != "senses_of_the"}
 
 
 def _for_sentences(settings: EmbeddingSettings) -> EmbeddingSettings:

@@ -6,30 +6,27 @@ import numpy as np
 
 from kugiri.data.published import PAPER
 from kugiri.evaluation import Claim, Key, Part, Trial, mean, over_seeds
-from kugiri.studies.embeddings.settings import JUDGED
 from kugiri.studies.embeddings.systems import RELEARNED
 from kugiri.studies.senses.dynamics import Dynamics
 
 CLAIMS = {
     "S1": Claim(
-        "Re-learning raises localSim.", "The gain in Spearman's ρ over NP-MSSG, averaged over seven iterations.", JUDGED
+        "Re-learning raises localSim.",
+        "The gain in Spearman's ρ over NP-MSSG, averaged over seven iterations.",
     ),
     "S2": Claim(
         "avgSimC beats NP-MSSG at even iterations, and falls under it at odd ones.",
         "The mean of the even iterations less NP-MSSG; NP-MSSG less the mean of the odd ones.",
-        JUDGED,
     ),
     "S3": Claim(
         "The Gaussians alternate with period two, and the odd iterations settle.",
         "The share of tokens labelled as two iterations back, less the share labelled as one back; "
         "the rise in the overlap of the 100 senses that move most.",
-        JUDGED,
     ),
     "S4": Claim(
         "The gain comes from telling unrelated pairs apart.",
         "At iteration 1, the rise in the share of unrelated pairs with a negative localSim, less the rise in that "
         "share of related pairs.",
-        JUDGED,
     ),
 }
 TABLE_3 = PAPER["senses"]["scws"]

@@ -19,7 +19,7 @@ ALSO = (*WORDS, *"apple arm bass bow chair crane deck digit hood jaguar java mol
 
 
 def changes(settings: EmbeddingSettings) -> Changes:
-    return settings.on_large_corpus() | {"seeds": settings.seeds[:1]}
+    return settings.on_large_corpus() | {"seeds": (settings.other_seeds or settings.seeds)[:1]}
 
 
 def analyse(run: Run[EmbeddingSettings], trials: Sequence[Trial]) -> Iterator[Tables]:

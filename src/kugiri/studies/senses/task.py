@@ -93,13 +93,6 @@ class WordTask(SimilarityTask):
                 parts["S4"] = [claims.unrelated_claim(before, after, ratings, name)]
         return parts
 
-    def gaps_from_paper(self, trial: Trial) -> list[float]:
-        return [
-            trial[system].pooled(Key(self.test.name, "test", metric))[0] - published
-            for metric, column in claims.TABLE_3.items()
-            for system, published in zip(self.paper_systems, column, strict=True)
-        ]
-
     def analyse(self, trial: Trial) -> Iterator[Tables]:
         settings, cache = self.run.settings, self.run.cache
         if trial.has(*self.paper_systems):

@@ -47,7 +47,7 @@ def enter(settings: EmbeddingSettings, add: Add) -> None:
 
 
 def changes(settings: EmbeddingSettings) -> Changes:
-    """The paper's method is well trained, since at its default it collapses. Ours has training settings of its own."""
+    """The paper's method is well trained. Ours has training settings of its own."""
     return settings.on_large_corpus() | LEARNED
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kugiri.evaluation import Design, Experiment
-from kugiri.studies.speed import lstm, senses, steered, sweep, translation
+from kugiri.studies.speed import lstm, senses, translation
 from kugiri.studies.speed.settings import SpeedSettings
 
 
@@ -18,10 +18,8 @@ EXPERIMENTS = {
     "scaling": _benchmark(senses.scaling, senses.needs_large),
     "induction": _benchmark(senses.induction, senses.needs_large),
     "lstm": _benchmark(lstm.lstm, lstm.needs),
-    "steered": _benchmark(steered.steered, steered.needs),
     "extraction": _benchmark(translation.extraction, translation.needs),
     "decoding": _benchmark(translation.decoding, translation.needs),
-    "sweep": _benchmark(sweep.sweep, senses.needs),
 }
 SHORT = ["np_mssg", "threads", "lstm"]
 PROFILES: dict[str, dict[str, Any]] = {

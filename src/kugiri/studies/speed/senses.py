@@ -12,8 +12,8 @@ from kugiri.senses.baselines import skip_gram
 from kugiri.senses.settings import NpMssgSettings
 from kugiri.senses.training import train_np_mssg
 from kugiri.senses.vocabulary import count_words
-from kugiri.studies.embeddings.settings import LONGER, EmbeddingSettings
-from kugiri.studies.embeddings.systems import load_corpus, used_of
+from kugiri.studies.embeddings.settings import GENSIM, EmbeddingSettings
+from kugiri.studies.embeddings.systems import load_corpus
 from kugiri.studies.senses import STUDY
 from kugiri.studies.speed.settings import SpeedSettings
 
@@ -37,7 +37,7 @@ def sense_corpus(run: Run[SpeedSettings], experiment: str = "main") -> list[str]
 
 
 def our_training(corpus: list[str], settings: EmbeddingSettings, threads: int) -> Callable[[], int]:
-    training = settings.part(NpMssgSettings, **LONGER, threads=threads)
+    training = settings.part(NpMssgSettings, **GENSIM, threads=threads)
     small_vocabulary, small = count_words(WARM_UP, 1)
     train_np_mssg(small, small_vocabulary.counts, training, 1, Checkpoint())
     vocabulary, text = count_words(corpus, settings.min_count)
@@ -48,12 +48,11 @@ def gensim_training(corpus: list[str], settings: EmbeddingSettings) -> Callable[
     names = {"dimensions", "window", "negatives", "learning_rate", "subsample", "min_count"}
     model, sentences = skip_gram(1, **settings.model_dump(include=names)), [line.split() for line in corpus]
     model.build_vocab(sentences)
-    return lambda: model.train(sentences, total_examples=len(sentences), epochs=LONGER["epochs"])
+    return lambda: model.train(sentences, total_examples=len(sentences), epochs=GENSIM["epochs"])
 
 
 def whole_method(corpus: list[str], recipe: dict[str, Any]) -> Callable[[], str]:
     warnings.simplefilter("ignore", UserWarning)
-    recipe = used_of(recipe)
     small: dict[str, Any] = recipe | {"min_count": 1}
     SenseModel.train(WARM_UP, **small)
     return lambda: repr(SenseModel.train(corpus, **recipe))
@@ -69,7 +68,7 @@ def np_mssg(run: Run[SpeedSettings]) -> Tables:
     timings = in_turns(run.settings.repeats, jobs)
     return {
         "metrics": metric_rows(timings, "gensim", dataset=settings.corpus),
-        "workload": [{"variant": "", "amount": _words(corpus) * LONGER["epochs"], "unit": "words"}],
+        "workload": [{"variant": "", "amount": _words(corpus) * GENSIM["epochs"], "unit": "words"}],
     }
 
 

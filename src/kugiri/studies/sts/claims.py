@@ -7,15 +7,16 @@ from scipy.stats import zscore
 
 from kugiri.data.published import PAPER
 from kugiri.evaluation import Claim, mean, over_seeds
-from kugiri.studies.embeddings.settings import JUDGED
 
 CLAIMS = {
-    "S5": Claim("Re-learning improves sentence similarity.", "The gain in mean Pearson's r over NP-MSSG.", JUDGED),
+    "S5": Claim(
+        "Re-learning improves sentence similarity.",
+        "The gain in mean Pearson's r over NP-MSSG.",
+    ),
     "S6": Claim(
         "Where re-learning comes closer to people's rating, it has changed more senses.",
         "The share of a pair's known words whose sense changed: its mean where re-learning came closer, "
         "less its mean where NP-MSSG did. A cosine of −1 to 1 is laid over the range of the set's ratings.",
-        JUDGED,
     ),
 }
 TABLE_8 = PAPER["senses"]["sts"]

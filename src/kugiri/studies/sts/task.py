@@ -142,15 +142,6 @@ class SentenceTask(SimilarityTask):
             "S6": [Part(claims.change_gap(*self._changes(trial, standardised=False)), None, "mean", after.sizes[key])],
         }
 
-    def gaps_from_paper(self, trial: Trial) -> list[float]:
-        return [
-            trial[system].pooled(Key(items.name, "test", metric))[0] - claims.TABLE_8[items.name][column][place]
-            for items in self.tests
-            if items.name in claims.TABLE_8
-            for system, column in claims.COLUMNS.items()
-            for place, metric in enumerate(("pearson", "spearman"))
-        ]
-
     def analyse(self, trial: Trial) -> Iterator[Tables]:
         for system in filter(trial.has, (*UNTRAINED_SENSES, *CONTROLS, *self.paper_systems, "improved")):
             frames = pd.concat(outputs[items] for outputs in trial[system].outputs.values() for items in self.tests)

@@ -25,7 +25,7 @@ SPLITTING = ("corpora", "tokenized", *(name for name in TaggedSettings.model_fie
 
 def _experiment(
     enter: Callable[..., None],
-    *baselines: str,
+    *,
     analyse: Any = experiments.reports,
     corpus: str = "",
     tunings: int | None = None,
@@ -45,7 +45,7 @@ def _experiment(
         return [fixed.KYOTO] if "long" in kinds(settings) else []
 
     tasks = partial(experiments.tasks, choosing=choosing)
-    return Experiment(tasks, enter, analyse, baselines, changes, (*SPLITTING, *reads), needs)
+    return Experiment(tasks, enter, analyse, changes, (*SPLITTING, *reads), needs)
 
 
 def _as_moses(settings: TaggedSettings) -> dict[str, Any]:
@@ -72,7 +72,7 @@ _ATTRIBUTION = {"baseline": UNTAGGED, "no phrases": fixed.NO_PHRASES, "improved"
 _PROPOSALS = {"baseline": UNTAGGED, "tagged": {}, "no charge": CONTROLS["no charge"], **fixed.PROPOSALS}
 # The tagged phrase-based system climbs in small steps, with pauses between them.
 _PHRASES: dict[str, Any] = {"corpus": "simple", "max_phrase": 7, "max_words": 7, "more_patience": 2}
-_WEAK = _experiment(entering(_PHRASE_BASED), "baseline", reads=("weak_train_size",), **_PHRASES)
+_WEAK = _experiment(entering(_PHRASE_BASED), reads=("weak_train_size",), **_PHRASES)
 
 
 def _on_fewer_pairs(settings: TaggedSettings) -> dict[str, Any]:
@@ -80,37 +80,29 @@ def _on_fewer_pairs(settings: TaggedSettings) -> dict[str, Any]:
 
 
 EXPERIMENTS = {
-    "main": _experiment(entering(MAIN), "baseline", analyse=experiments.main, reads=("sheet", "sheet_encoding")),
-    "span": _experiment(systems.enter_spans, "baseline", analyse=experiments.span, corpus="long", reads=("spans",)),
-    "tag_sets": _experiment(
-        entering(_TAG_SETS, along_with="tagged"), "NP alone", analyse=experiments.tag_sets, corpus="simple"
-    ),
+    "main": _experiment(entering(MAIN), analyse=experiments.main, reads=("sheet", "sheet_encoding")),
+    "span": _experiment(systems.enter_spans, analyse=experiments.span, corpus="long", reads=("spans",)),
+    "tag_sets": _experiment(entering(_TAG_SETS, along_with="tagged"), analyse=experiments.tag_sets, corpus="simple"),
     "phrase_based": _experiment(
-        systems.enter_jumps, "baseline", analyse=experiments.phrase_based, reads=("long_jump",), **_PHRASES
+        systems.enter_jumps, analyse=experiments.phrase_based, reads=("long_jump",), **_PHRASES
     ),
     # Why the tags do what they do, in each decoder.
-    "controls": _experiment(
-        entering(_CONTROLS, along_with="tagged"), "baseline", "tagged", analyse=experiments.controls, corpus="long"
-    ),
-    "bookkeeping": _experiment(entering(_BOOKKEEPING, along_with="tagged"), "baseline", "tagged", **_PHRASES),
+    "controls": _experiment(entering(_CONTROLS, along_with="tagged"), analyse=experiments.controls, corpus="long"),
+    "bookkeeping": _experiment(entering(_BOOKKEEPING, along_with="tagged"), **_PHRASES),
     "weak_baseline": replace(_WEAK, changes=_on_fewer_pairs),
     # Whether `improved` owes its gain to the phrases: the baseline gets the same preordering.
-    "attribution": _experiment(entering(_ATTRIBUTION, along_with="improved"), "baseline", "no phrases", tunings=1),
+    "attribution": _experiment(entering(_ATTRIBUTION, along_with="improved"), tunings=1),
     # The candidates for `improved`, scored on development pairs that they were not tuned on.
-    "proposals": _experiment(
-        entering(_PROPOSALS, along_with="improved"), "baseline", corpus="complex", tunings=1, choosing=True
-    ),
+    "proposals": _experiment(entering(_PROPOSALS, along_with="improved"), corpus="complex", tunings=1, choosing=True),
     "neural": _experiment(
         neural.enter,
-        "neural-plain",
-        "baseline",
         analyse=neural.learning_curves,
         corpus="simple",
         tunings=2,
         reads=("neural_steps", "device"),
     ),
     "through_moses": replace(
-        _experiment(through_moses.enter, "baseline", tunings=1, reads=("moses_dir", "moses_test_size"), **_PHRASES),
+        _experiment(through_moses.enter, tunings=1, reads=("moses_dir", "moses_test_size"), **_PHRASES),
         tasks=through_moses.tasks,
         analyse=through_moses.agreement,
     ),

@@ -54,7 +54,7 @@ def read_answers(run: Run[TaggedSettings]) -> pd.DataFrame:
 
 def judged(answers: pd.DataFrame, trials: Sequence[Trial]) -> tuple[list[dict[str, Any]], list[Part]]:
     """The reader's counts for each corpus, and T2's part for each that has enough of them."""
-    tables = joined(tables_of(trials, ()))
+    tables = joined(tables_of(trials))
     rows = _pairs(tables["items/outputs"], tables["items/inputs"]).set_index("id")
     given = {name: row["better"] for _, name, row in known_rows(answers, rows.index, answers.path.iloc[0])}
     rows = rows.assign(better=pd.Series(given)).loc[[name for name in rows.index if given.get(name)]]

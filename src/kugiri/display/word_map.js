@@ -57,6 +57,7 @@
 
   for (const root of document.querySelectorAll(".kugiri-map:not([data-ready])")) {
     root.dataset.ready = "yes";
+    root.querySelector("label").hidden = false;
     const { words, tints } = JSON.parse(root.querySelector("script[type='application/json']").textContent);
     const known = new Map(Object.entries(words));
     const [input, status, drawing] = ["input", "[role=status]", ".kugiri-drawing"].map((it) => root.querySelector(it));

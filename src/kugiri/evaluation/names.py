@@ -5,7 +5,7 @@ A name is a phrase in lower case that fits both a table's cell and a sentence.
 
 from typing import NamedTuple
 
-import pandas as pd
+from kugiri.evaluation.metrics import METRICS
 
 _EMBEDDINGS = {
     "system": {
@@ -20,38 +20,22 @@ _EMBEDDINGS = {
         "np-mssg": "NP-MSSG",
         "relearned-1": "re-learned once",
         **{f"relearned-{times}": f"re-learned {times} times" for times in range(2, 8)},
-        "improved": "our sense model",
+        "improved": "kugiri's sense model",
         "tf-idf": "TF-IDF",
         "tf-idf-corpus": "TF-IDF from the corpus",
         "distilbert": "DistilBERT",
         "minilm": "MiniLM",
     },
     "experiment": {
-        "main": "the default run",
-        "calibrated": "the run fitted to the paper",
+        "main": "the main run",
         "calibration": "the search for the paper's baseline",
         "learned": "the well-trained run",
-        "longer": "the run at gensim's settings",
         "large": "the run on the larger corpus",
         "sensitivity": "the runs at other settings",
-        "ablation": "our sense model with parts taken out",
-        "planted": "the test of planted senses",
+        "ablation": "kugiri's sense model with parts taken out",
         "wsi": "the test of true senses",
         "held_out": "the untouched test set",
         "map": "the map of senses",
-    },
-    "variant": {
-        "main": "the default",
-        "threshold=0.1": "the default, with λ = 0.1",
-        "optimizer=sgd": "the default, with SGD",
-        "optimizer=sgd epochs=5": "trained longer",
-        "calibrated": "the fitted setting",
-        "calibrated learning_rate=0.0001": "fitted, at half the rate",
-        "calibrated learning_rate=0.0004": "fitted, at twice the rate",
-        "calibrated learning_rate=0.0004 senses_from=0": "fitted, at twice the rate, with every word divided",
-        "calibrated variance_floor=1e-09": "fitted, with next to no floor under the variances",
-        "calibrated variance_floor=1": "fitted, with a high floor",
-        "calibrated normalised=False": "fitted, with raw densities",
     },
 }
 # By study, and then by the records' column. Those under "" hold in every study.
@@ -77,7 +61,6 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "pit": "PIT",
             "cxc_sts": "Crisscrossed Captions",
             "mscoco_captions": "COCO captions",
-            "multi30k_task2_en": "Flickr captions",
             "paws": "PAWS",
             "tatoeba_jpn": "Tatoeba",
             "tatoeba-simple": "simple sentences",
@@ -85,20 +68,6 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "kyoto-long": "long sentences",
             "kyoto_wiki": "Wikipedia on Kyoto",
             "small_parallel_enja": "short Tanaka sentences",
-        },
-        "metric": {
-            "avg_sim_c": "avgSimC",
-            "local_sim": "localSim",
-            "pearson": "Pearson's r",
-            "spearman": "Spearman's ρ",
-            "ari": "adjusted Rand index",
-            "reordered": "new order",
-            "meaning": "meaning kept",
-            "bleu": "BLEU",
-            "chrf": "chrF",
-            "ribes": "RIBES",
-            "self_bleu": "self-BLEU",
-            "ibleu": "iBLEU",
         },
         "split": {"dev": "development"},
     },
@@ -110,25 +79,14 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "shuffle": "shuffled phrases",
             "front": "a phrase to the front",
             "paper": "the paper's method",
-            "improved": "our grammar rules",
-            "steered": "our steered model",
+            "improved": "kugiri's grammar rules",
+            "steered": "kugiri's steered model",
             "unsteered": "the unsteered model",
         },
         "experiment": {
             "main": "the run on captions",
             "judges": "the trial of the judges",
-            "ablations": "the runs with one part changed",
-            "transfer": "the run on other captions",
             "general": "the run on general text",
-        },
-        "variant": {
-            "ranking=random": "a random candidate",
-            "ranking=generator": "the generator's likeliest",
-            "ranking=roles": "Sent2Vec's best, by roles",
-            "ranking=sent2vec": "ranked by Sent2Vec",
-            "beam=1": "a beam of one",
-            "roles=off": "no check of roles",
-            "thesaurus=on": "with the thesaurus",
         },
     },
     "tagged_mt": {
@@ -168,7 +126,7 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "attribution": "reordering with and without phrases",
             "moses": "the comparison with Moses",
             "weak_baseline": "the phrase-based translator on few pairs",
-            "through_moses": "our models decoded by Moses",
+            "through_moses": "kugiri's models decoded by Moses",
         },
         "variant": {
             **{f"span={span}": f"span {span}" for span in range(1, 51)},
@@ -182,18 +140,15 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
         "system": {
             "plain-pytorch": "plain PyTorch",
             "one-thread": "kugiri, one thread",
-            "one-worker": "kugiri, one worker",
         },
         "experiment": {
             "np_mssg": "NP-MSSG against gensim",
             "threads": "two threads",
             "scaling": "ten times the corpus",
-            "induction": "our sense model",
+            "induction": "kugiri's sense model",
             "lstm": "the paper's paraphraser",
-            "steered": "our steered paraphraser",
             "extraction": "learning rules",
             "decoding": "translating",
-            "sweep": "a sweep on two workers",
         },
         "variant": {
             "share=0.1": "a tenth of the corpus",
@@ -249,16 +204,9 @@ WORDINGS = {
 }
 
 
-def names_of(study: str, column: str) -> dict[str, str]:
-    kind = "system" if column == "baseline" else column
-    return NAMES[""].get(kind, {}) | NAMES.get(study, {}).get(kind, {})
-
-
-def named(study: str, column: str, key: object) -> str:
-    """As in `named("sts", "system", "np-mssg")`. In Markdown use `outputs.said`, since a key may be a reader's text."""
-    return names_of(study, column).get(str(key), str(key))
-
-
-def readable(study: str, rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows with names for the keys in system, baseline, experiment, variant, dataset, split and metric."""
-    return rows.replace({column: names for column in rows if (names := names_of(study, str(column)))})
+def labels_of(study: str) -> dict[str, str]:
+    """The name of every key that the study's records can hold."""
+    labels = {metric.name: metric.label for metric in METRICS.values()}
+    for names in [*NAMES[""].values(), *NAMES.get(study, {}).values()]:
+        labels |= names
+    return labels

@@ -1,0 +1,232 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Three papers, put to the test
+#
+# *Kugiri* (区切り) is a dividing line. Three Japanese papers ask whether a model of language gains from dividing text: into
+# word senses, into noun phrases, or into tagged phrases. We rebuilt all three on public data, and tested what they claim.
+
+# %% tags=["setup"]
+import kugiri
+from kugiri import display
+from kugiri.display import marked, say
+
+words, sentences, paraphrase, tags = map(kugiri.published, ["senses", "sts", "paraphrase", "tagged_mt"])
+
+
+def idea(caption, steps):
+    """A paper's idea, as a few labelled lines."""
+    lines = "".join(f"<dt>{label}</dt><dd>{line}</dd>" for label, line in steps.items())
+    return say(f'<figure class="kugiri-idea"><dl>{lines}</dl><figcaption>{caption}</figcaption></figure>')
+
+
+# %% [markdown]
+# ## Word senses
+#
+# *Re-learning Contexts with Sense Embeddings* (意味の埋め込み表現を用いた文脈の再学習), by
+# [Konaka et al. (2017)](#References "konaka2017relearning").
+
+# %%
+guessed = [
+    marked("bank", 4, "lender? riverside?"),
+    marked("gave", 4, "donated? yielded?"),
+    marked("way", 4, "road? collapse?"),
+]
+resolved = [marked("bank", 1, "riverside"), marked("gave", 0, "yielded"), marked("way", 0, "collapse")]
+steps = {
+    "Before: guess a word's sense from its neighbours": f"The {' '.join(guessed)} …",
+    "“Re-learning”: guess again, from the neighbours' senses": f"The {' '.join(resolved)} …",
+}
+idea("The paper's sentence, “The bank gave way in the flood”. The glosses are ours.", steps)
+
+# %% [markdown]
+# *What it claimed.* A model that has guessed each word's sense should guess again, from its neighbours' senses. This
+# “re-learning” brings its judgement of how alike two words are, or two sentences, closer to people's. Repeating it makes
+# the model swing between two states.
+
+# %% tags=["finding"]
+gain = sentences.effect("S5")
+assert gain.verdict == "reproduced" and words.effect("S1").verdict == "inconclusive"
+assert words.effect("S3").verdict == "contradicted" and sentences.effect("S5", experiment="learned").high < 0
+say(
+    f"""*What we found.* **In a model like the paper's, the gain holds for sentences, and is not settled for words.** For
+    sentences, the correlation with people's ratings rises by {gain:.3f}, where the paper has {gain.paper:.3f}. We find
+    no swing.""",
+    """The paper does not say how it trained, so we chose the training that best matches its baseline's scores. We had
+    already seen re-learning gain with similar training. That model is almost untrained, and gains by giving a repeated
+    word the same sense more often. In a well-trained model, re-learning does harm with sentences.""",
+    "Read the chapter [on words](senses.ipynb), or [on sentences](sts.ipynb).",
+)
+
+# %% [markdown]
+# ## Paraphrase
+#
+# *A Study of Unsupervised Paraphrase Generation by Reordering Noun Phrases* (名詞句の並び替えによる教師なし言い換え生成の検討), by
+# [Sugiura et al. (2020)](#References "sugiura2020reordering").
+
+# %%
+man, air, trick = marked("a man", 0), marked("mid air", 1), marked("a skateboard trick", 2)
+steps = {
+    "Find the noun phrases": f"{man} is in {air} doing {trick}",
+    "Put them in a new order": f"{trick} … {man} … {air}",
+    "Let a language model join them": f"{trick} performed by {man} in {air}",
+}
+idea("An example from the paper's Table 1.", steps)
+
+# %% [markdown]
+# *What it claimed.* A language model can join a sentence's noun phrases in a new order. With no paraphrases to learn
+# from, this gives fluent sentences with a new structure. The authors warn that most candidates lose the meaning. They
+# show ten outputs, and no score.
+
+# %% tags=["finding"]
+assert paraphrase.effect("P1").verdict == paraphrase.effect("P3").verdict == "reproduced"
+assert paraphrase.effect("P2", "a moved prepositional phrase").verdict == "reproduced"
+assert paraphrase.effect("P2", "a change of voice").verdict == "inconclusive"
+read = paraphrase.rows("readings", system="paper").set_index("reading").outputs
+say(
+    f"""*What we found.* **The claim of fluency holds, and so does the warning.** That of a new structure holds for a
+    moved phrase, and is not settled for active and passive. A good paraphrase needs both fluency and meaning, and
+    automatic judges accept the method's first choice for {paraphrase.score("paper", metric="useful").brief} of image
+    captions. When a language model read {read.sum()} first choices, it labelled {read["good"]} good. No person has
+    rated them.""",
+    "[Read the chapter](paraphrase.ipynb).",
+)
+
+# %% [markdown]
+# ## Phrase tags
+#
+# A paper on statistical translation, from the annual meeting of Japan's Association for Natural Language Processing. Its
+# title and authors are not legible in our copy ([2012](#References "anlp2012tags")).
+
+# %%
+noun, verb = marked("<NP>国民の生活</NP>", 0, "noun phrase"), marked("<VP>深い関係を持っている</VP>", 1, "verb phrase")
+steps = {
+    "Take the Japanese": '<span lang="ja">政治は国民の生活に深い関係を持っている。</span>',
+    "Tag its phrases": f"政治は {noun} に {verb}",
+    "Learn to translate that": f"Politics {marked('has a deep bearing', 1)} on {marked('people’s lives', 0)}.",
+}
+idea("The paper's example. The English is model-written.", steps)
+
+# %% [markdown]
+# *What it claimed.* Tags around the Japanese noun and verb phrases were meant to teach a translator some grammar. The
+# paper's own main result is negative: they harm a hierarchical translator, whose rules nest inside each other. But they
+# help a simpler, phrase-based one.
+
+# %% tags=["finding"]
+harm = tags.effect("T1", "tatoeba-complex")
+short_jumps, long_jumps = tags.effect("T6", "jumps of 6"), tags.effect("T6", "jumps of 20")
+freed = tags.gain("free of limits", over="baseline", metric="bleu", experiment="bookkeeping")
+neural = tags.gain("neural-tagged", over="neural-plain", metric="bleu", experiment="neural")
+assert harm.verdict == "reproduced" and tags.effect("T6").verdict == "contradicted"
+assert {tags.effect("T1", corpus).verdict for corpus in ("tatoeba-simple", "kyoto-long")} == {"inconclusive"}
+assert freed.low > short_jumps.value / 2 and neural.low < 0 < neural.high
+say(
+    """*What we found.* **The harm holds on complex sentences, and is not settled on simple and long ones. The help does
+    not hold.**""",
+    f"""On complex sentences, tags cost the hierarchical translator {-harm.value:.2f} points of BLEU, the usual measure of a
+    translation, where the paper has {-harm.paper.value:.2f}. They cost the phrase-based one {-short_jumps.value:.2f} at
+    its usual settings and {-long_jumps.value:.2f} when it may reorder more freely, where the paper has a gain of
+    {short_jumps.paper:.2f}. Most of that loss goes when tags do not count as words in its limits on length. For a small
+    neural translator they make no clear difference.""",
+    "[Read the chapter](tagged_mt.ipynb).",
+)
+
+# %% [markdown]
+# ## Every claim at a glance
+#
+# The dot is our result, with its 95% interval, and the cross is the paper's. The upright line marks no effect, or one
+# half for a claim about “most”. A claim is *reproduced* when the interval lies clear of that line, on the side that the
+# paper expects. It is *contradicted* when the interval rules out even half of the paper's effect. Each claim is drawn on
+# its own scale.
+#
+# ### [Comparing words](senses.ipynb)
+
+# %%
+display.verdicts(words)
+
+# %% [markdown]
+# ### [Comparing sentences](sts.ipynb)
+
+# %%
+display.verdicts(sentences)
+
+# %% [markdown]
+# ### [Reordering noun phrases](paraphrase.ipynb)
+
+# %%
+display.verdicts(paraphrase)
+
+# %% [markdown]
+# ### [Tags in translation](tagged_mt.ipynb)
+
+# %%
+display.verdicts(tags)
+
+# %% [markdown]
+# Most of the papers' training text is not public. A verdict is about the method on our stand-ins, and says nothing against
+# the authors' measurements on theirs. [How we judged](../book/together.md) has the rules in full.
+#
+# ## What you can use
+
+# %%
+ours, theirs = (words.score(system, experiment="wsi", dataset="second half") for system in ("improved", "relearned-1"))
+assert ours.low > theirs.high
+say(f"""**[A model that finds a word's senses in raw text](../book/manual/senses.md).** On words that it was not tuned on,
+    its senses match the true ones at {ours.brief}, where 0 is chance and 1 is perfect. Those of the paper's method, well
+    trained, reach {theirs.brief}.""")
+
+# %% [markdown]
+# ```text
+# kugiri train senses corpus.txt --out senses.npz
+# echo "The bank gave way in the flood." | kugiri label senses.npz
+# ```
+
+# %%
+answered = paraphrase.score("steered", experiment="general", metric="answered")
+read = paraphrase.rows("readings", system="steered", experiment="general").set_index("reading").outputs
+say(f"""**[A paraphraser that needs no training](../book/manual/paraphrase.md).** It answers {answered.brief} of general
+    sentences, and declines the rest. A language model read {read.sum()} of those answers, and labelled {read["good"]} good.""")
+
+# %% [markdown]
+# ```text
+# $ echo "A late frost ruined the apricot harvest." | kugiri paraphrase
+# The apricot harvest was ruined by a late frost.
+# ```
+
+# %%
+corpora = "tatoeba-simple", "tatoeba-complex", "kyoto-long"
+simple, complex_, long = (tags.gain("improved", over="baseline", metric="bleu", dataset=corpus) for corpus in corpora)
+assert simple.low > 0 and complex_.low > 0 and long.low < 0 < long.high
+say(f"""**[A statistical translator from Japanese to English](../book/manual/translation.md).** It can first put the Japanese
+    into English order, which raises BLEU on simple sentences ({simple.brief}) and complex ones ({complex_.brief}), and
+    makes no clear difference on long ones ({long.brief}).""")
+
+# %% [markdown]
+# ```text
+# kugiri train translator pairs.csv --out model.npz
+# echo "私は学生です。" | kugiri translate model.npz
+# ```
+#
+# **[A test bench for your own system](../book/manual/own-system.md).** It scores your outputs beside ours, with paired
+# intervals, and trains nothing.
+#
+# ```text
+# kugiri score sts my-similarities.csv --profile paper
+# ```
+#
+# **[This book](../book/manual/install.md).** In a copy of its source, `make book` sets everything up, runs the studies on
+# a small sample, and draws these pages again. Each chapter is a notebook that you can edit, or run on
+# [your own files](../book/manual/own-data.md).
+
+# %% [markdown] tags=["remove-cell"]
+# ## References
+#
+# - Konaka, Shirai, Miura (2017). 意味の埋め込み表現を用いた文脈の再学習 [Re-learning Contexts with Sense Embeddings]. *DEIM Forum, F6-4*.
+# - Sugiura, Nishida, Nakayama (2020). 名詞句の並び替えによる教師なし言い換え生成の検討 [A Study of Unsupervised Paraphrase Generation by Reordering Noun Phrases]. *Proceedings of the 26th Annual Meeting of the Association for Natural Language Processing*.
+# - Unidentified authors (2012). [On tagging noun and verb phrases for hierarchical statistical translation from Japanese to English]. *Proceedings of the 18th Annual Meeting of the Association for Natural Language Processing*.

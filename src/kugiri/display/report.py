@@ -1,0 +1,153 @@
+"""The report of a run: what ran and on what, a reader's systems and outputs, and where the records come from."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from kugiri.display.markup import Html, Markdown, literal, menu, say
+from kugiri.display.scores import headline_rows, score_table
+from kugiri.display.tables import Table, table
+from kugiri.evaluation import Results
+from kugiri.evaluation.names import NAMES
+
+OUTPUTS_SHOWN = 10
+METRICS_IN_A_TABLE = 3  # with their intervals, more would not fit a page
+DATA_SETS = {
+    key: name for key, name in NAMES[""]["dataset"].items() if "_" in key
+}  # the catalogue's, and no plain word
+PROFILES = {
+    "sample": "**A sample run.** It uses the tiny data that ships with the package, partly model-written and "
+    "model-labelled. Its figures show the machinery and support no conclusion.",
+    "quick": "**A quick run.** It uses the real data, cut down, so its verdicts are provisional.",
+    "paper": "**A run at full size.**",
+}
+
+
+def banner(results: Results) -> Markdown:
+    """What was run, and on what."""
+    experiment = results.first_experiment
+    known = results.provenance[experiment]
+    profile = known["profile"]
+    kind = (
+        f"**On your data**, with the settings of the `{profile}` profile." if known["own_data"] else PROFILES[profile]
+    )
+    sentences = [kind, _tested_on(results, experiment)]
+    learners = defaultdict(list)
+    for system in known["systems"]:
+        if system["learned_from"] not in ("", "nothing"):
+            learners[system["learned_from"]].append(results.labels.get(system["name"], system["name"]))
+    for source, names in learners.items():
+        who = " and ".join(dict.fromkeys(names)) if len(set(names)) < 3 else "the trained systems"
+        readable = re.sub(r"[\w-]+", lambda word: DATA_SETS.get(word[0], word[0]), source)
+        sentences.append(f"What {who} learned from: {literal(readable)}.")
+    if results.added(experiment):
+        sentences.append(f"Added to the study: {', '.join(map(literal, results.added(experiment)))}.")
+    if "bleu" in known.get("signatures", {}):
+        sentences.append(f"BLEU has the signature `{known['signatures']['bleu']}`.")
+    return say("> " + " ".join([*sentences, *map(literal, known["remarks"])]))
+
+
+def _tested_on(results: Results, experiment: str) -> str:
+    rows = results.scores(experiment=experiment, variant=None)
+    if rows.empty:
+        return ""
+    sizes = headline_rows(rows).groupby("dataset", sort=False).scored.agg(["min", "max"]).dropna()
+    sets = []
+    for name, (least, most) in sizes.iterrows():
+        where = f"{rows.dataset.nunique() - 1} sets" if name == "mean" else literal(results.labels.get(str(name), name))
+        sets.append(f"{where} ({most:,.0f} items)" if least == most else f"{where} ({least:,.0f} to {most:,.0f} items)")
+    seeds = len(results.settings(experiment)["seeds"])
+    scored = f"on {'; '.join(sets)}, " if sets else ""
+    return f"The systems are scored {scored}with {'one seed' if seeds == 1 else f'{seeds} seeds'}."
+
+
+def _in_tables(results: Results, name: str, metrics: list[str], **which: str | None) -> dict[str, Table]:
+    """The panels of a menu: one, or more if the metrics are many."""
+    panels = {}
+    for first in range(0, len(metrics), METRICS_IN_A_TABLE):
+        some = metrics[first : first + METRICS_IN_A_TABLE]
+        detail = ": " + ", ".join(results.labels.get(metric, metric) for metric in some)
+        panels[name if some == metrics else name + detail] = score_table(results, metrics=some, **which)
+    return panels
+
+
+def all_scores(results: Results, experiment: str | None = None) -> Html | None:
+    """A menu of an experiment's scores on each of its data sets, or of every experiment's headline scores."""
+    panels = {}
+    rows = results.scores(experiment=experiment, split=None, variant=None)
+    for (name, split), own in rows.groupby(["experiment", "split"], sort=False):
+        for dataset in (own if experiment else headline_rows(own)).dataset.unique():
+            label = "{}, {} ({})".format(*(results.labels.get(key, key) for key in (name, dataset, split)))
+            metrics = own.metric[own.dataset == dataset].unique().tolist()
+            panels |= _in_tables(results, label, metrics, experiment=name, datasets=dataset, split=split, variant=None)
+    return menu("The scores of", panels) if panels else None
+
+
+def added_systems(results: Results) -> Table | None:
+    """Each added system less each other system, on the test sets."""
+    gains = []
+    for experiment in results.provenance:
+        for system in results.added(experiment):
+            for other in results.scores(experiment=experiment, variant=None).system.unique():
+                gains.append(results.scores(system, over=other, experiment=experiment, variant=None))
+    rows = pd.concat(gains) if gains else pd.DataFrame()
+    if rows.empty:
+        return None
+    rows = pd.concat(headline_rows(own) for _, own in rows.groupby("experiment", sort=False))
+    varied = [column for column in ("experiment", "dataset", "variant") if rows[column].nunique() > 1]
+    frame = rows.pivot_table("text", ["system", *varied, "baseline"], "metric", aggfunc="first", sort=False)
+    frame = frame.rename_axis(index={"dataset": "on", "baseline": "less"})
+    return table(frame, "Each added system less each other system, with paired 95% intervals", labels=results.labels)
+
+
+def own_outputs(results: Results) -> Table | None:
+    """What each system gave for the first items of a reader's test set. A public set's text is never shown."""
+    known = results.provenance.get("main", {})
+    own = set(known.get("own_files", ()))
+    is_own_test = own & {"pairs", "test"} or ("train" in own and known["settings"]["test"] is None)
+    outputs = results.rows("items/outputs", experiment="main", split="test")
+    inputs = results.rows("items/inputs", experiment="main", split="test")
+    if outputs.empty or inputs.empty or not is_own_test:
+        return None
+    given = inputs.drop(columns=["experiment", "split", "marked"], errors="ignore").head(OUTPUTS_SHOWN)
+    by_item = outputs.pivot_table("output", ["dataset", "item"], "system", aggfunc="first", sort=False)
+    frame = given.join(by_item.rename(columns=results.labels), on=["dataset", "item"], rsuffix=" (system)")
+    caption = f"The first {len(frame)} items of {frame.dataset.iloc[0]}, with each system's output under the first seed"
+    return table(frame.drop(columns="dataset"), caption)
+
+
+def provenance(results: Results) -> Html:
+    """Where the records come from, and the keys that the readable names have in the records and the parameters."""
+    labels = results.labels
+    rows = []
+    for name, known in results.provenance.items():
+        seeds = results.rows("metrics", experiment=name).seed.dropna().unique()
+        rows.append(
+            {
+                "experiment": f"{labels[name]} ({name})" if name in labels else name,
+                "profile": known["profile"],
+                "seeds": ", ".join(f"{seed:.0f}" for seed in seeds),
+                "data": ", ".join(labels.get(key, key) for key in known["data"]) or "the sample",
+                "commit": commit_of(known),
+            }
+        )
+    machines = {"{processor}, {cores} cores, {system}".format(**it["hardware"]) for it in results.provenance.values()}
+    keys = [
+        {"on these pages": labels[key], "kind": column, "key": key}
+        for column in ("system", "dataset", "metric")
+        for key in results.metrics[column].unique()
+        if labels.get(key, key) != key
+    ]
+    panels = {
+        "where they come from": table(rows, f"They ran on {'; '.join(sorted(machines))}."),
+        "the keys that stand in them for these pages' names": table(keys),
+    }
+    return menu("The records:", panels)
+
+
+def commit_of(known: dict[str, Any]) -> str:
+    """From an experiment's provenance."""
+    commit = (known["commit"] or "unknown")[:7]
+    return f"{commit} with edits" if known["clean"] is False else commit
