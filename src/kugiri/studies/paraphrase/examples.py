@@ -62,7 +62,7 @@ def judged(trial: Trial, sentences: Sequence[Chunked]) -> Iterator[Row]:
             continue
         ours = task.train.source(seed := entry.system.seeds[0])
         if system in BASELINES:
-            found = [(output or "", "") for output in OUTPUTS[system, ""](ours, list(sentences))]
+            found = [(output or "", "") for output in OUTPUTS[system](ours, list(sentences))]
         else:
             found = [(answer.best or "", answer.reason) for answer in getattr(ours, system)(sentences)]
         verdicts = assess(task.judges, sentences, [output for output, _ in found])
