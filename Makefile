@@ -11,7 +11,7 @@ BIN := $(CURDIR)/.env/bin
 EXTRAS := english,japanese,judges,lab,dev
 READY := .env/.ready
 
-.PHONY: book test env lab lint
+.PHONY: book test test-lowest env lab lint
 
 book: $(READY)
 	@sample=$$("$(BIN)/kugiri" run --out out/sample) && published=$$("$(BIN)/kugiri" book --out out/book) && \
@@ -19,6 +19,14 @@ book: $(READY)
 
 test: $(READY)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 "$(BIN)/python" -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+# The lowest version of each dependency that pyproject.toml allows, but for PyTorch, which stays at the locked one.
+TORCH ?= torch==2.13.0 --torch-backend cpu
+test-lowest:
+	uv venv --clear --python 3.11 out/lowest
+	uv pip install --python out/lowest --resolution lowest-direct $(TORCH) --editable ".[english,japanese,judges]"
+	uv pip install --python out/lowest hatchling hypothesis jupytext pytest pytest-xdist
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 out/lowest/bin/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(TESTS)
 
 env: $(READY)
 
