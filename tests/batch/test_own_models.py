@@ -120,6 +120,8 @@ def test_senses_are_trained_and_labelled(tmp_path):
     done = kugiri("label", path, given=f"{line}\n\n{'a' * 100_001}\n")
     assert done.stdout == f"The#{the} Police#{police} said#{said}: zzz!\n\n\n"
     assert "Line 3 has 100,001 characters" in done.stderr
+    unsplit = kugiri("label", path, given="私は学生です。")
+    assert unsplit.stdout == "私は学生です。\n" and "Line 1 has no spaces" in unsplit.stderr
     words = json.loads(kugiri("label", path, "--json", given=line).stdout)["words"]
     assert [(line[word["start"] : word["end"]], word["sense"]) for word in words][1::2] == [
         ("Police", police),

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,7 +31,19 @@ def tokenize(sentence: Sentence) -> list[str]:
         return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
     if not isinstance(sentence, Collection) or not all(isinstance(word, str) for word in sentence):
         raise KugiriError(f"{str(sentence)[:40]} is not a sentence. Give each as a string, or as a list of strings.")
-    return list(map(normal_form, sentence))
+    return in_normal_form(sentence)
+
+
+def in_normal_form(words: Collection[str]) -> list[str]:
+    """Most lists are so already, and one look at the whole is quicker than one at each word."""
+    text = "\n".join(words)
+    return list(words) if normal_form(text) == text else list(map(normal_form, words))
+
+
+def pair_keys(pair: Iterable[str]) -> set[tuple[int, str]]:
+    """A pair's two sentences, without what may differ between copies: case, width, spaces and punctuation."""
+    letters = (re.sub(r"\W", "", folded(text)) for text in pair)
+    return {(side, key) for side, key in enumerate(letters) if key}
 
 
 def spans(sentence: str) -> list[tuple[int, int]]:
@@ -67,6 +79,8 @@ def lacks_spaces(sentences: Sequence[Sentence]) -> bool:
     """Whether sentences are mostly Japanese or Chinese with no spaces between the words. A thousand are read."""
     sample = sentences[:: len(sentences) // 1000 + 1]
     text = " ".join(word for sentence in sample for word in tokenize(sentence))
+    if text.isascii():
+        return False
     runs = [run for run in _JAPANESE_RUN.findall(text) if not _KATAKANA.fullmatch(run)]  # a loanword may be long
     letters = sum(map(len, runs))
     return letters > LONGEST_MEAN_WORD * len(runs) and letters > len(_ASCII_WORD.findall(text))

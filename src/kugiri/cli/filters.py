@@ -10,7 +10,7 @@ import click
 
 from kugiri._core.files import as_path
 from kugiri._core.validation import check_names, validated
-from kugiri._core.words import ADDRESS
+from kugiri._core.words import ADDRESS, lacks_spaces
 from kugiri.cli.lines import Answerer, Reply, refusal
 from kugiri.errors import KugiriError
 
@@ -55,9 +55,10 @@ def labelling(model: "SenseModel", *, as_json: bool) -> Answerer:
         if len(line) > LONGEST_LABELLED:
             return refusal(f"has {len(line):,} characters, and the limit is {LONGEST_LABELLED:,}. Split it.")
         labels = model.label(line)
+        remark = "has no spaces between its words, so they are unknown. Split it." if lacks_spaces([line]) else ""
         if as_json:
-            return Reply(json.dumps({"text": line, "words": list(map(vars, labels))}, ensure_ascii=False))
-        return Reply(with_senses(line, labels))
+            return Reply(json.dumps({"text": line, "words": list(map(vars, labels))}, ensure_ascii=False), remark)
+        return Reply(with_senses(line, labels), remark)
 
     return lambda lines: list(map(answer, lines))
 

@@ -1,6 +1,5 @@
 """Cutting pairs into development, test and training sets that share no sentence on either side."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kugiri._core.text import folded
+from kugiri._core.words import pair_keys
 from kugiri.data.parallel import Pair, read_kyoto, read_tatoeba
 from kugiri.errors import KugiriError
 
@@ -28,14 +27,8 @@ class NamedPairs:
     tokenized: bool
 
 
-def keys(pair: Pair) -> set[tuple[int, str]]:
-    """A pair's two sentences, without what may differ between copies: case, width, spaces and punctuation."""
-    letters = (re.sub(r"\W", "", folded(text)) for text in pair)
-    return {(side, key) for side, key in enumerate(letters) if key}
-
-
 def all_keys(pairs: Iterable[Pair]) -> set[tuple[int, str]]:
-    return {key for pair in pairs for key in keys(pair)}
+    return {key for pair in pairs for key in pair_keys(pair)}
 
 
 def shuffled(size: int) -> list[int]:
@@ -45,7 +38,7 @@ def shuffled(size: int) -> list[int]:
 
 def draw(pairs: Sequence[Pair], order: Iterator[int], size: int, taken: set[tuple[int, str]]) -> list[int]:
     """The numbers of the next `size` pairs that hold no sentence in `taken`, in the file's order."""
-    return sorted(islice((i for i in order if taken.isdisjoint(keys(pairs[i]))), size))
+    return sorted(islice((i for i in order if taken.isdisjoint(pair_keys(pairs[i]))), size))
 
 
 def hold_out(splits: dict[str, NamedPairs], sizes: Mapping[str, int | None]) -> tuple[list[int], int]:
@@ -60,13 +53,13 @@ def hold_out(splits: dict[str, NamedPairs], sizes: Mapping[str, int | None]) -> 
     if "dev" in splits:
         dev = splits["dev"]
         tested = all_keys(splits["test"].pairs if "test" in splits else [])
-        apart = [pair for pair in dev.pairs if tested.isdisjoint(keys(pair))]
+        apart = [pair for pair in dev.pairs if tested.isdisjoint(pair_keys(pair))]
         repeats = len(dev.pairs) - len(apart)
         dev.pairs = apart[: sizes["dev"]]
         if not apart:
             raise KugiriError(f"Every pair of {dev.name} has a test sentence. Give other pairs as dev, or none.")
     taken = all_keys(pair for name, split in splits.items() if name != "train" for pair in split.pairs)
-    clear = sum(taken.isdisjoint(keys(pair)) for pair in pairs)
+    clear = sum(taken.isdisjoint(pair_keys(pair)) for pair in pairs)
     if not clear:
         raise KugiriError(f"Every pair of {train.name} has a sentence of dev or test. Give other pairs to train on.")
     order = (i for i in shuffled(len(pairs)) if all(pairs[i]))
@@ -121,7 +114,7 @@ def _long_pairs(article: Sequence[Pair], taken: set[tuple[int, str]]) -> list[Pa
         (japanese, english)
         for japanese, english in (article[i] for i in shuffled(len(article)))
         if japanese.endswith("。") and len(japanese) <= MOST_CHARACTERS and len(english.split()) in LONG
-        if taken.isdisjoint(keys((japanese, english)))
+        if taken.isdisjoint(pair_keys((japanese, english)))
     ]
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from kugiri._core.progress import progress
 from kugiri._core.text import broken_character, composed, folded, normal_form
 from kugiri._core.validation import as_list
-from kugiri._core.words import ADDRESS, lacks_spaces, origins
+from kugiri._core.words import ADDRESS, in_normal_form, lacks_spaces, origins
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.translation.japanese import parsing
@@ -97,7 +97,7 @@ def normalised(sentences: Sequence[Japanese], what: str) -> list[Japanese]:
     _check_texts([sentence if not isinstance(sentence, Parse) else "" for sentence in sentences], what)
     _check_parses(sentences, what)
     return [
-        normal_form(s) if isinstance(s, str) else replace(s, words=tuple(map(normal_form, s.words))) for s in sentences
+        normal_form(s) if isinstance(s, str) else replace(s, words=tuple(in_normal_form(s.words))) for s in sentences
     ]
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from kugiri._core.files import as_path
 from kugiri._core.kernels import Array
 from kugiri._core.text import read_lines
-from kugiri._core.words import tokenize
+from kugiri._core.words import pair_keys
 from kugiri.cache import Cache, Checkpoint
 from kugiri.errors import KugiriError
 from kugiri.translation.aligner import Links, align, aligner_version
@@ -94,8 +94,7 @@ def also_in_dev(pairs: Sequence[Pair], dev: Sequence[Pair]) -> set[int]:
     """The numbers of the pairs that share a sentence with `dev`, whatever its case, spaces and punctuation."""
 
     def keys(pair: Pair) -> set[tuple[int, str]]:
-        words = (tokenize(side if isinstance(side, str) else " ".join(side.words)) for side in pair)
-        return {(number, "".join(side)) for number, side in enumerate(words) if side}
+        return pair_keys(side if isinstance(side, str) else " ".join(side.words) for side in pair)
 
     held_out = {key for pair in dev for key in keys(pair)}
     return {number for number, pair in enumerate(pairs) if held_out and not held_out.isdisjoint(keys(pair))}

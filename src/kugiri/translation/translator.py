@@ -3,7 +3,7 @@
 import filecmp
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -262,7 +262,7 @@ class Translator:
         Like the other exports, it replaces a file with other contents only with `force`.
         """
         lines = rule_lines(self._decoder.grammar, self._decoder.japanese, self._decoder.english)
-        _write({as_path(path): progress(lines, label="Writing rules", total=self.report.rules, unit=" rules")}, force)
+        _write({as_path(path): lines}, force)
 
     def write_alignment(self, path: str | Path, *, force: bool = False) -> None:
         """A Pharaoh file with a line for each pair that `train` was given, which is empty for one that it skipped."""
@@ -291,7 +291,7 @@ class Translator:
         if sentences is not None:
             found = self._sources(sentences, self.settings, tokenized, NO_CACHE)
             files["input"] = (" ".join(map(escaped, source.tokens)) for source in found)
-        _write({folder / name: _counted(lines, name) for name, lines in files.items()}, force)
+        _write({folder / name: lines for name, lines in files.items()}, force)
 
     def save(self, path: str | Path, *, force: bool = False) -> None:
         """One file of arrays and JSON. It replaces an earlier `Translator`, and any other file only with `force`."""
@@ -327,17 +327,12 @@ class Translator:
             return cls(settings, saved.value("tokenized", bool), weights, report, decoder, alignment, order, capitals)
 
 
-def _counted(lines: Iterable[str], name: str) -> Iterator[str]:
-    """The bar appears when the first line is asked for."""
-    yield from progress(lines, label=f"Writing {name}", unit=" lines")
-
-
 def _write(files: Mapping[Path, Iterable[str]], force: bool) -> None:
     """All of the files, or none. These formats have no room for a mark, so only an equal file is known to be ours."""
     with ExitStack() as drafts:
         for path, lines in files.items():
             draft = drafts.enter_context(replacing(path))
             with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(f"{line}\n" for line in lines)
+                file.writelines(f"{line}\n" for line in progress(lines, label=f"Writing {path.name}", unit=" lines"))
             if not (force or is_free(path) or filecmp.cmp(draft, path, shallow=False)):
                 raise KugiriError(f"{path} holds something else. Choose another name, or pass force=True.")

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.text import read_lines
+from kugiri._core.words import pair_keys
 from kugiri.data.catalogue import catalogue
 from kugiri.data.moses import with_moses_words
 from kugiri.data.parallel import SAMPLE_FOLDER, lines_of_pairs, parallel_files, read_parallel
-from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, keys, shuffled, split_kyoto, split_tatoeba
+from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Run
 from kugiri.evaluation.settings import NO_DATA
@@ -177,7 +178,7 @@ def _prepared(
         english = english_words([pair[1] for pair in split.pairs], split.tokenized, what)
         ready[name] = list(zip(japanese, map(" ".join, english), strict=True))
     seen = all_keys([*splits["train"].pairs, *splits["dev"].pairs])
-    overlap = sum(not seen.isdisjoint(keys(pair)) for pair in splits["test"].pairs)
+    overlap = sum(not seen.isdisjoint(pair_keys(pair)) for pair in splits["test"].pairs)
     digest = fingerprint([*ready.values(), alignment])
     scored = ready.get("choice", ready["test"])
     return ParallelCorpus(
