@@ -45,6 +45,12 @@ def test_the_library_example_runs(page, tmp_path, monkeypatch):
     assert len(names["model"].senses("fire")) > 1
 
 
+def test_the_example_of_asking_the_records_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks(BOOK / "manual/editing.md", "python"), {})
+    assert (tmp_path / "scores.pdf").is_file() and "MiniLM & 0." in capsys.readouterr().out
+
+
 def test_the_example_of_a_system_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(blocks(BOOK / "manual/own-system.md", "python"), {})
@@ -75,4 +81,4 @@ def test_the_translators_examples_run(tmp_path, monkeypatch):
 
 def test_no_page_has_python_that_no_test_runs():
     pages = {page.stem for page in BOOK.glob("manual/*.md") if "```python" in page.read_text(encoding="utf-8")}
-    assert pages == {"senses", "paraphrase", "translation", "own-system"}
+    assert pages == {"senses", "paraphrase", "translation", "own-system", "editing"}

@@ -92,7 +92,7 @@ def test_the_command_line_starts_without_the_heavy_libraries():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize("name", STUDIES + BENCHMARKS)
+@pytest.mark.parametrize("name", ["index", *STUDIES, *BENCHMARKS])
 def test_a_notebook_agrees_with_its_script_and_has_no_outputs(name):
     notebook, script = (jupytext.read(NOTEBOOKS / f"{name}{suffix}") for suffix in (".ipynb", ".py"))
     assert [(cell.source, cell.metadata.get("tags")) for cell in notebook.cells] == [
@@ -108,7 +108,7 @@ def test_papermill_describes_every_setting(name):
     assert [key for key, parameter in parameters.items() if not parameter["help"]] == []
 
 
-@pytest.mark.parametrize("name", STUDIES + BENCHMARKS)
+@pytest.mark.parametrize("name", ["index", *STUDIES, *BENCHMARKS])
 def test_a_notebooks_defaults_and_references_are_current_and_it_reads_in_jupyterlab(name):
     script = (NOTEBOOKS / f"{name}.py").read_text(encoding="utf-8")
     assert script == generated(name, script), "Run: python -m kugiri.book.scripts"

@@ -14,10 +14,6 @@ from kugiri._core.sources import BOOK, NOTEBOOKS
 pytestmark = pytest.mark.parametrize("name", ["senses", "sts", "paraphrase", "tagged_mt"])
 
 SOLUTION = re.compile(r"<details><summary>Solution</summary>\n\n```python\n(.+?)\n```\n\n.+\n\n</details>", re.DOTALL)
-STUDY_NAMES = set(
-    "causes chapter figure figures further kugiri mine networks parity results sentences"
-    " shared show study tables trial".split()
-)
 OPTIONAL_PACKAGES = ("spacy", "ginza", "transformers")
 
 
@@ -77,25 +73,24 @@ def test_each_exercise_has_a_solution_that_ends_in_a_check(name):
         assert source.splitlines()[-1].lstrip().startswith("assert "), source
 
 
-def test_the_working_code_leaves_the_names_of_the_study_alone(name):
-    """The study reads its parameters from the notebook's globals, so a cell that bound one would change the run."""
-    (parameters,) = tagged(name, "parameters")
-    reserved = global_names(parameters)[0] | STUDY_NAMES
-    assert "profile" in reserved
-    for source in tagged(name, "live") + solutions(name):
+def test_a_finding_spoils_no_name_that_an_exercise_needs(name):
+    live, _ = global_names("\n".join(tagged(name, "live")))
+    code = [cell for cell in cells(name) if cell.cell_type == "code"]
+    others, _ = global_names("\n".join(cell.source for cell in code if "live" not in cell.metadata.get("tags", ())))
+    for source in solutions(name) + tagged(name, "method"):
         bound, read = global_names(source)
-        assert not (bound | read) & reserved
+        assert not (read - bound) & live & others
         assert not bound & set(dir(builtins))
 
 
-def test_the_method_and_the_solutions_import_only_public_names(name):
+def test_a_notebook_imports_only_public_names(name):
     rows = re.findall(r"^\| `(kugiri[.\w]*)` \| (.*) \|$", (BOOK / "manual/library.md").read_text(), re.MULTILINE)
     public = {f"{module}.{each}" for module, names in rows for each in re.findall(r"`(\w+)`", names)}
     imported = set()
-    for node in ast.walk(ast.parse("\n".join(tagged(name, "live") + solutions(name)))):
+    for node in ast.walk(ast.parse("\n".join([(NOTEBOOKS / f"{name}.py").read_text("utf-8"), *solutions(name)]))):
         if isinstance(node, ast.Import):
             imported |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
             imported |= {f"{node.module}.{alias.name}" for alias in node.names}
     ours = {each for each in imported if each.startswith("kugiri")}
-    assert ours and ours <= public | {"kugiri.data.SAMPLE"}
+    assert ours and ours <= public | {"kugiri", "kugiri.display"}

@@ -1,5 +1,6 @@
 """The published book, built with no data and opened in a real browser."""
 
+import base64
 import functools
 import re
 import shutil
@@ -11,11 +12,13 @@ from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlparse
 
 import nbformat
+import pandas as pd
 import pytest
 import yaml
 from kugiri.display.names import WORDINGS, names_of
 
 from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
+from kugiri.batch import notebooks
 from kugiri.batch.execute import execute
 from kugiri.batch.run import Chapter
 from kugiri.book.build import build_book
@@ -91,7 +94,7 @@ def visit(browser, address):
 
 
 def test_the_front_page_has_each_claim_in_words_with_its_verdict(visit):
-    rows = visit("index.html").locator(".kugiri-claim").all_inner_texts()
+    rows = visit("index.html").locator("tr:has(.kugiri-claim)").all_inner_texts()
     claims = [design(name).load("published").rows("claims", part="") for name in STUDIES]
     expected = [row for rows in claims for row in zip(rows.claim, rows.verdict, strict=True)]
     assert len(rows) == len(expected) >= 16
@@ -103,7 +106,7 @@ def test_the_front_page_has_each_claim_in_words_with_its_verdict(visit):
 def test_a_page_shows_the_parameters_of_its_results(visit, name):
     shown = visit(f"{name}.html").locator(".tag_parameters pre").text_content()
     assert "profile = 'paper'" in shown and "encoding = 'utf-8'" in shown
-    assert ("learning_rate=0.0002" in shown) == (name in ("senses", "sts"))  # where their verdicts are judged
+    assert ("learning_rate = 0.0002" in shown) == (name in ("senses", "sts"))  # where their verdicts are judged
 
 
 def test_a_downloaded_notebook_redraws_its_own_page(site, tmp_path):
@@ -111,9 +114,10 @@ def test_a_downloaded_notebook_redraws_its_own_page(site, tmp_path):
         cells = [
             cell for cell in nbformat.read(path, 4).cells if "injected-parameters" not in cell.metadata.get("tags", [])
         ]
-        return [[output.get("data") for output in cell.get("outputs", []) if "data" in output] for cell in cells]
+        outputs = [output.data for cell in cells for output in cell.get("outputs", []) if "data" in output]
+        return re.sub(r"T_\w+", "", str(outputs))  # pandas gives each table a random id
 
-    execute(site / "_sources/sts.ipynb", tmp_path / "again.ipynb", {}, quiet=True)
+    execute(notebooks.read(site / "_sources/sts.ipynb"), tmp_path / "again.ipynb", {}, quiet=True)
     assert shown(tmp_path / "again.ipynb") == shown(site / "_sources/sts.ipynb")
     assert (
         "A sample run" not in (text := (tmp_path / "again.ipynb").read_text(encoding="utf-8")) and "{cite" not in text
@@ -142,11 +146,12 @@ def test_axe_finds_nothing_on_a_light_desktop_or_a_dark_phone(visit, name):
 
 
 def test_each_kind_of_fault_in_a_layout_is_caught(visit):
-    page, (chart, axes) = typeset(visit("senses.html")), charts.canvas()
+    page, (chart, axes) = typeset(visit("senses.html")), display.subplots(alt="")
     axes.imshow([[0, 1]])
     axes.legend(axes.plot([0, 1]), ["a line"], loc="center")
     axes.set_xlabel("long " * 40)
-    page.route("**/figures/*", lambda route: route.fulfill(body=chart._repr_mimebundle_()[0][charts.SVG]))
+    svg = base64.b64decode(re.search('base64,(.*?)"', chart._repr_html_())[1])
+    page.route("**/figures/*", lambda route: route.fulfill(body=svg))
     page.add_style_tag(
         content="""article table { min-width: 2000px }
         img.kugiri-figure { width: 100px !important; min-width: 0 !important } div.math { width: 50px }"""
@@ -161,8 +166,8 @@ def test_each_kind_of_fault_in_a_layout_is_caught(visit):
 def test_a_page_works_at_both_widths(visit, site, address, name):
     page = typeset(visit(f"{name}.html"))
     if name.removesuffix("_checks") in [*STUDIES, "index", "together"]:
-        keys = {key for study in STUDIES for kind in ("system", "dataset") for key in names_of(study, kind)}
-        names = " ".join(name for study in STUDIES for name in names_of(study, "system").values())
+        keys = {*NAMES[""]["dataset"], *(key for study in STUDIES for key in NAMES[study]["system"])}
+        names = " ".join(name for study in STUDIES for name in labels_of(study).values())
         page.add_style_tag(content="pre, code, .tag_own-run { visibility: hidden }")
         text = page.inner_text("article")
         assert not [key for key in keys if re.search("[-_]", key) and key not in names and key in text]
@@ -185,16 +190,32 @@ def test_a_page_works_at_both_widths(visit, site, address, name):
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if name.removesuffix("_checks") in STUDIES])
-def test_each_figure_leads_to_its_code_and_its_command(visit, site, name):
-    for cell in visit(f"{name}.html").locator(".cell:not(.tag_own-run):has(.kugiri-figure)").all():
-        assert re.search(
-            r"kugiri (reproduce|run) \w+ .*experiments? \w+", cell.locator(".kugiri-origin").text_content()
-        )
-        link = cell.locator(".kugiri-origin code a")
-        file, line = re.fullmatch(r"code/(.+)\.html#L-(\d+)", link.get_attribute("href")).groups()
-        source = (ROOT / "src" / file).read_text(encoding="utf-8").splitlines()[int(line) - 1 :]
-        function = re.match(r"\w+\.(\w+)", link.text_content())[1]
-        assert next(it for it in source if not it.startswith("@")).startswith(f"def {function}(")
+def test_each_figure_and_table_leads_to_its_records_and_its_command(visit, name):
+    cells = visit(f"{name}.html").locator(".cell:not(.tag_own-run):has(.kugiri-figure, table.kugiri)").all()
+    papers_own = [cell for cell in cells if "Tables 7 and 8" in cell.text_content()]
+    assert len(cells) > 3
+    for cell in (cell for cell in cells if cell not in papers_own):
+        assert re.search(r"kugiri (reproduce|run) \w+ .*experiments? \w+", cell.locator(".kugiri-origin").text_content())
+
+
+def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
+    cell = visit("sts.html").locator(".cell", has_text="It beats plain word vectors")
+    links = cell.locator(".kugiri-origin a").evaluate_all("links => links.map(it => it.getAttribute('href'))")
+    assert links == [f"records/sts/{file}" for file in ("gains.csv", "provenance.json", "summary.csv")]
+    assert re.findall(r"--experiment (\w+)", cell.text_content()) == ["ablation", "large"]
+    gains = pd.read_csv(site / links[0]).query("baseline == 'plain word vectors' and split == 'test' and metric == 'pearson'")
+    assert f"by {gains.value.item():+.3f}" in " ".join(cell.inner_text().split())
+
+
+def test_the_readme_gives_the_front_pages_findings(visit):
+    front = " ".join(visit("index.html").inner_text("article").replace("’", "'").split())
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
+    findings = readme.partition("## Findings")[2].partition("## The manual")[0]
+    prose = re.sub(r"```.*?```|\]\(.*?\)", "", findings)
+    outcomes = re.findall(r"\*\*([^*\[]+)\*\*", prose.partition("## What you can use")[0])
+    figures = re.findall(r"\d+\.\d+|\d+%|\d+(?= of )", prose)
+    assert len(outcomes) == 3 and len(figures) > 6
+    assert [text for text in [*outcomes, *figures] if text not in front] == []
 
 
 def test_a_figure_enlarges(visit):
@@ -209,15 +230,18 @@ def test_on_github_the_links_lead_to_that_repository(tmp_path_factory, tmp_path,
     monkeypatch.setenv("GITHUB_REPOSITORY", "someone/fork")
     monkeypatch.setenv("GITHUB_SERVER_URL", "https://github.com")
     chapter = Chapter(tmp_path_factory.mktemp("executed") / "sts.ipynb", PUBLISHED / "sts", {"records": "published"})
-    execute(NOTEBOOKS / "sts.ipynb", chapter.executed, chapter.parameters, quiet=True)
-    render({"sts": chapter}, tmp_path)
-    files = "sts_checks.html", "manual/install.html", "index.html", "_sources/sts.ipynb"
-    checks, manual, front, download = ((tmp_path / name).read_text(encoding="utf-8") for name in files)
+    execute(notebooks.read(NOTEBOOKS / "sts.ipynb"), chapter.executed, chapter.parameters, quiet=True)
+    front = chapter.executed.with_name("index.ipynb")
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# Front")]), front)
+    others = Chapter(front, PUBLISHED / "sts", {})  # the manual links to every chapter
+    render(dict.fromkeys(STUDIES + BENCHMARKS, others) | {"sts": chapter}, tmp_path, front)
+    files = "sts_checks.html", "manual/install.html", "_sources/sts.ipynb"
+    checks, manual, download = ((tmp_path / name).read_text(encoding="utf-8") for name in files)
     linked = re.findall(r"https://github.com/someone/fork/blob/\w+/([\w/.-]+)", checks + manual + download)
-    expected = {"notebooks/sts.py", "src/kugiri/studies/sts/chapter.py", "book/manual/install.md"}
-    assert expected | {"book/manual/own-system.md"} <= set(linked) and all((ROOT / it).is_file() for it in linked)
-    assert f"/tree/{design('sts').load('published').provenance['calibrated']['commit']}/" in checks
-    assert "git clone https://github.com/someone/fork" in front and "executablebooks/jupyter-book" not in checks
+    expected = {"notebooks/sts.py", "book/manual/install.md", "book/manual/own-system.md"}
+    assert expected <= set(linked) and all((ROOT / it).is_file() for it in linked)
+    assert f"/tree/{design('sts').load('published').provenance['main']['commit']}/" in checks
+    assert "git clone https://github.com/someone/fork" in manual and "executablebooks/jupyter-book" not in checks
 
 
 def test_the_references_are_sorted_and_labelled_as_they_are_cited(visit):
@@ -264,11 +288,11 @@ def test_search_leads_with_the_chapter_and_lists_only_pages_with_the_term(visit,
 @pytest.mark.parametrize("name", STUDIES)
 def test_an_explorer_switches_survives_back_and_shows_one_example_without_javascript(visit, address, name):
     page, still = visit(f"{name}.html"), visit(f"{name}.html", java_script_enabled=False)
-    assert still.locator(".kugiri-panel:visible").count() == still.locator(".kugiri-explorer select:visible").count()
+    assert still.locator(".kugiri-panel[open]:visible").count() == page.locator(".kugiri-explorer select:visible").count()
     explorer = page.locator(".kugiri-explorer:has(> .kugiri-panel ~ .kugiri-panel)").first
     explorer.locator("select").first.select_option(index=1)
     for _ in range(2):
-        assert [it.is_visible() for it in explorer.locator("> .kugiri-panel").all()[:2]] == [False, True]
+        assert [it.evaluate("fold => fold.open") for it in explorer.locator("> .kugiri-panel").all()[:2]] == [False, True]
         assert explorer.locator("select").first.evaluate("menu => menu.selectedIndex") == 1
         page.goto(f"{address}/data.html")
         page.go_back()
@@ -278,8 +302,8 @@ def test_an_order_of_phrases_gives_its_recorded_sentence(visit):
     row = design("paraphrase").load("published").orders.iloc[7]
     page = visit("paraphrase.html")
     page.get_by_label("A sentence").select_option(re.sub(r"[][]", "", row.input))
-    page.locator(".kugiri-panel:visible select").select_option(row.order)
-    assert row.likeliest in page.locator(".kugiri-panel .kugiri-panel:visible").text_content()
+    page.locator(".kugiri-panel[open] select").select_option(row.order)
+    assert row.likeliest in page.locator(".kugiri-panel[open] .kugiri-panel[open]").text_content()
 
 
 def test_the_map_shows_a_typed_word_and_says_when_it_is_unknown(visit, address):

@@ -58,7 +58,7 @@ def test_an_installed_wheel_has_every_file_and_renders_the_sample_book(site, sam
     where = [sys.executable, "-c", "import kugiri._core.sources as s; print(s.NOTEBOOKS)"]
     assert (
         subprocess.check_output(where, env={**os.environ, "PYTHONPATH": str(site)}, text=True)
-        == f"{site}/kugiri/notebooks\n"
+        == f"{site}/kugiri/sources/notebooks\n"
     )
     assert "Table 6" in (sample / "html/tagged_mt.html").read_text(encoding="utf-8")
 
@@ -75,10 +75,11 @@ def test_a_study_leaves_its_records_and_its_page(sample, name):
     assert not re.search(rf"%\||Warning|Traceback|{re.escape(str(sample.parent))}|my \{{out", page)
 
 
-def test_every_page_says_that_it_is_the_sample(sample):
-    pages = [*sample.glob("html/*.html"), *sample.glob("html/manual/*.html")]
-    assert len(pages) > 15
-    assert all("support no conclusion" in page.read_text(encoding="utf-8") for page in pages)
+def test_a_runs_pages_are_reports_that_say_what_they_are_of(sample):
+    for name in STUDIES:
+        page = (sample / f"html/{name}.html").read_text(encoding="utf-8")
+        assert "support no conclusion" in page and "Exercises" in page and "Going further" not in page
+    assert not list(sample.glob("html/*_checks.html"))
     assert not list(sample.glob("html/**/outputs.csv"))
 
 
@@ -129,8 +130,8 @@ def test_edited_notebooks_run_on_own_data_whose_text_stays_text(tmp_path):
     page = (tmp_path / "out/html/sts.html").read_text(encoding="utf-8")
     assert "my own heading" in page and "On your data" in page and "&lt;img src=x" in page
     assert "<img src=x" not in page and "<em>c</em>" not in page and r"\(q\)" not in page
-    assert '<td style="white-space: nowrap">It rained</td>' in page and "this run gives no verdict" in page
-    assert not re.search(r"contradicted|ahead of|no clear difference|fourteen from SemEval|13 of 16", page)
+    assert ">It rained</td>" in page and "a verdict needs 30 items, and this has 3" in page
+    assert not re.search(r"contradicted|ahead of|no clear difference|fourteen from SemEval|Exercises", page)
     settings = json.loads((tmp_path / "out/sts/provenance.json").read_text())["experiments"]["main"]["settings"]
     assert (settings["seeds"], settings["subsample"], settings["spelling"]) == ([3], 1e-5, False)
 
@@ -144,8 +145,9 @@ def test_a_chapter_that_did_not_run_is_drawn_from_its_own_records(sample, tmp_pa
     (tmp_path / "sts.failed.ipynb").write_text(saved, encoding="utf-8")
     assert command("run", "sts", "--notebooks", "mine", "--out", ".", cwd=tmp_path).returncode == 0
     assert (tmp_path / "sts.failed.ipynb").read_text(encoding="utf-8") == saved
-    assert "the Lee news corpus with" in (tmp_path / "html/senses.html").read_text(encoding="utf-8")
-    assert "the Lee news corpus with" not in (tmp_path / "html/sts.html").read_text(encoding="utf-8")
+    words, sentences = ((tmp_path / f"html/{name}.html").read_text(encoding="utf-8") for name in ("senses", "sts"))
+    assert "A sample run" in words and "SCWS" in words
+    assert "A sample run" not in sentences and "Why a gain appears" in sentences
 
 
 def test_a_failing_notebook_gives_a_short_message_and_is_kept(tmp_path):

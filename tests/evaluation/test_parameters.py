@@ -91,6 +91,17 @@ def test_a_misspelt_name_in_the_parameters_cell_is_an_error_until_it_is_mended(c
     assert [record.message.split('"')[1] for record in caplog.records] == ["base"]
 
 
+def test_a_scratch_variable_does_not_turn_into_a_parameter():
+    cell = "profile = out_dir = records = pairs = None\nwindow = width + 1"
+    scratch = "pairs = [('a', 'b')]\nwindow = 'open'\nepochs = 9"
+    namespace = {"In": [cell, "# Parameters\nseeds = 4", scratch], "width": 2}
+    for source in namespace["In"]:
+        exec(source, namespace)
+    settings = kugiri.study("sts", namespace).settings
+    assert (settings.pairs, settings.window, settings.seeds, settings.epochs) == ("sample", 3, [4], 20)
+    assert namespace["pairs"] == [("a", "b")]
+
+
 def opened(design, **parameters):
     return Study(design, parameters)
 
@@ -129,23 +140,23 @@ def test_an_experiment_stays_only_while_its_own_settings_hold(tmp_path, toy, cap
     def run(**parameters):
         return list(opened(toy, out_dir=tmp_path, **parameters).run().provenance)
 
-    assert run(experiments=["main", "large", "longer"]) == ["main", "large", "longer"]
-    assert run(seeds=[5], systems="np-mssg") == ["large", "longer", "main"]
-    assert run(experiments="planted", large_corpus_words=50) == ["longer", "main", "planted"]
-    assert run(epochs=3) == ["longer", "main"]  # `longer` sets its own epochs
+    assert run(experiments=["main", "large", "learned"]) == ["main", "large", "learned"]
+    assert run(seeds=[5], systems="np-mssg") == ["large", "learned", "main"]
+    assert run(experiments="calibration", large_corpus_words=50) == ["learned", "main", "calibration"]
+    assert run(epochs=3) == ["learned", "main"]  # `learned` sets its own epochs
     assert run(epochs=3, window=2) == ["main"]
-    assert "Moved the earlier records of longer, main to" in caplog.text
+    assert "Moved the earlier records of learned, main to" in caplog.text
 
 
 def test_the_provenance_has_the_settings_that_an_experiment_really_had(toy):
     known = (
-        opened(toy, experiments=["longer", "large"], large_corpus=__file__, seeds=[1, 2], costly_seeds=1)
+        opened(toy, experiments=["learned", "large"], large_corpus=__file__, seeds=[1, 2], costly_seeds=1)
         .run()
         .provenance
     )
-    assert [known["longer"]["settings"][name] for name in ("optimizer", "epochs", "seeds")] == ["sgd", 5, [1]]
+    assert [known["learned"]["settings"][name] for name in ("optimizer", "epochs", "seeds")] == ["sgd", 5, [1, 2]]
     assert (known["large"]["settings"]["corpus"], known["large"]["own_data"]) == ("test_parameters.py", True)
-    assert not known["longer"]["own_data"] and "large_corpus" not in known["longer"]["settings"]
+    assert not known["learned"]["own_data"] and "large_corpus" not in known["learned"]["settings"]
 
 
 @pytest.mark.parametrize(
@@ -187,14 +198,14 @@ def test_a_folder_never_mixes_two_data_sets(tmp_path, toy, caplog):
         parameters = {"experiments": experiment, "pairs": str(tmp_path / file), "out_dir": str(tmp_path)}
         return opened(toy, profile="sample", **parameters).run()
 
-    assert [list(run(*job).provenance) for job in [("longer", "a"), ("main", "a"), ("main", "b")]] == [
-        ["longer"],
-        ["longer", "main"],
+    assert [list(run(*job).provenance) for job in [("learned", "a"), ("main", "a"), ("main", "b")]] == [
+        ["learned"],
+        ["learned", "main"],
         ["main"],
     ]
-    assert "Moved the earlier records of longer, main to" in caplog.text
-    assert list(run("longer", "b", "corrected").provenance) == ["longer"]
-    assert "stands in for `corpus`, so the figures support no conclusion" in banner(run("main", "b")).content
+    assert "Moved the earlier records of learned, main to" in caplog.text
+    assert list(run("learned", "b", "corrected").provenance) == ["learned"]
+    assert "the rest of the data, so the figures support no conclusion" in banner(run("main", "b")).text
 
 
 def test_own_data_skips_the_experiments_tied_to_a_corpus():

@@ -20,25 +20,10 @@ from kugiri._core.sources import NOTEBOOKS
 from kugiri.evaluation import Study
 from kugiri.studies import paraphrase, tagged_mt
 from kugiri.studies.registry import design
+from tests.reports import report_of
 
 HERE = Path(__file__).parent
 STUDIES = ("senses", "sts", "paraphrase", "tagged_mt")
-
-
-def shown_by(notebook, **parameters):
-    """Run the study's cells in this process, and return what each call on `results` shows, by its source."""
-    namespace, shown = {}, {}
-    for cell in nbformat.read(notebook, 4).cells:
-        tags = set(cell.metadata.get("tags", []))
-        if cell.cell_type == "code" and not tags & {"live", "own-run"}:
-            *statements, last = ast.parse(cell.source).body
-            is_shown = isinstance(last, ast.Expr)
-            exec(compile(ast.Module(statements + [last] * (not is_shown), []), "cell", "exec"), namespace)
-            if is_shown:
-                part = eval(ast.unparse(last), namespace)
-                shown[ast.unparse(last)] = part and part._repr_mimebundle_()[0]
-            namespace |= parameters if "parameters" in tags else {}
-    return shown
 
 
 @pytest.mark.parametrize("name", ["senses", "paraphrase", "tagged_mt"])
@@ -62,8 +47,7 @@ def test_released_records_open_whole_and_draw_in_todays_notebook(name):
     for path in (HERE / name).rglob("*.csv"):
         table = path.relative_to(HERE / name).with_suffix("").as_posix()
         assert results[renamed.get(table, table)].shape == pd.read_csv(path).shape
-    shown = shown_by(NOTEBOOKS / f"{name}.ipynb", records=str(HERE))
-    assert sum(map(bool, shown.values())) > len(shown) / 3
+    assert 'class="kugiri-claim"' in report_of(name, HERE)
 
 
 @pytest.mark.parametrize(("study", "text"), [(paraphrase, "input"), (tagged_mt, "japanese")])
@@ -90,6 +74,7 @@ def test_the_records_of_f0dcd8b_open_unchanged(name):
     }
     assert "case:mixed" not in str(known)
     assert len(results.tables) == len(list((HERE / "f0dcd8b" / name).rglob("*.csv")))
+    assert "The scores of" in report_of(name, HERE / "f0dcd8b")
 
 
 def test_records_outlive_an_experiment_and_a_setting(tmp_path):

@@ -30,4 +30,4 @@ def test_records_open_whole_and_say_whose_data_they_are_of():
         path.relative_to(HERE / "sts").with_suffix("").as_posix() for path in (HERE / "sts").rglob("*.csv")
     }
     assert records.rows("items/outputs", system="tf-idf", split="test").output.round(2).tolist() == [1, 0, 0.37]
-    assert "On your data" in banner(kugiri.study("sts", records=HERE / "sts").run()).content
+    assert "On your data" in banner(kugiri.study("sts", records=HERE / "sts").run()).text

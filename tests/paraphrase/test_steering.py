@@ -18,7 +18,6 @@ from kugiri.errors import KugiriError
 from kugiri.paraphrase import Chunked, Paraphraser
 from kugiri.paraphrase.steering import downloads, guard
 from kugiri.paraphrase.steering.plans import Gap, continued, entered, moves
-from kugiri.studies.paraphrase import steering, tables
 
 pytest.importorskip("transformers", reason="needs the extra `judges`")
 from kugiri.paraphrase.steering import search
@@ -303,6 +302,6 @@ def test_the_study_scores_both_systems(small):
     parameters = {"generator": SMALL, "test_size": 6, "dev_inputs": 0, "min_confidence": 0.2}
     results = kugiri.study("paraphrase", experiments="main", systems=["steered", "unsteered"], **parameters).run()
     answered = (results.rows("items/outputs", system="steered").output != "").sum()
-    assert results.confidence.answers.sum() == results.constructions.answers.sum() == answered > 0
+    assert 6 * results.score("steered", metric="answered").value == pytest.approx(answered) and answered > 0
     assert SMALL in results.provenance["main"]["system_models"]
-    assert all([steering.constructions(results), steering.confidence(results), tables.examples(results, "steered")])
+    assert len(results.rows("examples", system="steered"))

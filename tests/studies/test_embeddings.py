@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from kugiri.studies.senses.planted import recovery
 from scipy import stats
 
 import kugiri
 from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch.execute import execute
-from kugiri.data import SAMPLE
+from kugiri.data import PAPER, SAMPLE
 from kugiri.data.sentence_pairs import read_lee
 from kugiri.data.word_pairs import read_scws
 from kugiri.errors import KugiriError
@@ -18,10 +17,11 @@ from kugiri.studies.embeddings import experiments, systems
 from kugiri.studies.embeddings.settings import CALIBRATED, PROGRAM, spelt_out
 from kugiri.studies.registry import design
 from kugiri.studies.senses import calibration
-from kugiri.studies.senses.claims import period_claim
+from kugiri.studies.senses.claims import negative_share, period_claim
 from kugiri.studies.senses.dynamics import Dynamics
 from kugiri.studies.sts import task as sts_task
 from kugiri.studies.sts.claims import change_gap, closer
+from tests.reports import report_of
 
 TINY = {"profile": "sample", "dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "costly_seeds": 1}
 
@@ -38,7 +38,7 @@ def out(tmp_path_factory):
 @pytest.fixture(scope="module")
 def results(out):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(experiments, "SENSITIVITY", [{}, {"threshold": -1}, {"normalised": False}])
+        patch.setattr(experiments, "open_points", lambda _: {"usual": {}, "one sense": {"threshold": -1}})
         patch.setattr(calibration, "SEARCHED", [PROGRAM, CALIBRATED])
         names = {name: [key for key in design(name).experiments if key != "held_out"] for name in ("senses", "sts")}
         return {name: run(name, out, experiments=chosen) for name, chosen in names.items()}
@@ -77,36 +77,40 @@ def test_effects_follow_from_the_scores(results):
 
 
 @pytest.mark.parametrize("name", ["senses", "sts"])
-def test_the_calibrated_run_gives_the_verdicts_and_main_stands_in_for_it(results, name, tmp_path):
-    claims, effects = results[name].claims, results[name].rows("effects", experiment="calibrated")
-    assert set(claims.experiment) == {"calibrated"} and claims.verdict.tolist() == effects.verdict.tolist()
-    assert set(results[name].rows("metrics", experiment="calibrated").seed) == {101}
-    assert set(run(name, tmp_path).claims.experiment) == {"main"}
+def test_no_default_trains_the_collapsed_model_and_none_is_published(name):
+    for profile in design(name).profiles:
+        study = kugiri.study(name, profile=profile, experiments=list(design(name).experiments))
+        entered = [system for systems in study.systems.values() for system in systems.values()]
+        assert len(entered) > 30 and not [it.name for it in entered if it.settings.get("optimizer") == "adagrad"]
+    published = kugiri.published(name)
+    assert published.collapse.one_way.max() < experiments.COLLAPSED_FROM
+    assert set(published.claims.experiment) == {"main"}  # whose numbers `kugiri score` compares with
 
 
-def test_a_setting_that_calibrated_overrides_is_named(caplog):
+def test_a_setting_that_an_experiment_overrides_is_named(caplog):
     kugiri.study("sts", profile="paper", systems="np-mssg")
     assert not caplog.text
-    kugiri.study("sts", profile="paper", systems="np-mssg", threshold=0.1)
-    assert "calibrated keeps threshold = 1" in caplog.text
+    kugiri.study("sts", profile="paper", systems="np-mssg", epochs=2)
+    assert "learned keeps epochs = 5" in caplog.text
 
 
 def test_the_claims_are_judged_at_the_setting_that_the_published_search_chooses():
     published = design("senses").load("published")
     tried = published.rows("calibration", senses_of_the=1)
     assert tried.variant[tried.distance.idxmin()] == spelt_out(CALIBRATED)
-    assert not {*published.settings("calibration")["seeds"]} & {*published.settings("calibrated")["seeds"]}
+    assert not {*published.settings("calibration")["seeds"]} & {*published.settings()["seeds"]}
+    assert published.settings().items() >= CALIBRATED.items()
 
 
 def test_the_search_measures_the_baseline_that_the_study_scores(results):
-    found = results["senses"].find("calibration", variant="the program's defaults")
+    found = results["senses"].rows("calibration", variant="the program's defaults").iloc[0]
     with_one_seed = {"optimizer": "adagrad", "seeds": 1, "systems": "np-mssg"}
     for name, dataset, metric, column in [
         ("senses", "sample", "local_sim", "local_sim"),
         ("sts", "mean", "pearson", "sentences"),
     ]:
         scores = kugiri.study(name, **TINY | with_one_seed).run()
-        expected = scores.find("summary", dataset=dataset, split="test", metric=metric)["value"]
+        expected = scores.score("np-mssg", dataset=dataset, metric=metric).value
         assert found[column] == pytest.approx(expected, abs=0.01)
 
 
@@ -114,6 +118,20 @@ def test_no_claim_is_judged_on_a_collapsed_baseline(tmp_path):
     found = run("sts", tmp_path, optimizer="adagrad", systems=["np-mssg", "relearned-1"])
     assert found.collapse.one_way.item() > 0.8 and set(found.claims.verdict) == {"inconclusive"}
     assert set(found.reasons.reason) == {experiments.COLLAPSED}
+
+
+def test_the_papers_fingerprints_follow_from_its_tables():
+    paper = PAPER["senses"]
+    assert paper["baseline"] == pytest.approx(
+        {
+            "senses": paper["setup"]["senses_found"],
+            "senses_of_the": 1,
+            "avg_sim_c": paper["scws"]["avg_sim_c"][0],
+            "local_sim": paper["scws"]["local_sim"][0],
+            "negative": negative_share(paper["confusion"]["np_mssg"], "related", "unrelated"),
+            "sentences": np.mean([row["np_mssg"][0] for row in paper["sts"].values()]),
+        }
+    )
 
 
 def test_untrained_senses_keep_their_random_vectors():
@@ -124,8 +142,8 @@ def test_untrained_senses_keep_their_random_vectors():
 
 
 def test_the_gain_on_all_pairs_is_s1s(results):
-    whole = results["senses"].find("mechanism", experiment="calibrated", pairs="all pairs")
-    assert whole["value"] == pytest.approx(results["senses"].find("claims", claim="S1")["effect"], abs=1e-6)
+    whole = results["senses"].rows("mechanism", experiment="main", pairs="all pairs").value.item()
+    assert whole == pytest.approx(results["senses"].effect("S1").value, abs=1e-6)
 
 
 def test_overlap_counts_the_shared_senses():
@@ -136,7 +154,7 @@ def test_overlap_counts_the_shared_senses():
 
 def test_with_one_sense_relearning_changes_nothing(results):
     effects = (
-        results["senses"].rows("effects", experiment="sensitivity", variant="threshold=-1").dropna(subset="effect")
+        results["senses"].rows("effects", experiment="sensitivity", variant="one sense").dropna(subset="effect")
     )
     assert effects.effect.abs().max() == pytest.approx(0, abs=1e-9) and len(effects) == 6
     assert set(effects.verdict) == {"inconclusive"} and effects.reason.all()
@@ -145,23 +163,18 @@ def test_with_one_sense_relearning_changes_nothing(results):
 def test_the_controls_are_what_they_say(results):
     same = results["sts"].rows("shared_words", experiment="main").set_index("system").same_sense
     assert same["commonest-sense"] == 1 and same["random-senses"] == pytest.approx(1 / 5, abs=0.03)
-    random = results["senses"].rows("summary", experiment="planted", system="random-senses", variant="").iloc[0]
-    assert random["value"] == pytest.approx(0.5, abs=0.06)
 
 
 @pytest.mark.parametrize("name", ["senses", "sts"])
-def test_the_chapter_draws_every_experiment(results, out, name, tmp_path):
-    execute(NOTEBOOKS / f"{name}.ipynb", tmp_path / "drawn.ipynb", {"records": str(out)}, quiet=True)
-    page = (tmp_path / "drawn.ipynb").read_text()
-    assert "centred word vectors alone" in page
-    assert "the larger corpus is the Lee news corpus" in page and "ten million" not in page
+def test_the_report_has_every_experiment_and_draws_any_one_alone(results, out, name):
+    assert "centred word vectors alone" in report_of(name, out)
+    for experiment in ("ablation", "calibration" if name == "senses" else "learned"):
+        assert f"({experiment})" in report_of(name, out, experiments=experiment)
 
 
 def test_a_seed_gives_the_same_records_from_an_empty_cache(results, tmp_path, monkeypatch):
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "cache"))
     for name, frame in run("senses", tmp_path).tables.items():
-        if name == "claims":  # which `calibrated` took over in the earlier run
-            continue
         earlier = results["senses"].rows(name, experiment="main").reset_index(drop=True)
         pd.testing.assert_frame_equal(frame, earlier[frame.columns], check_dtype=False)
 
@@ -186,9 +199,3 @@ def test_the_gap_between_the_two_histograms():
     )
     assert winners.tolist() == [1, -1, 0, 1]
     assert change_gap([np.array([0.8, 0.1, 0.9, 0.4])], [winners])[0] == pytest.approx(0.6 - 0.1)
-
-
-def test_planted_senses_cannot_be_recovered_by_memorising():
-    truth = np.array([0, 0, 1, 1] * 10)
-    assert recovery(3 - truth, truth) == 1
-    assert recovery(np.arange(40), truth) == 0.5

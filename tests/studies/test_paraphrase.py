@@ -14,10 +14,11 @@ from kugiri.evaluation.paraphrases.changes import holds_phrases
 from kugiri.evaluation.records import Records
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.studies.paraphrase import STUDY, chapter, export_sheet, figures, load_sheet, measure, tables
+from kugiri.studies.paraphrase import STUDY, export_sheet, load_sheet
 from kugiri.studies.paraphrase.cases import written
 from kugiri.studies.paraphrase.corpus import item_set, stored
 from kugiri.studies.paraphrase.examples import OPEN_PROBLEMS
+from tests.reports import report_of
 
 SMALL = {
     "profile": "sample",
@@ -29,29 +30,10 @@ SMALL = {
     "dev_inputs": 0,
     "test_size": 12,
 }
-HELPERS = {"shares", "first_seed", "estimate"}
-NEED_REAL_DATA = {
-    "measure.former",
-    "chapter.reading_of_ratings",
-    "measure.paws",
-    "measure.readings",
-    "measure.reliability",
-}
-PARTS = {
-    f"{module.__name__.rpartition('.')[2]}.{name}": part
-    for module in (chapter, figures, measure, tables)
-    for name, part in vars(module).items()
-    if getattr(part, "__module__", "") == module.__name__ and name[0] != "_" and name not in HELPERS
-} | {"tables.examples": lambda records: tables.examples(records, "improved")}
 
 
 def run(folder, **parameters):
     return kugiri.study("paraphrase", **SMALL | parameters, out_dir=folder).run()
-
-
-def drawn(records):
-    parts = {name: part(records) for name, part in PARTS.items()}
-    return {name: str(shown._repr_mimebundle_()) for name, shown in parts.items() if shown}
 
 
 def bleu_scores(inputs, outputs, references):
@@ -125,28 +107,22 @@ def test_the_records_agree_with_the_items(folder):
     assert gain == pytest.approx(shares["main", "", "improved"].mean() - shares["main", "", "paper"].mean())
 
 
-def test_the_chapter_is_drawn_without_the_items(folder):
-    assert PARTS.keys() - drawn(STUDY.load(folder)).keys() == NEED_REAL_DATA
-
-
-@pytest.mark.parametrize("experiment", ["judges", "ablations"])
-def test_one_experiment_is_drawn_alone(folder, experiment):
-    assert any(
-        experiment[:5] in name or "calibration" in name for name in drawn(STUDY.load(folder).select([experiment]))
-    )
+def test_the_report_draws_the_run_or_one_experiment_of_it(folder):
+    assert "best two" in report_of("paraphrase", folder)
+    assert "best two" not in report_of("paraphrase", folder, experiments="judges")
 
 
 def test_one_seed_gives_the_same_records_from_an_empty_cache(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "cache"))
     again, first = run(tmp_path, seeds=2, experiments="main"), Records.load(folder / "paraphrase")
-    for name in ("metrics", "items/outputs", "items/candidates", "rewrites", "training"):
+    for name in ("metrics", "items/outputs", "items/candidates", "orders", "training"):
         assert first.rows(name, experiment="main", seed=2).to_csv(index=False) == again[name].to_csv(index=False)
 
 
 def test_the_baselines_run_alone(tmp_path):
-    parts = drawn(run(tmp_path, systems="front", experiments=["main", "ablations"]))
-    assert "tables.table1" not in parts
-    assert "front" in parts["tables.scores"]
+    run(tmp_path, systems="front", experiments="main")
+    report = report_of("paraphrase", tmp_path)
+    assert "a phrase to the front" in report and "best two" not in report
 
 
 def test_a_rating_sheet_is_blind_and_comes_back_as_a_spreadsheet_saves_it(folder, tmp_path):
@@ -210,8 +186,8 @@ def test_a_users_files_are_paraphrased_and_shown_but_never_published(tmp_path):
     assert dict(zip(outputs["item"], outputs.output, strict=True)) == {0: "On a log, a wombat sits.", 1: ""}
     assert {name for name in records.metrics.metric if "bleu" in name} == {"self_bleu"}
     published = [pd.read_csv(path).to_string() for path in (tmp_path / "paraphrase").glob("*.csv")]
-    assert "wombat" not in "".join([*published, *drawn(records).values()])
-    assert "On a log, a wombat sits." in display.own_outputs(records).content
+    assert "wombat" not in "".join(published)
+    assert "On a log, a wombat sits." in repr(display.own_outputs(records))
 
 
 def test_running_text_in_place_of_lines_is_refused_and_leaves_nothing(tmp_path):

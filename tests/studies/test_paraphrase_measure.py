@@ -7,7 +7,7 @@ import pytest
 import kugiri
 from kugiri._core import pretrained
 from kugiri.cache import NO_CACHE, Cache
-from kugiri.data.captions import normalised, read_coco, read_multi30k, read_rated_pairs
+from kugiri.data.captions import normalised, read_coco
 from kugiri.data.english_text import detokenised, read_paws
 from kugiri.errors import KugiriError
 from kugiri.evaluation.paraphrases.changes import SAME_ORDER, kind_of_change
@@ -217,21 +217,6 @@ def test_a_judges_scores_are_cached_under_its_weights(tiny, tmp_path_factory):
         judges = Judges(settings, cache, [])
         found.append((judges.added_loss(["x b c"], ["x c d e"])[0], *revisions(judges.models.values()).values()))
     assert found[0] == found[2] and found[0][0] != found[1][0] and found[0][1] != found[1][1]
-
-
-def test_no_rated_pair_holds_a_test_caption(real_data):
-    coco = real_data("mscoco_captions")
-    pairs = read_rated_pairs(real_data("cxc_sts"), coco)
-    test = {normalised(caption.text) for caption in read_coco(coco, test=True)}
-    assert len(pairs) > 5000
-    assert not test & {normalised(text) for pair in pairs for text in pair[:2]}
-
-
-def test_multi30k_gives_each_length_its_turn(real_data):
-    captions = read_multi30k(real_data("multi30k_task2_en"))
-    lengths = [np.mean([len(caption.text.split()) for caption in captions[turn::5]]) for turn in range(5)]
-    assert (len(captions), len({caption.image for caption in captions})) == (5000, 1000)
-    assert np.ptp(lengths) < 1
 
 
 @pytest.mark.parametrize(

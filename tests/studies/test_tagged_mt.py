@@ -11,33 +11,15 @@ from kugiri.data.parallel_splits import all_keys, count_clauses, split_kyoto, sp
 from kugiri.errors import KugiriError
 from kugiri.evaluation import ItemSet, Run
 from kugiri.evaluation.overlap import ribes
-from kugiri.studies.tagged_mt import (
-    STUDY,
-    causes,
-    chapter,
-    export_sheet,
-    figures,
-    further,
-    networks,
-    parity,
-    sentences,
-    transformer,
-)
+from kugiri.studies.tagged_mt import STUDY, export_sheet, transformer
 from kugiri.studies.tagged_mt.corpora import _drawn, read_corpus
 from kugiri.studies.tagged_mt.examples import example_parses
 from kugiri.studies.tagged_mt.settings import NEURAL
 from kugiri.translation import Translator
 from kugiri.translation.japanese import parsing
+from tests.reports import report_of
 
 WITHOUT_MOSES = [name for name in STUDY.experiments if name != "through_moses"]
-PARTS = [
-    part
-    for module in (chapter, causes, figures, further, networks, parity, sentences)
-    for name, part in vars(module).items()
-    if getattr(part, "__module__", None) == module.__name__
-    and name[0] != "_"
-    and name not in ("gains", "usage_table", "by_corpus")
-]
 
 
 def execute(folder, **parameters):
@@ -53,12 +35,6 @@ def write(stem, pairs):
     for side, language in enumerate(("ja", "en")):
         stem.with_suffix(f".{language}").write_text("".join(f"{pair[side]}\n" for pair in pairs), encoding="utf-8")
     return str(stem)
-
-
-def drawn(records):
-    return [
-        getattr(shown, "alt", None) or shown.content for shown in (part(records) for part in PARTS) if shown is not None
-    ]
 
 
 @pytest.fixture(scope="module")
@@ -163,13 +139,14 @@ def test_one_seed_gives_the_same_records_from_an_empty_cache(records, tmp_path, 
     for name in ("metrics", "weights", "items/outputs"):
         first = records.rows(name, experiment="main", seed=2, system="tagged").reset_index(drop=True)
         pd.testing.assert_frame_equal(again[name], first, check_dtype=False)
-    assert "does not compare" in drawn(again)[0]
+    assert "the paper: patent" in report_of("tagged_mt", tmp_path)
 
 
-def test_the_chapter_is_drawn_from_what_is_published(records):
+def test_the_report_is_drawn_from_what_is_published(records, tmp_path):
     published = records.select(WITHOUT_MOSES, items=False)
-    assert len(drawn(published)) >= len(PARTS) - 4
-    assert "did not include" in " ".join(drawn(records.select(["moses"], items=False)))
+    published.save(tmp_path / "tagged_mt")
+    assert "jumps of 20" in report_of("tagged_mt", tmp_path)
+    assert "jumps of 20" not in report_of("tagged_mt", tmp_path, experiments="moses")
     text = " ".join(frame.to_csv() for frame in published.tables.values()).replace(" ", "").lower()
     assert not [pair for pair in read_parallel(SAMPLE_FOLDER / "test.tsv") if pair[1].replace(" ", "").lower() in text]
 
@@ -231,8 +208,8 @@ def test_a_users_files_with_their_alignment(tmp_path):
     assert list(found.rows("items/outputs", experiment="main").output) == [pairs[0][1], "", pairs[1][1], pairs[3][1]]
     assert set(found.metrics.dataset) == {"<b>$held$"}
     assert found.training[["train", "skipped", "dev", "overlap"]].values.tolist() == [[28, 1, 3, 0]] * 3
-    assert "<b>$" not in " ".join(drawn(found)) and "trained on" not in " ".join(drawn(found))
-    assert set(found.claims.verdict) == {"untested"} and "n1 does v1" in display.own_outputs(found).content
+    assert "<b>$" not in report_of("tagged_mt", tmp_path)
+    assert set(found.claims.verdict) == {"untested"} and "n1 does v1" in repr(display.own_outputs(found))
 
 
 def test_held_out_pairs_share_no_sentence_and_keep_their_links(tmp_path):

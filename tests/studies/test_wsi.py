@@ -83,8 +83,9 @@ def test_a_faulty_file_is_named(tmp_path, file, text, message):
 
 @pytest.mark.parametrize("clusters", [2, 3, 5])
 def test_the_silhouette_finds_the_number_of_clusters(clusters):
+    pytest.importorskip("sklearn", reason="needs the extra `judges`")
     points = np.repeat(np.eye(8)[:clusters], 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (20 * clusters, 8))
-    assert len(yardsticks.best_centres(points / np.linalg.norm(points, axis=1, keepdims=True), 1)) == clusters
+    assert yardsticks.best_clusters(points, 1).n_clusters == clusters
 
 
 def test_states_are_those_of_each_text_alone(monkeypatch):

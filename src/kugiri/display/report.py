@@ -34,6 +34,8 @@ def banner(results: Results) -> Markdown:
         f"**On your data**, with the settings of the `{profile}` profile." if known["own_data"] else PROFILES[profile]
     )
     sentences = [kind, _tested_on(results, experiment)]
+    if known["own_data"] and "sample" in map(known["settings"].get, ("corpus", "pairs", "train", "test")):
+        sentences.append("The tiny sample stands in for the rest of the data, so the figures support no conclusion.")
     learners = defaultdict(list)
     for system in known["systems"]:
         if system["learned_from"] not in ("", "nothing"):
