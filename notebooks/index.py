@@ -13,9 +13,13 @@
 # word senses, into noun phrases, or into tagged phrases. We rebuilt all three on public data, and tested what they claim.
 
 # %% tags=["setup"]
+import matplotlib as mpl
+
 import kugiri
 from kugiri import display
 from kugiri.display import marked, say
+
+mpl.rcParams.update(display.STYLE)
 
 words, sentences, paraphrase, tags = map(kugiri.published, ["senses", "sts", "paraphrase", "tagged_mt"])
 

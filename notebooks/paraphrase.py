@@ -19,7 +19,9 @@ profile = None  # sample, quick or paper; quick if you name data (default 'sampl
 seeds = None  # a list of whole numbers (default [1])
 out_dir = None  # the records go in its folder paraphrase (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # main, judges, general (default ['main', 'judges']; quick ['main']; paper ['main', 'judges', 'general'])
+experiments = (
+    None  # main, judges, general (default ['main', 'judges']; quick ['main']; paper ['main', 'judges', 'general'])
+)
 systems = None  # copy, shuffle, front, paper, improved, unsteered, steered; the last two download models (default ['copy', 'shuffle', 'front', 'paper', 'improved']; paper all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
@@ -98,7 +100,7 @@ say(f"""**Automatic judges accept the method's first choice for {useful.brief} o
     moving a phrase to the front gets {published.score("front", metric="useful").brief} past the judges. No person has
     rated the outputs.""")
 
-# %% tags=["this-run"]
+# %% tags=["this-run", "report-only"]
 display.banner(results)
 
 # %% tags=["report-only"]
@@ -326,8 +328,8 @@ display.score_plot(published, metrics=["restructured", "useful"])
 # %%
 shares = published.scores().pivot(index="system", columns="metric", values="value")
 assert shares.useful.idxmax() == shares.restructured.idxmax() == "paper"
-gaps = {system: published.gain(system, over="front", metric="useful") for system in ("improved", "steered")}
-assert all(gap.high < 0 for gap in gaps.values())
+gaps = {system: published.gain("front", over=system, metric="useful") for system in ("improved", "steered")}
+assert all(gap.low > 0 for gap in gaps.values())
 say(f"""By the judges, the paper's method most often gives a useful output, and a restructured one too. In useful outputs,
     both of our attempts fall short of a phrase to the front, which needs no model: our grammar rules by
     {gaps["improved"]} points, and our steered model by {gaps["steered"]}.""")

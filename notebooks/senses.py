@@ -33,7 +33,9 @@ corpus_words = None  # how many of the corpus's words to use (default 100000000;
 large_corpus = None  # for the experiments on more text (default 'sample'; quick and paper 'enwiki_articles')
 large_corpus_words = None  # how many of its words to use (default 10000000)
 ambiguous_words = None  # for wsi: coarsewsd20, or such a folder (default 'sample'; quick and paper 'coarsewsd20')
-other_seeds = None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
+other_seeds = (
+    None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
+)
 costly_seeds = None  # how many of them the costlier experiments use (default 3)
 
 # The paper's method.
@@ -97,7 +99,7 @@ say(f"""**On a baseline fitted to the paper's, we find that re-learning may rais
     sense when it is compared with itself. The swing from one iteration to the next, which the paper reports, does not
     appear.""")
 
-# %% tags=["this-run"]
+# %% tags=["this-run", "report-only"]
 display.banner(results)
 
 # %% tags=["report-only"]
@@ -260,7 +262,7 @@ for sentence in [flood, fire, *news[:20]]:
 # The paper does not say how it trained NP-MSSG, and the obvious guess gives a model quite unlike its own. So after our
 # first results we [searched for a setting](#Finding-the-baseline) that matches what the paper tells of NP-MSSG before
 # any re-learning. We knew from a trial that re-learning gains near that setting. It makes one pass of SGD at a rate of 0.0002, so
-# low that the vectors hardly move from their random start, and the 100 commonest words keep one sense each. We also [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
+# low that the vectors hardly move from their random start, and the 100 commonest words keep one sense each. It knows both words of three pairs in five, and only those are scored. We also [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
 
 # %% tags=["our-data"]
 STAGES = ["np-mssg", *(f"relearned-{times}" for times in range(1, 8))]
@@ -279,9 +281,10 @@ menu("The paper's Table 3, by", {labels[metric]: table_3(metric) for metric in (
 runs = published.rows("metrics", experiment="main", dataset="scws", metric="local_sim")
 by_seed = runs.pivot_table("value", "seed", "system")
 changes = by_seed[STAGES[1:]].mean(axis=1) - by_seed["np-mssg"]
+assert changes.min() < 0 < changes.max()
 say(
-    f"""The paper reports one run. Averaged over the iterations, the change in localSim in our {len(changes)} single runs
-    lies between {changes.min():+.3f} and {changes.max():+.3f}.""".replace("-0", "−0")
+    f"""The paper reports one run. Averaged over the iterations, our {len(changes)} single runs range from a loss of
+    {-changes.min():.3f} in localSim to a gain of {changes.max():.3f}."""
 )
 
 # %% [markdown]
@@ -598,7 +601,7 @@ menu("NP-MSSG at each setting tried:", panels)
 # %%
 paper = PAPER["senses"]["baseline"]
 nearest = tried.loc[(tried.negative - paper["negative"]).abs().idxmin()]
-(size,) = published.rows("vocabulary", experiment="main", system="np-mssg").itertuples()
+(size,) = published.rows("vocabulary", experiment="main").itertuples()
 coverage = published.score("np-mssg", metric="coverage", dataset="scws")
 setup = PAPER["senses"]["setup"]
 say(
@@ -616,16 +619,6 @@ say(
 #
 # ### Does re-learning swing back and forth?
 #
-# Here is the paper's sentence after each iteration. The numbers only name the senses.
-
-# %%
-rows = published.rows("labels", experiment="main", system=STAGES)
-frame = rows.pivot(index="system", columns="place", values="sense")
-frame.columns = "The bank gave way in the flood".split()
-frame = frame.map(lambda sense: "?" if pd.isna(sense) else display.marked(f"{sense:.0f}", int(sense)))
-table(frame, labels=labels)
-
-# %% [markdown]
 # If the Gaussians alternate, an iteration resembles the one two steps back more than the last, and the blue lines here
 # lie under the red ones. The left panel is the paper's Figure 2.
 
@@ -711,13 +704,6 @@ caption = "The paper's Table 6: each word's number of senses. 0 is a word that t
 passages = {" ".join(words.word): words[["word", "NP-MSSG", "WordNet"]] for _, words in rows.groupby("context")}
 menu("Around", {passage: table(words, caption, digits=0) for passage, words in passages.items()})
 
-# %%
-before, after = published.rows("pair_example", experiment="main", system=STAGES[:2]).local_sim
-say(
-    f"""People rate *role* and *hat* 1.8 of 10 here, and the paper's localSim goes from 0.06 to −0.07. Ours goes from
-    {before:.2f} to {after:.2f}.""".replace("-0", "−0")
-)
-
 # %% [markdown]
 # ## Controls
 #
@@ -755,11 +741,6 @@ say(f"On the pairs of different words this NP-MSSG has a localSim of {learnt}, s
 
 # %%
 display.verdicts(published, experiment="learned")
-
-# %%
-rows = published.rows("neighbours", experiment="learned")
-senses = rows.groupby(["word", "sense", "tokens"], sort=False).neighbour.agg(", ".join).to_frame("nearest words")
-menu("Its senses of", {word: table(senses.loc[word]) for word in rows.word.unique()})
 
 # %% [markdown]
 # ## How far do the verdicts depend on the open points?

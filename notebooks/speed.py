@@ -21,7 +21,7 @@ profile = None  # sample, quick or paper (default 'sample')
 seeds = None  # not used: a benchmark has repeats (default [1])
 out_dir = None  # the records go in its folder speed (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # np_mssg, threads, scaling, induction, lstm, extraction, decoding (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
+experiments = None  # np_mssg, threads, induction, lstm, extraction, decoding (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
 systems = None  # not used: ours and its peer always run together (default ['kugiri'])
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 encoding = None  # not used: the benchmarks read the catalogue's data (default 'utf-8')
@@ -44,11 +44,9 @@ HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_
 def timings(records, experiment):
     rows = records.rows("metrics", experiment=experiment)
     frame = rows[rows.metric.isin(HEADINGS)].pivot_table("value", ["system", "variant"], "metric", sort=False)
-    work = records.rows("workload", experiment=experiment).set_index("variant")
-    variants = frame.index.get_level_values("variant")
-    frame["work"] = (work.amount.map("{:,.0f} ".format) + work.unit).reindex(variants).to_numpy()
-    frame["per CPU second"] = work.amount.reindex(variants).to_numpy() / frame.get("cpu_seconds", float("nan"))
-    if not variants.any():
+    for work in records.rows("workload", experiment=experiment).itertuples():
+        frame.loc[(slice(None), work.variant), "work"] = f"{work.amount:,.0f} {work.unit}"
+    if not rows.variant.any():
         frame = frame.droplevel("variant")
     return table(frame, labels=records.labels | HEADINGS, digits=1)
 
@@ -61,13 +59,7 @@ def ratio(experiment, variant=""):
     return f"**{row.value:.1f} times**{spread}"
 
 
-def growth(experiment):
-    part, whole = published.rows("metrics", experiment=experiment, metric="cpu_seconds").value
-    few, many = published.rows("workload", experiment=experiment).amount
-    return say(f"{many / few:.1f} times the words take **{whole / part:.1f} times** the CPU time.")
-
-
-# %% tags=["this-run"]
+# %% tags=["this-run", "report-only"]
 display.banner(results)
 
 # %% tags=["report-only"]
@@ -105,21 +97,9 @@ timings(published, "threads")
 say(f"By the wall clock, two threads are {ratio('threads')} as fast as one.")
 
 # %% [markdown]
-# ## Ten times the corpus
-#
-# This is all of `SenseModel.train` at the paper's settings, with no cache: counting, NP-MSSG, and seven iterations of
-# re-learning. It runs once on a tenth of the large corpus, and once on all of it.
-
-# %%
-timings(published, "scaling")
-
-# %%
-growth("scaling")
-
-# %% [markdown]
 # ## Real senses
 #
-# This is all of `SenseModel.train(method="improved")` on the same two corpora, on one thread: counting, eight passes for
+# This is all of `SenseModel.train` on a tenth of the large corpus and on all of it, on one thread: counting, eight passes for
 # the word vectors, finding each word's senses, labelling every token, and choosing the examples. Unlike NP-MSSG's loop,
 # its own draws the negatives once for all of a token's neighbours. No more than 2,000 tokens of a word are clustered.
 
@@ -127,7 +107,9 @@ growth("scaling")
 timings(published, "induction")
 
 # %%
-growth("induction")
+part, whole = published.rows("metrics", experiment="induction", metric="cpu_seconds").value
+few, many = published.rows("workload", experiment="induction").amount
+say(f"{many / few:.1f} times the words take **{whole / part:.1f} times** the CPU time.")
 
 # %% [markdown]
 # ## The paraphraser

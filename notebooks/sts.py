@@ -33,7 +33,9 @@ corpus_words = None  # how many of the corpus's words to use (default 100000000;
 large_corpus = None  # for the experiments on more text (default 'sample'; quick and paper 'enwiki_articles')
 large_corpus_words = None  # how many of its words to use (default 10000000)
 ambiguous_words = None  # not used here (default 'sample'; quick and paper 'coarsewsd20')
-other_seeds = None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
+other_seeds = (
+    None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
+)
 costly_seeds = None  # how many of them the costlier experiments use (default 3)
 
 # The paper's method.
@@ -95,7 +97,7 @@ say(f"""**On a baseline fitted to the paper's, we find that re-learning raises t
     {fitted.brief}, where the paper has {fitted.paper}. The gain needs no vectors: it comes from giving a word that two
     sentences share the same sense in both. In a well-trained model, re-learning does harm.""")
 
-# %% tags=["this-run"]
+# %% tags=["this-run", "report-only"]
 display.banner(results)
 
 # %% tags=["report-only"]
@@ -445,26 +447,7 @@ display.added_systems(mine)  # mine.compare("overlap", "tf-idf") gives a data fr
 display.statistics(study.claims)
 
 # %% [markdown]
-# ## The paper's other tables and figures
-#
-# Here is the paper's example under the study's own models. Wherever re-learning changes a sense, it changes a sum.
-
-# %%
-rows = []
-for system, words in published.rows("sentence_example", experiment="main", system=[*PAPERS_COLUMNS]).groupby("system"):
-    marks = words.word + words.sense.map(lambda sense: "?" if pd.isna(sense) else f"#{sense:.0f}")
-    rows.append(
-        {
-            "system": labels[system],
-            "kugiri, 0 to 5": 2.5 * (words.similarity.iloc[0] + 1),
-            "the paper": PAPER["senses"]["sentence_example"][PAPERS_COLUMNS[system]],
-            "senses": " / ".join(marks.groupby(words.sentence).agg(" ".join)),
-        }
-    )
-table(rows, "The paper's Table 9: each word's sense (? is unknown). People rated this pair 1.8.", digits=2)
-
-# %% [markdown]
-# ### Does it help by changing senses?
+# ## Does it help by changing senses?
 #
 # The paper sorts the pairs by which system came closer to people, and finds that re-learning changed more senses where
 # it won. Then the red bars here would lie further right than the blue. This is its Figure 4.

@@ -110,7 +110,7 @@ say(
     {-short_jumps.value:.2f} when a phrase may jump six words, and by {-long_jumps.value:.2f} when it may jump twenty.""",
 )
 
-# %% tags=["this-run"]
+# %% tags=["this-run", "report-only"]
 display.banner(results)
 
 # %% tags=["report-only"]

@@ -15,15 +15,15 @@ import nbformat
 import pandas as pd
 import pytest
 import yaml
-from kugiri.display.names import WORDINGS, names_of
 
+from kugiri import display
 from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
 from kugiri.batch import notebooks
 from kugiri.batch.execute import execute
 from kugiri.batch.run import Chapter
 from kugiri.book.build import build_book
 from kugiri.book.render import render
-from kugiri.display import charts
+from kugiri.evaluation.names import NAMES, WORDINGS, labels_of
 from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
 CONTENTS = yaml.safe_load((BOOK / "_toc.yml").read_text())
@@ -195,7 +195,9 @@ def test_each_figure_and_table_leads_to_its_records_and_its_command(visit, name)
     papers_own = [cell for cell in cells if "Tables 7 and 8" in cell.text_content()]
     assert len(cells) > 3
     for cell in (cell for cell in cells if cell not in papers_own):
-        assert re.search(r"kugiri (reproduce|run) \w+ .*experiments? \w+", cell.locator(".kugiri-origin").text_content())
+        assert re.search(
+            r"kugiri (reproduce|run) \w+ .*experiments? \w+", cell.locator(".kugiri-origin").text_content()
+        )
 
 
 def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
@@ -203,7 +205,9 @@ def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
     links = cell.locator(".kugiri-origin a").evaluate_all("links => links.map(it => it.getAttribute('href'))")
     assert links == [f"records/sts/{file}" for file in ("gains.csv", "provenance.json", "summary.csv")]
     assert re.findall(r"--experiment (\w+)", cell.text_content()) == ["ablation", "large"]
-    gains = pd.read_csv(site / links[0]).query("baseline == 'plain word vectors' and split == 'test' and metric == 'pearson'")
+    gains = pd.read_csv(site / links[0]).query(
+        "baseline == 'plain word vectors' and split == 'test' and metric == 'pearson'"
+    )
     assert f"by {gains.value.item():+.3f}" in " ".join(cell.inner_text().split())
 
 
@@ -288,11 +292,16 @@ def test_search_leads_with_the_chapter_and_lists_only_pages_with_the_term(visit,
 @pytest.mark.parametrize("name", STUDIES)
 def test_an_explorer_switches_survives_back_and_shows_one_example_without_javascript(visit, address, name):
     page, still = visit(f"{name}.html"), visit(f"{name}.html", java_script_enabled=False)
-    assert still.locator(".kugiri-panel[open]:visible").count() == page.locator(".kugiri-explorer select:visible").count()
+    assert (
+        still.locator(".kugiri-panel[open]:visible").count() == page.locator(".kugiri-explorer select:visible").count()
+    )
     explorer = page.locator(".kugiri-explorer:has(> .kugiri-panel ~ .kugiri-panel)").first
     explorer.locator("select").first.select_option(index=1)
     for _ in range(2):
-        assert [it.evaluate("fold => fold.open") for it in explorer.locator("> .kugiri-panel").all()[:2]] == [False, True]
+        assert [it.evaluate("fold => fold.open") for it in explorer.locator("> .kugiri-panel").all()[:2]] == [
+            False,
+            True,
+        ]
         assert explorer.locator("select").first.evaluate("menu => menu.selectedIndex") == 1
         page.goto(f"{address}/data.html")
         page.go_back()

@@ -3,7 +3,6 @@
 Each study's folder has records of 70c9214, and `f0dcd8b/` those of that commit. Never write these fixtures again.
 """
 
-import ast
 import dataclasses
 import importlib
 import inspect
@@ -11,12 +10,10 @@ import json
 import shutil
 from pathlib import Path
 
-import nbformat
 import pandas as pd
 import pytest
 
 import kugiri
-from kugiri._core.sources import NOTEBOOKS
 from kugiri.evaluation import Study
 from kugiri.studies import paraphrase, tagged_mt
 from kugiri.studies.registry import design

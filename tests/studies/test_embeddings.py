@@ -6,8 +6,6 @@ import pytest
 from scipy import stats
 
 import kugiri
-from kugiri._core.sources import NOTEBOOKS
-from kugiri.batch.execute import execute
 from kugiri.data import PAPER, SAMPLE
 from kugiri.data.sentence_pairs import read_lee
 from kugiri.data.word_pairs import read_scws
@@ -153,9 +151,7 @@ def test_overlap_counts_the_shared_senses():
 
 
 def test_with_one_sense_relearning_changes_nothing(results):
-    effects = (
-        results["senses"].rows("effects", experiment="sensitivity", variant="one sense").dropna(subset="effect")
-    )
+    effects = results["senses"].rows("effects", experiment="sensitivity", variant="one sense").dropna(subset="effect")
     assert effects.effect.abs().max() == pytest.approx(0, abs=1e-9) and len(effects) == 6
     assert set(effects.verdict) == {"inconclusive"} and effects.reason.all()
 

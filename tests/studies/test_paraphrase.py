@@ -14,7 +14,7 @@ from kugiri.evaluation.paraphrases.changes import holds_phrases
 from kugiri.evaluation.records import Records
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.studies.paraphrase import STUDY, export_sheet, load_sheet
+from kugiri.studies.paraphrase import export_sheet, load_sheet
 from kugiri.studies.paraphrase.cases import written
 from kugiri.studies.paraphrase.corpus import item_set, stored
 from kugiri.studies.paraphrase.examples import OPEN_PROBLEMS

@@ -7,7 +7,6 @@ import pytest
 import kugiri
 from kugiri._core import pretrained
 from kugiri.cache import NO_CACHE, Cache
-from kugiri.data.captions import normalised, read_coco
 from kugiri.data.english_text import detokenised, read_paws
 from kugiri.errors import KugiriError
 from kugiri.evaluation.paraphrases.changes import SAME_ORDER, kind_of_change

@@ -107,7 +107,7 @@ def test_a_recorded_tree_is_the_one_that_the_translation_draws(records):
     translator = Translator.train(task.corpus.train, tokenized=True, tags=["NP", "VP"])
     translator.weights = dict(zip(weights.feature, weights.weight, strict=True))
     for (best,) in translator.n_best(example_parses(), 1):
-        assert best._repr_html_() in sentences.trees(records).content
+        assert best._repr_html_() == display.derivation(records.rows("example", system="tagged"))._repr_html_()
 
 
 def test_a_networks_curve_ends_at_its_score(records):
@@ -130,7 +130,7 @@ def test_moses_decodes_our_two_models_only_where_it_is_named(moses_dir, tmp_path
         execute(tmp_path, experiments="through_moses")
     found = execute(tmp_path, experiments="through_moses", moses_dir=moses_dir, moses_test_size=12)
     assert list(found.rows("agreement").identical) == [1, 1]
-    assert "first 12 test sentences" in causes.by_moses(found).content and moses_dir not in str(found.provenance)
+    assert set(found.summary.scored) == {12} and moses_dir not in str(found.provenance)
 
 
 def test_one_seed_gives_the_same_records_from_an_empty_cache(records, tmp_path, monkeypatch):

@@ -48,7 +48,9 @@ def test_the_language_model_is_kenlms(corpus):
     assert model.report.ngrams == [row[0] for row in KENLM]
     assert sum(model.report.ngrams) == PAPER["moses"]["ngrams"]
     np.testing.assert_allclose(model.report.discounts, [row[1:] for row in KENLM], rtol=1e-5)
-    assert model.perplexity(english for _, english in corpus["test"]) == pytest.approx(PAPER["moses"]["perplexity"], abs=5e-5)
+    assert model.perplexity(english for _, english in corpus["test"]) == pytest.approx(
+        PAPER["moses"]["perplexity"], abs=5e-5
+    )
 
 
 @pytest.mark.parametrize(

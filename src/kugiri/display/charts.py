@@ -44,7 +44,7 @@ COLOURS = {
     "C2": ["improved", "kugiri", "reproduced"],
     "C3": ["relearned", "paper", "tagged", "contradicted"],
     "C4": ["tf-idf", "unsteered"],
-    "C7": [*CONTROLS, "copy", "control", "untested"],
+    "C7": [*CONTROLS, "copy", "random places", "control", "untested"],
     "C9": ["one-sense", "shuffle"],
     "#222222": ["minilm", "distilbert", "published"],
 }

@@ -43,7 +43,7 @@ def banner(results: Results) -> Markdown:
     for source, names in learners.items():
         who = " and ".join(dict.fromkeys(names)) if len(set(names)) < 3 else "the trained systems"
         readable = re.sub(r"[\w-]+", lambda word: DATA_SETS.get(word[0], word[0]), source)
-        sentences.append(f"What {who} learned from: {literal(readable)}.")
+        sentences.append(f"Training data for {who}: {literal(readable)}.")
     if results.added(experiment):
         sentences.append(f"Added to the study: {', '.join(map(literal, results.added(experiment)))}.")
     if "bleu" in known.get("signatures", {}):
@@ -61,8 +61,7 @@ def _tested_on(results: Results, experiment: str) -> str:
         where = f"{rows.dataset.nunique() - 1} sets" if name == "mean" else literal(results.labels.get(str(name), name))
         sets.append(f"{where} ({most:,.0f} items)" if least == most else f"{where} ({least:,.0f} to {most:,.0f} items)")
     seeds = len(results.settings(experiment)["seeds"])
-    scored = f"on {'; '.join(sets)}, " if sets else ""
-    return f"The systems are scored {scored}with {'one seed' if seeds == 1 else f'{seeds} seeds'}."
+    return f"Scored with {'one seed' if seeds == 1 else f'{seeds} seeds'} on {'; '.join(sets) or 'the test sets'}."
 
 
 def _in_tables(results: Results, name: str, metrics: list[str], **which: str | None) -> dict[str, Table]:
@@ -120,8 +119,8 @@ def own_outputs(results: Results) -> Table | None:
     return table(frame.drop(columns="dataset"), caption)
 
 
-def provenance(results: Results) -> Html:
-    """Where the records come from, and the keys that the readable names have in the records and the parameters."""
+def provenance(results: Results) -> Table:
+    """Each experiment's profile, seeds, data and commit."""
     labels = results.labels
     rows = []
     for name, known in results.provenance.items():
@@ -136,17 +135,8 @@ def provenance(results: Results) -> Html:
             }
         )
     machines = {"{processor}, {cores} cores, {system}".format(**it["hardware"]) for it in results.provenance.values()}
-    keys = [
-        {"on these pages": labels[key], "kind": column, "key": key}
-        for column in ("system", "dataset", "metric")
-        for key in results.metrics[column].unique()
-        if labels.get(key, key) != key
-    ]
-    panels = {
-        "where they come from": table(rows, f"They ran on {'; '.join(sorted(machines))}."),
-        "the keys that stand in them for these pages' names": table(keys),
-    }
-    return menu("The records:", panels)
+    filled = pd.DataFrame(rows).replace("", None).dropna(axis="columns", how="all")
+    return table(filled, f"Where these records come from. They ran on {'; '.join(sorted(machines))}.")
 
 
 def commit_of(known: dict[str, Any]) -> str:

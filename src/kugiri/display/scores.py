@@ -98,7 +98,7 @@ def score_plot(
         if rows.dataset.nunique() > 1:
             panel.set_title(fill(label_of(own.dataset.iloc[0], results.labels), 36 // len(panels)))
         if metric.unit == "share":
-            panel.xaxis.set_major_formatter(PercentFormatter(1))
+            panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         if over:
             panel.axvline(0, color=colour(over))
     if rows.dataset.nunique() == 1:

@@ -144,7 +144,6 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
         "experiment": {
             "np_mssg": "NP-MSSG against gensim",
             "threads": "two threads",
-            "scaling": "ten times the corpus",
             "induction": "kugiri's sense model",
             "lstm": "the paper's paraphraser",
             "extraction": "learning rules",

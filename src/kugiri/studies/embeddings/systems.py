@@ -83,12 +83,6 @@ def train(corpus: Sequence[str], settings: dict[str, Any], seed: int, cache: Cac
         return SenseModel.train(corpus, seed=seed, cache=cache, examples=0, **options, **used_of(settings))
 
 
-def stage_name(lexicon: Lexicon) -> str:
-    """The system that a model is, part of the way through `SenseModel.train`."""
-    iteration = lexicon.settings.iterations
-    return "improved" if lexicon.improved else f"relearned-{iteration}" if iteration else "np-mssg"
-
-
 def recipes(settings: EmbeddingSettings, **changes: Any) -> dict[str, Changes]:
     """What `SenseModel.train` is given for each system."""
     paper = settings.method(**changes)

@@ -9,13 +9,15 @@ from kugiri.senses.lexicon import Lexicon
 from kugiri.senses.vectors import unit
 from kugiri.studies.embeddings.settings import Changes, EmbeddingSettings
 from kugiri.studies.embeddings.systems import load_corpus, train
-from kugiri.studies.senses.examples import WORDS
 
 SIZE, NEIGHBOURS = 3000, 5
 LEAST_TOKENS = 40  # of a neighbour: the vectors of rarer words are noisy
 FUNCTION_WORDS = 50  # so many of the commonest words are left out
 # Rarer words that a reader is likely to try.
-ALSO = (*WORDS, *"apple arm bass bow chair crane deck digit hood jaguar java mole mouse pitcher seal trunk".split())
+ALSO = (
+    "bank cell rock plant court star party fire match power bat spring right apple arm bass bow chair crane deck digit "
+    "hood jaguar java mole mouse pitcher seal trunk"
+).split()
 
 
 def changes(settings: EmbeddingSettings) -> Changes:

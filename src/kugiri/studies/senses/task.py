@@ -22,7 +22,7 @@ from kugiri.studies.embeddings.settings import WORD_ABLATIONS, EmbeddingSettings
 from kugiri.studies.embeddings.systems import RELEARNED, UNTRAINED_SENSES, load_corpus, one_way
 from kugiri.studies.senses import claims
 from kugiri.studies.senses.dynamics import Dynamics, follow
-from kugiri.studies.senses.examples import TARGETS, ambiguity_marks, describe
+from kugiri.studies.senses.examples import TARGETS, ambiguity_marks, inventory
 
 MIN_PAIRS = 3
 MEASURES = ("avg_sim_c", "local_sim")
@@ -100,18 +100,16 @@ class WordTask(SimilarityTask):
                 yield {"dynamics": dynamics.rows(seed)}
             yield {"mechanism": self._mechanism(trial), "same_sense": self._same_sense(trial)}
         if trial.has(*self.paper_systems[:2]):
-            examples, senses = cache.call(describe, self.train, settings.method(), settings.seeds[0], cache)
+            size, senses = cache.call(inventory, self.train, settings.method(), settings.seeds[0], cache)
             words, counted = [word for target in TARGETS for word in target.words], None
             if needs(settings):
                 counted = cache.call(count_senses, self.run.data("wordnet") / "wordnet.zip", words)
-            yield from examples
             yield {
+                "vocabulary": [size],
                 "confusion": [self._confusion(trial, system) for system in self.paper_systems[:2]],
                 "ambiguity": self._ambiguous_neighbours(trial, senses),
                 "pair_words": ambiguity_marks(senses, counted),
             }
-        if trial.has("improved"):
-            yield from cache.call(describe, self.train, settings.improved(), settings.seeds[0], cache)[0]
 
     def _dynamics(self, trial: Trial) -> list[Dynamics]:
         last, cache = trial[RELEARNED[-1]].system, self.run.cache

@@ -15,7 +15,6 @@ def _benchmark(measure: Callable[..., Any], needs: Callable[[SpeedSettings], lis
 EXPERIMENTS = {
     "np_mssg": _benchmark(senses.np_mssg, senses.needs),
     "threads": _benchmark(senses.threads, senses.needs),
-    "scaling": _benchmark(senses.scaling, senses.needs_large),
     "induction": _benchmark(senses.induction, senses.needs_large),
     "lstm": _benchmark(lstm.lstm, lstm.needs),
     "extraction": _benchmark(translation.extraction, translation.needs),
@@ -23,7 +22,7 @@ EXPERIMENTS = {
 }
 SHORT = ["np_mssg", "threads", "lstm"]
 PROFILES: dict[str, dict[str, Any]] = {
-    "sample": {"experiments": [*SHORT, "scaling"], "repeats": 1},
+    "sample": {"experiments": [*SHORT, "induction"], "repeats": 1},
     "quick": {"experiments": SHORT, "repeats": 1},
     "paper": {"experiments": list(EXPERIMENTS)},
 }

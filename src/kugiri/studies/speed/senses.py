@@ -1,6 +1,5 @@
 """The benchmarks of the sense model. They use the corpus and settings of the `senses` study at the same profile."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +12,7 @@ from kugiri.senses.settings import NpMssgSettings
 from kugiri.senses.training import train_np_mssg
 from kugiri.senses.vocabulary import count_words
 from kugiri.studies.embeddings.settings import GENSIM, EmbeddingSettings
-from kugiri.studies.embeddings.systems import load_corpus
+from kugiri.studies.embeddings.systems import load_corpus, used_of
 from kugiri.studies.senses import STUDY
 from kugiri.studies.speed.settings import SpeedSettings
 
@@ -21,7 +20,8 @@ WARM_UP = ["a b c d"] * 50  # enough to compile the kernels, or to load them
 
 
 def sense_settings(settings: SpeedSettings) -> EmbeddingSettings:
-    return STUDY.configure({"profile": settings.profile})
+    """As gensim trains, with every word divided."""
+    return STUDY.configure({"profile": settings.profile, **GENSIM, "senses_from": 0})
 
 
 def needs(settings: SpeedSettings) -> list[str]:
@@ -37,7 +37,7 @@ def sense_corpus(run: Run[SpeedSettings], experiment: str = "main") -> list[str]
 
 
 def our_training(corpus: list[str], settings: EmbeddingSettings, threads: int) -> Callable[[], int]:
-    training = settings.part(NpMssgSettings, **GENSIM, threads=threads)
+    training = settings.part(NpMssgSettings, threads=threads)
     small_vocabulary, small = count_words(WARM_UP, 1)
     train_np_mssg(small, small_vocabulary.counts, training, 1, Checkpoint())
     vocabulary, text = count_words(corpus, settings.min_count)
@@ -52,7 +52,6 @@ def gensim_training(corpus: list[str], settings: EmbeddingSettings) -> Callable[
 
 
 def whole_method(corpus: list[str], recipe: dict[str, Any]) -> Callable[[], str]:
-    warnings.simplefilter("ignore", UserWarning)
     small: dict[str, Any] = recipe | {"min_count": 1}
     SenseModel.train(WARM_UP, **small)
     return lambda: repr(SenseModel.train(corpus, **recipe))
@@ -79,19 +78,11 @@ def threads(run: Run[SpeedSettings]) -> Tables:
     return {"metrics": metric_rows(timings, "one-thread", clock="wall_seconds", dataset=settings.corpus)}
 
 
-def scaling(run: Run[SpeedSettings]) -> Tables:
-    """From text to the seventh iteration."""
-    return _scaling(run, sense_settings(run.settings).method())
-
-
 def induction(run: Run[SpeedSettings]) -> Tables:
-    """From text to the improved method's senses, with their examples."""
-    return _scaling(run, sense_settings(run.settings).improved())
-
-
-def _scaling(run: Run[SpeedSettings], recipe: dict[str, Any]) -> Tables:
-    """Once each, on a tenth of the large corpus and on all of it."""
-    whole, settings = sense_corpus(run, "large"), sense_settings(run.settings)
+    """From text to the improved method's senses, once on a tenth of the large corpus and once on all of it."""
+    whole = sense_corpus(run, "large")
+    settings = sense_settings(run.settings)
+    recipe = used_of(settings.improved())
     metrics: list[dict[str, Any]] = []
     workload = []
     for variant, corpus in {"share=0.1": whole[: len(whole) // 10], "share=1": whole}.items():

@@ -15,18 +15,16 @@ from kugiri.errors import KugiriError
 from kugiri.evaluation import Add, Frames, ItemSet, Key, Part, Row, Score, Tables, Training, Trial, interval, weights
 from kugiri.evaluation.correlation import pearson, spearman
 from kugiri.evaluation.resampling import over_seeds
-from kugiri.senses import SenseModel
 from kugiri.senses.baselines import tf_idf
 from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings import yardsticks
 from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
 from kugiri.studies.embeddings.settings import SENTENCE_ABLATIONS, EmbeddingSettings
-from kugiri.studies.embeddings.systems import CONTROLS, UNTRAINED_SENSES, lexicon_of, load_corpus, one_way
+from kugiri.studies.embeddings.systems import CONTROLS, UNTRAINED_SENSES, load_corpus, one_way
 from kugiri.studies.sts import claims
 
 HELD_OUT = "cxc_sts"  # the test split of Crisscrossed Captions, which no choice was made on
 SOURCES = {"sts": ("sts", "sick", "pit"), HELD_OUT: (HELD_OUT, "mscoco_captions")}
-TABLE_9 = ("Two men on boat floating on the water", "A wooden yacht on the ocean")
 CHANGE_BINS = np.linspace(0, 1, 11)
 
 
@@ -148,8 +146,6 @@ class SentenceTask(SimilarityTask):
             yield {
                 "shared_words": [{"system": system, "same_sense": frames.same.sum() / (frames.shared.sum() or np.nan)}]
             }
-            if system not in (*UNTRAINED_SENSES, *CONTROLS):
-                yield {"sentence_example": self._example(system, dict(trial[system].system.settings))}
         if trial.has(*self.paper_systems):
             gap = interval(claims.change_gap(*self._changes(trial, standardised=True)))
             yield {"changes": self._histograms(trial), "standardised_gap": [gap._asdict()]}
@@ -164,13 +160,6 @@ class SentenceTask(SimilarityTask):
 
         before, after = (over_seeds(list(map(score, trial[name].outputs.values()))) for name in self.paper_systems)
         return interval(after - before)._asdict()
-
-    def _example(self, system: str, recipe: Row) -> Iterator[Row]:
-        model = SenseModel(lexicon_of(system, recipe, self.train, self.run.settings.seeds[0]))
-        whole = {"system": system, "similarity": model.sentence_similarity(*TABLE_9)}
-        for number, sentence in enumerate(TABLE_9, 1):
-            for place, label in enumerate(model.label(sentence)):
-                yield {**whole, "sentence": number, "place": place, "word": label.word, "sense": label.sense}
 
     def _changes(self, trial: Trial, *, standardised: bool) -> tuple[list[np.ndarray], list[np.ndarray]]:
         """For each seed and test pair: equation 7's share of changed senses, and which system came closer."""

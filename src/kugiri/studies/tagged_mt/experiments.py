@@ -11,7 +11,6 @@ import pandas as pd
 from kugiri.data.published import PAPER
 from kugiri.evaluation import Entry, Key, Part, Run, Tables, Trial, claim_rows, interval, labelled, mean, over_seeds
 from kugiri.evaluation.timing import peak_mb
-from kugiri.evaluation.trial import DETECTABLE
 from kugiri.studies.tagged_mt import sheet
 from kugiri.studies.tagged_mt.claims import JUDGED_SPANS, paper_effect
 from kugiri.studies.tagged_mt.corpora import kinds, read_corpus
@@ -101,17 +100,10 @@ def _part(claim: str, trial: Trial, replicates: np.ndarray, name: str = "", doub
 
 def _judged(claims: Mapping[str, Sequence[Part]]) -> Tables:
     """Where a claim has several parts, those without a name go by their corpus."""
-    named = {
-        claim: [part._replace(name=(part.name or part.dataset) * (len(parts) > 1)) for part in parts]
-        for claim, parts in claims.items()
-    }
-    effects = [
-        {"dataset": part.dataset, "claim": claim, "part": part.name, **part.effect._asdict()}
-        | {"detectable": DETECTABLE * part.replicates[1:].std()}
-        for claim, parts in named.items()
-        for part in parts
-    ]
-    return {"effects": effects, "claims": claim_rows(named)}
+    named = {}
+    for claim, parts in claims.items():
+        named[claim] = [part._replace(name=(part.name or part.dataset) if len(parts) > 1 else "") for part in parts]
+    return {"claims": claim_rows(named)}
 
 
 def main(run: TaggedRun, trials: Sequence[Trial]) -> Iterator[Tables]:
