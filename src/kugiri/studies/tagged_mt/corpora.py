@@ -13,6 +13,7 @@ from kugiri.data.parallel import SAMPLE_FOLDER, lines_of_pairs, parallel_files, 
 from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, shuffled, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Run
+from kugiri.evaluation.english_words import whole_words
 from kugiri.evaluation.settings import NO_DATA
 from kugiri.studies.tagged_mt.examples import stored_parses
 from kugiri.studies.tagged_mt.settings import KYOTO, SAMPLE, SMALL_PARALLEL, TATOEBA, TaggedSettings
@@ -61,6 +62,8 @@ def read_corpus(run: Run[TaggedSettings], kind: str, *, parsed: bool, choosing: 
         nothing = NamedPairs(NO_DATA, [], tokenized=True)
         return _prepared(run, {"train": nothing, "dev": nothing} | splits, None, parsed)
     source = splits["train"].name
+    if settings.train in (TATOEBA, KYOTO):
+        splits = {name: _as_raw(split) for name, split in splits.items()}
     if len(kinds(settings)) > 1 and (settings.test or settings.train) != TATOEBA:  # one test set, several corpora
         named = splits.get("test", splits["train"])
         named.name = f"{named.name}-{kind}"
@@ -80,6 +83,14 @@ def moses_corpus(run: Run[TaggedSettings]) -> ParallelCorpus:
     splits["train"].pairs = with_moses_words(splits["train"].pairs)
     run.training[run.settings.moses_corpus] = f"{len(splits['train'].pairs):,} pairs"
     return _prepared(run, splits, None, needs_parses=False)
+
+
+def _as_raw(split: NamedPairs) -> NamedPairs:
+    """A system would not know words that were cut in another way than those of its training data."""
+    if not split.tokenized:
+        return split
+    pairs = [(japanese.replace(" ", ""), whole_words(english)) for japanese, english in split.pairs]
+    return NamedPairs(split.name, pairs, tokenized=False)
 
 
 def _has_splits(name: str) -> bool:
