@@ -28,6 +28,7 @@ def read(path, text, size=5):
         ("a.txt", LINES + "\n\n"),
         ("a.csv", LINES),
         ("a.txt", "Output\n" + LINES),
+        ("a.csv", "My run\n\n" + COLUMN.to_csv(index=False).replace("Yes, ", "Yes,\t")),
         ("a.csv", COLUMN.to_csv(index=False)),
         ("a.csv", COLUMN.to_csv(index=False, header=False)),
         ("a.txt", COLUMN.to_csv(index=False, header=False, quoting=1)),

@@ -209,7 +209,11 @@ def _summarise(cells: list[Cell], out: Path, force: bool) -> None:
         chart.savefig(picture, format="png", dpi=120)
         files["development.png"] = picture.getvalue()
     write_files(out, files, force=force, also_ours=migrations.sweep_files(out))
-    print(best_cells(table, swept_names), file=sys.stderr)
+    settings = design(cells[0].study).configure(cells[0].parameters)
+    if settings.profile != "sample" and getattr(settings, "dev", None) == "sample":
+        print("No cell is named the best, since the development set is the sample's. Give dev.", file=sys.stderr)
+    else:
+        print(best_cells(table, swept_names), file=sys.stderr)
 
 
 def best_cells(metrics: pd.DataFrame, swept: list[str]) -> str:

@@ -37,7 +37,7 @@ def write_items(name: str, parameters: Mapping[str, Any], out: Path, *, force: b
     check_names([name], STUDIES, "study with items")
     may_replace(out, ["train.csv", "dev.csv", "test.csv"], manifest(out), force=force)
     # No system runs, and naming one that needs no parses spares making them.
-    tasks = _open(name, {"systems": design(name).systems[:1], **parameters}).tasks()
+    tasks = _open(name, {"systems": design(name).systems[:1], **parameters}).tasks(announce=True)
     files = {}
     for task in tasks:
         for split, rows in _splits(task).items():
@@ -113,7 +113,7 @@ def report(study: Study, against: str | None) -> str:
         sections["Paired differences, with 95% intervals"] = _printed(headline_rows(pd.concat(gains)))
     sources = {system["name"]: system["learned_from"] for system in known["systems"] if system["name"] in peers}
     sections["What each peer learned from"] = _listed(sources)
-    sections["Signatures"] = _listed(known.get("signatures", {}))
+    sections["Signatures"] = _listed(known.get("beside", known).get("signatures", {}))
     sections["Of the data"] = "\n".join(known["remarks"])
     return "\n\n".join(f"{title}:\n{text}" for title, text in sections.items() if text)
 

@@ -65,11 +65,12 @@ def _column(path: Path, lines: list[str]) -> list[Cell]:
         raise KugiriError(
             f"{path} has several columns. Give the outputs alone, or the columns dataset, item and output."
         )
+    lines = [line.replace("\t", " ") for line in lines]
     # In a text file, a line in quotes may be a quotation. It is a cell only if no comma stands outside quotes.
     with_marks = [line for line in lines if "," in line or '""' in line]
     all_quoted = with_marks and all(line.startswith('"') for line in with_marks)
     if (all_quoted or path.suffix.lower() in (".csv", ".tsv")) and quoted_by_spreadsheet(lines):
-        return [(number, " ".join(cells)) for number, cells in split_rows(path, lines, 0, "\t")]
+        return [(number, "".join(cells)) for number, cells in split_rows(path, lines, 0, "\t")]
     return list(enumerate(map(str.strip, lines), 1))
 
 
@@ -89,8 +90,10 @@ def _in_order(path: Path, cells: list[Cell], items: ItemSet) -> list[Cell]:
     """An empty line is an empty output, so a header is never told by the count of lines alone."""
     size = len(items.items)
     first = cells[0][1]
-    if _HEADER.fullmatch(first):
-        cells = cells[1:]
+    spare = max(len(cells) - size, 1)  # a title may stand above the header
+    headers = [at for at, (_, text) in enumerate(cells[:spare]) if _HEADER.fullmatch(text)]
+    if headers:
+        cells = cells[headers[0] + 1 :]
     elif len(cells) > size and (first == "0" or _LABEL.fullmatch(first)):
         raise KugiriError(
             f'{path} has {len(cells):,} lines for {size:,} items, so its first line, "{first}", may be a header. '
@@ -98,8 +101,8 @@ def _in_order(path: Path, cells: list[Cell], items: ItemSet) -> list[Cell]:
         )
     if len(cells) < size or any(text for _, text in cells[size:]):
         raise KugiriError(
-            f"{path} has {len(cells):,} lines, and {items.name} has {size:,} items. Give a line for each item, an "
-            "empty one too, and use the profile and parameters that `kugiri items` had."
+            f"{path} has {len(cells):,} lines, and {items.name} has {size:,} items. Give one line for each item, "
+            "even for an empty output, and no other. Use the profile and parameters that `kugiri items` had."
         )
     return cells[:size]
 

@@ -102,7 +102,7 @@ def beside_stored(
         if table != "items/inputs"
     }
     described = [system for system in known["systems"] if system["name"] not in added] + _describe_systems(run, found)
-    known = known | {"systems": described, "beside": environment()} | tasks[0].provenance()
+    known = known | {"systems": described, "beside": environment() | tasks[0].provenance()}
     results = Results.of_experiment(design.name, name, joined([kept, *tables_of(found, ())]), known)
     results.trials = {name: found}
     return results

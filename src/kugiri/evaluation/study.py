@@ -5,7 +5,7 @@ import logging
 import tempfile
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -39,6 +39,11 @@ def _cause(error: BaseException) -> str:
         if Path(frame.filename).parent != Path(__file__).parent and frame.line:
             return f"{type(error).__name__}: {error}, at `{frame.line}`"
     return f"{type(error).__name__}: {error}"
+
+
+def _announce(remarks: Iterable[str]) -> None:
+    for remark in dict.fromkeys(remarks):
+        logging.getLogger("kugiri").warning(remark)
 
 
 class Study:
@@ -133,11 +138,15 @@ class Study:
             if "out_dir" in self.given:
                 check_folder(self.design, self.settings, as_path(self.settings.out_dir))
 
-    def tasks(self, experiment: str = "main") -> list[Task]:
-        """An experiment's data, with a task for each training set."""
+    def tasks(self, experiment: str = "main", *, announce: bool = False) -> list[Task]:
+        """An experiment's data, with a task for each training set. `announce` says what a run would say of it."""
         self.design.check_needs(self.settings, [experiment])
         read = self.design.experiments[experiment].tasks
-        return list(read(self.design.start(experiment, self.settings))) if read else []
+        run = self.design.start(experiment, self.settings)
+        tasks = list(read(run)) if read else []
+        if announce:
+            _announce(run.remarks)
+        return tasks
 
     def run(self) -> Results:
         """Run the experiments, or draw on the stored `records`. Each one's records go to `out_dir` as it ends.
@@ -148,8 +157,7 @@ class Study:
         if self.stored is not None and not self._names():
             return self.stored
         results = self.compute()
-        for remark in dict.fromkeys(text for known in results.provenance.values() for text in known["remarks"]):
-            logging.getLogger("kugiri").warning(remark)
+        _announce(remark for known in results.provenance.values() for remark in known["remarks"])
         self.raise_faults()
         return results
 
