@@ -19,7 +19,7 @@ profile = None  # sample, quick or paper; quick if you name data (default 'sampl
 seeds = None  # a list of whole numbers (default [1])
 out_dir = None  # the records go in its folder paraphrase (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = (
+experiments = (  # (default ['main', 'judges']; quick ['main']; paper ['main', 'judges', 'general'])
     None  # main, judges, general (default ['main', 'judges']; quick ['main']; paper ['main', 'judges', 'general'])
 )
 systems = None  # copy, shuffle, front, paper, improved, unsteered, steered; the last two download models (default ['copy', 'shuffle', 'front', 'paper', 'improved']; paper all)
@@ -590,21 +590,6 @@ say(f"""We train on {corpus_size.train:,} captions, where the paper has {caption
     {corpus_size.test_inputs:,}: the images in a fixed random order, and the first caption of each before any second.""")
 
 # %% [markdown]
-# We keep the weights of the epoch with the lowest development loss. The training loss is a mean over its epoch, with
-# dropout on, so it can lie above the development loss.
-
-# %%
-frame = published.training.set_index("epoch")[["train_loss", "dev_loss"]]
-table(frame.set_axis(["training", "development"], axis=1), "The generator's loss for each action, in nats")
-
-# %%
-rankers = shares_in(published.ranker, "measure")
-assert rankers["Sent2Vec"].low > rankers["shared words"].high
-say(f"""To see whether Sent2Vec has learned anything, we gave it {published.ranker.trials.iloc[0]} development captions, each
-    with one caption of the same image and one of another. It finds the first nearer for {rankers["Sent2Vec"]}. Counting
-    shared words gives {rankers["shared words"]}, and chance one half.""")
-
-# %% [markdown]
 # ## The measure
 #
 # A sentence with no output is a miss. A useful output passes three tests.
@@ -656,24 +641,15 @@ table(passed.map("{:.0%}".format), "The share that passes. Only the first row sh
 
 # %% [markdown]
 # The margin of fluency is the one that best parts the good rewrites from the stilted and padded ones, so these sets
-# flatter it a little. The curves show how much rests on it, and on the threshold of entailment.
-
+# flatter it a little. The curves show how much rests on the threshold of entailment.
 
 # %%
-def curves(rows, setting, name):
-    figure, axes = display.subplots(alt=f"The share of each set that passes, by the {name}.", height=3)
-    for key, own in rows.groupby("set", sort=False):
-        axes.plot(own[setting], 100 * own.value, "o-", label=SETS[key])
-    axes.set(xlabel=name, ylabel="% that pass")
-    figure.legend()
-    return figure
-
-
-panels = {
-    "margin of fluency": curves(published.margins, "margin", "margin of fluency, in nats"),
-    "threshold of entailment": curves(published.thresholds, "threshold", "least probability of entailment"),
-}
-menu("The share that passes, by the", panels)
+figure, axes = display.subplots(alt="The share of each set that passes, by the threshold of entailment.")
+for key, rows in published.rows("thresholds", set=["good", "shuffle", "swapped"]).groupby("set"):
+    axes.plot(rows.threshold.astype(str), 100 * rows.value, "o-", label=SETS[key])
+axes.set(xlabel="least probability of entailment", ylabel="% that pass all the tests")
+figure.legend()
+figure
 
 # %% [markdown]
 # For meaning there are people's labels. Each pair in PAWS ([Zhang et al., 2019](#References "zhang2019paws")) has nearly the same words in another
@@ -879,7 +855,8 @@ say(f"""Of the {rows.outputs.sum()} outputs that were read, the confidences prom
 #
 # The paper leaves some choices open. Our decoder takes one step for a placed phrase, and reads its last word next.
 # The models see lower case, without the closing punctuation. The generator writes only words that occur `min_count`
-# times outside noun phrases, and never `<unk>`. Training uses Adam, with a rate that falls to zero. Beam scores are not
+# times outside noun phrases, and never `<unk>`. Training uses Adam, with a rate that falls to zero, and
+# keeps the epoch with the lowest development loss. Beam scores are not
 # normalised by length. An output may be longer than the input by five words, and by one more for each phrase.
 
 # %% [markdown] tags=["this-run"]

@@ -33,7 +33,7 @@ corpus_words = None  # how many of the corpus's words to use (default 100000000;
 large_corpus = None  # for the experiments on more text (default 'sample'; quick and paper 'enwiki_articles')
 large_corpus_words = None  # how many of its words to use (default 10000000)
 ambiguous_words = None  # for wsi: coarsewsd20, or such a folder (default 'sample'; quick and paper 'coarsewsd20')
-other_seeds = (
+other_seeds = (  # (default None; paper [1, 2, 3, 4, 5])
     None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
 )
 costly_seeds = None  # how many of them the costlier experiments use (default 3)
@@ -860,16 +860,12 @@ display.ablation_table(published, "avg_sim_c", "scws")
 # %% [markdown]
 # ### When is the small method the right choice?
 #
-# The plots set each score against its cost here. DistilBERT's cost leaves out its pretraining, on far more text than
-# ours, which includes Wikipedia and so perhaps these very sentences. It pays for every sentence that it reads, and
-# makes senses only for the twenty words. Our model pays once, for the whole vocabulary. On SCWS, DistilBERT's score is the
-# cosine of the two words' states, with no clusters, and it is scored on all the pairs.
+# DistilBERT learned from far more text than ours, which includes Wikipedia and so perhaps these very sentences. It pays
+# for every sentence that it reads, and makes senses only for the twenty words. Our model pays once, for the whole
+# vocabulary. On SCWS, DistilBERT's score is the cosine of the two words' states, with no clusters.
 
 # %%
-display.cost_plot(published, "wsi", "mean", "ari")
-
-# %%
-display.cost_plot(published, "large", "scws", "avg_sim_c", ["skip-gram", "improved", "distilbert"])
+display.score_table(published, "large", ["avg_sim_c", "coverage"], datasets="scws")
 
 # %% [markdown]
 # ## Where we depart from the paper

@@ -21,7 +21,7 @@ profile = None  # sample, quick or paper (default 'sample')
 seeds = None  # not used: a benchmark has repeats (default [1])
 out_dir = None  # the records go in its folder speed (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # np_mssg, threads, induction, lstm, extraction, decoding (default ['np_mssg', 'threads', 'lstm', 'scaling']; quick ['np_mssg', 'threads', 'lstm']; paper all)
+experiments = None  # np_mssg, induction, lstm, extraction, decoding (default ['np_mssg', 'lstm', 'induction']; quick ['np_mssg', 'lstm']; paper all)
 systems = None  # not used: ours and its peer always run together (default ['kugiri'])
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 encoding = None  # not used: the benchmarks read the catalogue's data (default 'utf-8')
@@ -85,16 +85,6 @@ say(f"Ours trains on {ratio('np_mssg')} as many words per CPU second.")
 # - One pass over a sense's vector updates it and all six targets.
 # - A token's negatives are drawn at once from an alias table, and their rows are fetched ahead of use.
 # - The kernel allocates nothing and counts no references.
-#
-# ## Two threads
-#
-# The threads share the vectors without locks, as word2vec's do. Only one thread gives the same result twice.
-
-# %%
-timings(published, "threads")
-
-# %%
-say(f"By the wall clock, two threads are {ratio('threads')} as fast as one.")
 
 # %% [markdown]
 # ## Real senses

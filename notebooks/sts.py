@@ -33,7 +33,7 @@ corpus_words = None  # how many of the corpus's words to use (default 100000000;
 large_corpus = None  # for the experiments on more text (default 'sample'; quick and paper 'enwiki_articles')
 large_corpus_words = None  # how many of its words to use (default 10000000)
 ambiguous_words = None  # not used here (default 'sample'; quick and paper 'coarsewsd20')
-other_seeds = (
+other_seeds = (  # (default None; paper [1, 2, 3, 4, 5])
     None  # those of every experiment but main, if they differ from its own (default None; paper [1, 2, 3, 4, 5])
 )
 costly_seeds = None  # how many of them the costlier experiments use (default 3)
@@ -512,11 +512,11 @@ display.ablation_table(published, "pearson", "mean")
 # ### When is the small method the right choice?
 #
 # MiniLM is `all-MiniLM-L6-v2`, a sentence encoder of the kind of [Reimers and Gurevych (2019)](#References "reimers2019sbert"). It learned from far
-# more text than ours, perhaps from these very sets, and its cost here leaves that out. Our model is for a language or a
-# field that has only raw text.
+# more text than ours, perhaps from these very sets. Our model is for a language or a field
+# that has only raw text.
 
 # %%
-display.cost_plot(published, "large", "mean", "pearson", ["tf-idf", "skip-gram", "improved", "minilm"])
+display.score_table(published, "large", ["pearson", "spearman"])
 
 # %% [markdown]
 # ### Every system on the untouched set

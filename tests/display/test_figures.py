@@ -20,6 +20,13 @@ def published():
     return kugiri.published("sts")
 
 
+def by_set(published):
+    figure, axes = display.subplots(alt="")
+    display.dot_plot(axes, published.scores(["tf-idf", "improved"], metric="pearson"), "dataset")
+    figure.legend()
+    return figure
+
+
 def test_a_plot_has_the_systems_asked_for_at_their_scores(published):
     (axes,) = display.score_plot(published, metrics="spearman", systems=["improved", "tf-idf"]).axes
     assert [it.get_text() for it in axes.get_yticklabels()] == ["kugiri's sense model", "TF-IDF"]
@@ -55,7 +62,7 @@ def test_rcparams_apply_in_full(published):
     }
     style |= {"axes.spines.top": True, "legend.frameon": True, "lines.linewidth": 4, "lines.markersize": 11}
     with mpl.rc_context(display.STYLE | style):
-        figure = display.cost_plot(published, "main", "mean", "pearson", ["tf-idf", "improved"])
+        figure = by_set(published)
         figure.draw_without_rendering()
     (axes,) = figure.axes
     assert {(it.get_fontsize(), it.get_fontfamily()[0]) for it in (axes.xaxis.label, *axes.get_yticklabels())} == {
@@ -67,7 +74,7 @@ def test_rcparams_apply_in_full(published):
 
 
 def test_a_legend_leaves_the_axes_and_follows_a_change_of_colour(published):
-    figure = display.cost_plot(published, "main", "mean", "pearson", ["tf-idf", "improved"])
+    figure = by_set(published)
     figure.axes[0].lines[1].set_color("red")
     figure.draw_without_rendering()
     (legend,) = figure.legends
@@ -76,9 +83,7 @@ def test_a_legend_leaves_the_axes_and_follows_a_change_of_colour(published):
 
 
 def test_systems_that_share_a_row_do_not_cover_each_other(published):
-    _, axes = display.subplots(alt="")
-    display.dot_plot(axes, published.scores(["improved", "tf-idf"], metric="pearson"), "dataset")
-    first, second = (line.get_ydata() for line in axes.lines)
+    first, second = (line.get_ydata() for line in by_set(published).axes[0].lines)
     assert (first < second).all() and (np.round(first) == np.round(second)).all()
 
 

@@ -115,7 +115,7 @@ def test_the_report_draws_the_run_or_one_experiment_of_it(folder):
 def test_one_seed_gives_the_same_records_from_an_empty_cache(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "cache"))
     again, first = run(tmp_path, seeds=2, experiments="main"), Records.load(folder / "paraphrase")
-    for name in ("metrics", "items/outputs", "items/candidates", "orders", "training"):
+    for name in ("metrics", "items/outputs", "items/candidates", "orders"):
         assert first.rows(name, experiment="main", seed=2).to_csv(index=False) == again[name].to_csv(index=False)
 
 

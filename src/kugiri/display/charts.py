@@ -24,7 +24,7 @@ from matplotlib.text import Text
 # Okabe and Ito's colours, with two of Paul Tol's, in the order of matplotlib's own hues.
 PALETTE = "#0072B2 #E69F00 #009E73 #D55E00 #CC79A7 #882255 #332288 #8A8A8A #999933 #56B4E9".split()
 STYLE = {
-    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={PALETTE})",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": "medium",
@@ -64,12 +64,12 @@ class Chart(Figure):
         """By default it has each label once, and stands under the axes in as many columns as fit."""
         if arguments or "handles" in options:
             return super().legend(*arguments, **options)
-        drawn = {}
+        drawn: dict[str, Any] = {}
         for axes in self.axes:
             handles, labels = axes.get_legend_handles_labels()
             drawn |= dict(zip(labels, handles, strict=True))
         entry = mpl.rcParams["font.size"] / 72 * (0.55 * max(map(len, drawn), default=0) + 3)  # inches
-        usual = {"loc": "outside lower center", "ncols": max(1, int(self.get_figwidth() / entry))}
+        usual: dict[str, Any] = {"loc": "outside lower center", "ncols": max(1, int(self.get_figwidth() / entry))}
         return super().legend(drawn.values(), drawn.keys(), **(usual | options))
 
     def _recolour_legends(self) -> None:

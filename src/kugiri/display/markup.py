@@ -56,7 +56,7 @@ def marked(text: str, tint: int, gloss: str = "") -> Markup:
 
 def menu(label: str, panels: Mapping[str, Any]) -> Html:
     """Several tables, figures, menus or texts, each folded under its name. The book shows a menu of the names."""
-    folds = []
+    folds: list[str] = []
     for name, panel in panels.items():
         body = panel._repr_html_() if hasattr(panel, "_repr_html_") else escape(panel)
         state = "" if folds else " open"

@@ -64,7 +64,7 @@ def _tested_on(results: Results, experiment: str) -> str:
     return f"Scored with {'one seed' if seeds == 1 else f'{seeds} seeds'} on {'; '.join(sets) or 'the test sets'}."
 
 
-def _in_tables(results: Results, name: str, metrics: list[str], **which: str | None) -> dict[str, Table]:
+def _in_tables(results: Results, name: str, metrics: list[str], **which: Any) -> dict[str, Table]:
     """The panels of a menu: one, or more if the metrics are many."""
     panels = {}
     for first in range(0, len(metrics), METRICS_IN_A_TABLE):
@@ -76,11 +76,11 @@ def _in_tables(results: Results, name: str, metrics: list[str], **which: str | N
 
 def all_scores(results: Results, experiment: str | None = None) -> Html | None:
     """A menu of an experiment's scores on each of its data sets, or of every experiment's headline scores."""
-    panels = {}
+    panels: dict[str, Table] = {}
     rows = results.scores(experiment=experiment, split=None, variant=None)
     for (name, split), own in rows.groupby(["experiment", "split"], sort=False):
         for dataset in (own if experiment else headline_rows(own)).dataset.unique():
-            label = "{}, {} ({})".format(*(results.labels.get(key, key) for key in (name, dataset, split)))
+            label = "{}, {} ({})".format(*(results.labels.get(str(key), key) for key in (name, dataset, split)))
             metrics = own.metric[own.dataset == dataset].unique().tolist()
             panels |= _in_tables(results, label, metrics, experiment=name, datasets=dataset, split=split, variant=None)
     return menu("The scores of", panels) if panels else None

@@ -1,11 +1,10 @@
 """Scores and paired differences, for any study and any system."""
 
-from itertools import cycle
 from textwrap import fill
 from typing import Any
 
 import pandas as pd
-from matplotlib.ticker import LogLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from kugiri.display.charts import Chart, colour, dot_plot, label_of, subplots
 from kugiri.display.tables import Table, table
@@ -123,19 +122,3 @@ def ablation_table(results: Results, metric: str, dataset: str) -> Table:
     where = f"{results.labels.get(dataset, dataset)} (test)"
     caption = f"{metric_named(metric).label} with parts of kugiri's sense model taken out. The lead is on {where}."
     return table(frame.rename(index={"": "the whole"}).rename_axis("recipe"), caption)
-
-
-def cost_plot(results: Results, experiment: str, dataset: str, metric: str, systems: Names = None) -> Chart:
-    """Each system's test score against the CPU time that it took to train and to answer, for one seed."""
-    rows = _chosen(results, experiment, metric, systems, datasets=dataset)
-    costs = {system["name"]: system["cpu_seconds"] for system in results.provenance[experiment]["systems"]}
-    label = metric_named(metric).label
-    figure, axes = subplots(alt=f"Each system's {label} against its CPU time.")
-    for row, marker in zip(rows.to_dict("records"), cycle("osD^v")):
-        system = row["system"]
-        look = {"marker": marker, "markevery": [1], "color": colour(system), "label": label_of(system, results.labels)}
-        axes.plot([costs[system]] * 3, [row["low"], row["value"], row["high"]], **look)
-    axes.set(xscale="log", xlabel="CPU seconds to train and answer", ylabel=label)
-    axes.xaxis.set(major_formatter="{x:g}", minor_formatter="", major_locator=LogLocator(subs=(1, 3)))
-    figure.legend()
-    return figure

@@ -139,11 +139,9 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
     "speed": {
         "system": {
             "plain-pytorch": "plain PyTorch",
-            "one-thread": "kugiri, one thread",
         },
         "experiment": {
             "np_mssg": "NP-MSSG against gensim",
-            "threads": "two threads",
             "induction": "kugiri's sense model",
             "lstm": "the paper's paraphraser",
             "extraction": "learning rules",

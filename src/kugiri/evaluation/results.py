@@ -147,8 +147,9 @@ class Results(Records):
         else:
             rows = self._noted("gains", self._where(self._gains_over(over), where))
         for column in ("system", "metric", "dataset"):
-            if isinstance(where[column], list | tuple):
-                rows = rows.iloc[pd.Index(where[column]).get_indexer(rows[column]).argsort(kind="stable")]
+            order = where[column]
+            if isinstance(order, list | tuple):
+                rows = rows.iloc[rows[column].map(order.index).argsort(kind="stable")]
         return rows.assign(text=[str(_quantity(row)) for row in rows.to_dict("records")]).reset_index(drop=True)
 
     def _gains_over(self, baseline: str) -> pd.DataFrame:

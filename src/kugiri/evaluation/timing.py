@@ -54,9 +54,7 @@ def peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
-def metric_rows(
-    timings: Mapping[str, Sequence[Timing]], peer: str | None, *, clock: str = "cpu_seconds", **labels: Any
-) -> Iterator[dict[str, Any]]:
+def metric_rows(timings: Mapping[str, Sequence[Timing]], peer: str | None, **labels: Any) -> Iterator[dict[str, Any]]:
     """Each system's median over its repeats, with their range as `low` and `high`, and the peer's time over ours."""
     found = {
         (system, metric): [getattr(timing, metric) for timing in repeats]
@@ -64,7 +62,7 @@ def metric_rows(
         for metric in ("cpu_seconds", "wall_seconds", "peak_mb")
     }
     if peer is not None:
-        pairs = zip(found[peer, clock], found["kugiri", clock], strict=True)
+        pairs = zip(found[peer, "cpu_seconds"], found["kugiri", "cpu_seconds"], strict=True)
         found["kugiri", "ratio"] = [theirs / ours for theirs, ours in pairs]
     for (system, metric), values in found.items():
         spread = {"low": min(values), "high": max(values)} if len(values) > 1 else {}

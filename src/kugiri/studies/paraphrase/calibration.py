@@ -12,7 +12,6 @@ from kugiri.studies.paraphrase.corpus import drawn, load_corpus
 from kugiri.studies.paraphrase.settings import PAWS, ParaphraseSettings
 
 THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
-MARGINS = range(13)
 CHOSEN_ON, HELD_OUT = "first", "second"  # the halves of PAWS
 
 
@@ -38,7 +37,6 @@ def _on_cases(judges: Judges, name: str, cases: Cases) -> Tables:
         "entailment": entailment >= least,
         "all": others & (entailment >= least),
     }
-    added = judges.added_loss(inputs, outputs)
     return {
         "calibration": [
             {"set": name, "pairs": len(cases), "judge": judge, **_share(it)} for judge, it in tests.items()
@@ -47,7 +45,6 @@ def _on_cases(judges: Judges, name: str, cases: Cases) -> Tables:
             {"set": name, "threshold": threshold, **_share(others & (entailment >= threshold))}
             for threshold in sorted({*THRESHOLDS, least})
         ],
-        "margins": [{"set": name, "margin": margin, **_share(added <= margin)} for margin in MARGINS],
     }
 
 

@@ -25,7 +25,6 @@ GENERAL = (NEWS, WIKIPEDIA, TATOEBA)
 class Captions(NamedTuple):
     train: list[Chunked]
     dev: list[Chunked]
-    dev_images: list[str | None]
     sets: list[ItemSet]  # the test set is the last
     counts: dict[str, int]
 
@@ -85,8 +84,7 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
         "overlapping": split.overlapping,
         "repeated": split.repeated,
     }
-    images = [caption.image for caption in split.dev]
-    return Captions(chunked(split.train, settings.train), dev, images, [s for s in input_sets if s.items], counts)
+    return Captions(chunked(split.train, settings.train), dev, [s for s in input_sets if s.items], counts)
 
 
 def load_general_sets(run: Run[ParaphraseSettings]) -> Iterator[ItemSet]:

@@ -1,8 +1,6 @@
 """What the chapter shows of the models themselves: their training, and their outputs for sentences free to print."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,10 +8,10 @@ import numpy as np
 from kugiri._core.text import read_lines
 from kugiri.data import SAMPLE
 from kugiri.data.published import PAPER
-from kugiri.evaluation import Row, Trial, interval, mean
+from kugiri.evaluation import Row, Trial
 from kugiri.evaluation.paraphrases.judges import assess
-from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases, find_phrases
-from kugiri.studies.paraphrase.corpus import Captions, drawn, stored
+from kugiri.paraphrase import Chunked, Paraphrases, find_phrases
+from kugiri.studies.paraphrase.corpus import drawn, stored
 from kugiri.studies.paraphrase.settings import BASELINES
 from kugiri.studies.paraphrase.systems import OUTPUTS, Paraphrasers
 
@@ -40,15 +38,14 @@ def everyday() -> list[Chunked]:
 
 
 def tables(systems: Paraphrasers) -> dict[str, Iterable[Row]]:
-    model, names = systems.model, systems.run.settings.systems
-    table1, own = stored("table1")[0], captions()
-    found: dict[str, Iterable[Row]] = {
-        "training": [{"epoch": at, **epoch._asdict()} for at, epoch in enumerate(model.history, 1)],
-        "ranker": _ranker_check(model, systems.corpus),
-    }
+    names = systems.run.settings.systems
+    table1 = stored("table1")[0]
+    found: dict[str, Iterable[Row]] = {}
     if "paper" in names:
         found["table1"] = _beside_the_paper(systems.paper(table1))
-        found["orders"] = [row for part in (table1, own) for row in _best_of_each_order(part, systems.paper(part))]
+        found["orders"] = [
+            row for part in (table1, captions()) for row in _best_of_each_order(part, systems.paper(part))
+        ]
     if "improved" in names:
         found["open_problems"] = _open_problems(systems)
     return found
@@ -113,27 +110,3 @@ def _best_of_each_order(sentences: Sequence[Chunked], answers: Sequence[Paraphra
                 "nearest": same[0].text,
                 "similarity": same[0].similarity,
             }
-
-
-def _ranker_check(model: Paraphraser, corpus: Captions) -> Iterator[Row]:
-    """How often a development caption is nearer to one of its own image than to one of another. A tie counts half."""
-    of_image = defaultdict(list)
-    for sentence, image in zip(corpus.dev, corpus.dev_images, strict=True):
-        if image is not None:
-            of_image[image].append(sentence)
-    groups = [group for group in of_image.values() if len(group) > 1]
-    trials = [(group[0], group[1], other[1]) for group, other in pairwise(groups)]
-    if not trials:
-        return
-    captions, same, others = zip(*trials, strict=True)
-    margins = {
-        "Sent2Vec": np.subtract(model.similarity(captions, same), model.similarity(captions, others)),
-        "shared words": np.array([_overlap(caption, a) - _overlap(caption, b) for caption, a, b in trials]),
-    }
-    for measure, margin in margins.items():
-        yield {"measure": measure, "trials": len(trials), **interval(mean((np.sign(margin) + 1) / 2))._asdict()}
-
-
-def _overlap(first: Chunked, second: Chunked) -> float:
-    a, b = set(first.words), set(second.words)
-    return len(a & b) / max(len(a | b), 1)

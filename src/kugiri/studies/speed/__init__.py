@@ -14,13 +14,12 @@ def _benchmark(measure: Callable[..., Any], needs: Callable[[SpeedSettings], lis
 
 EXPERIMENTS = {
     "np_mssg": _benchmark(senses.np_mssg, senses.needs),
-    "threads": _benchmark(senses.threads, senses.needs),
     "induction": _benchmark(senses.induction, senses.needs_large),
     "lstm": _benchmark(lstm.lstm, lstm.needs),
     "extraction": _benchmark(translation.extraction, translation.needs),
     "decoding": _benchmark(translation.decoding, translation.needs),
 }
-SHORT = ["np_mssg", "threads", "lstm"]
+SHORT = ["np_mssg", "lstm"]
 PROFILES: dict[str, dict[str, Any]] = {
     "sample": {"experiments": [*SHORT, "induction"], "repeats": 1},
     "quick": {"experiments": SHORT, "repeats": 1},

@@ -36,8 +36,8 @@ def sense_corpus(run: Run[SpeedSettings], experiment: str = "main") -> list[str]
     return load_corpus(Run(STUDY.settings_of(experiment, sense_settings(run.settings)), run.cache, run.hashes))
 
 
-def our_training(corpus: list[str], settings: EmbeddingSettings, threads: int) -> Callable[[], int]:
-    training = settings.part(NpMssgSettings, threads=threads)
+def our_training(corpus: list[str], settings: EmbeddingSettings) -> Callable[[], int]:
+    training = settings.part(NpMssgSettings)
     small_vocabulary, small = count_words(WARM_UP, 1)
     train_np_mssg(small, small_vocabulary.counts, training, 1, Checkpoint())
     vocabulary, text = count_words(corpus, settings.min_count)
@@ -63,19 +63,12 @@ def _words(corpus: list[str]) -> int:
 
 def np_mssg(run: Run[SpeedSettings]) -> Tables:
     corpus, settings = sense_corpus(run), sense_settings(run.settings)
-    jobs = {"kugiri": (our_training, corpus, settings, 1), "gensim": (gensim_training, corpus, settings)}
+    jobs = {"kugiri": (our_training, corpus, settings), "gensim": (gensim_training, corpus, settings)}
     timings = in_turns(run.settings.repeats, jobs)
     return {
         "metrics": metric_rows(timings, "gensim", dataset=settings.corpus),
         "workload": [{"variant": "", "amount": _words(corpus) * GENSIM["epochs"], "unit": "words"}],
     }
-
-
-def threads(run: Run[SpeedSettings]) -> Tables:
-    corpus, settings = sense_corpus(run), sense_settings(run.settings)
-    jobs = {"kugiri": (our_training, corpus, settings, 2), "one-thread": (our_training, corpus, settings, 1)}
-    timings = in_turns(run.settings.repeats, jobs)
-    return {"metrics": metric_rows(timings, "one-thread", clock="wall_seconds", dataset=settings.corpus)}
 
 
 def induction(run: Run[SpeedSettings]) -> Tables:
