@@ -7,6 +7,7 @@ from sacremoses import MosesTokenizer
 
 from kugiri.data.parallel import read_parallel
 from kugiri.evaluation.english_words import split_words, whole_words
+from kugiri.translation.english import as_written
 
 WORDS = {
     "He doesn't know, and I can't say.": "he doesn 't know , and i can 't say .",
@@ -32,6 +33,11 @@ WRITERS = {
 @pytest.mark.parametrize("writer", WRITERS)
 def test_every_toolkit_gives_the_same_words(writer):
     assert {text: split_words(WRITERS[writer](text)) for text in WORDS} == WORDS
+
+
+def test_the_translators_readable_english_has_the_words_that_it_chose():
+    lines = [*WORDS.values(), "i like 猫 カメラ 犬 ."]
+    assert list(map(split_words, as_written(lines, {}))) == lines
 
 
 def test_a_clitic_is_whole_again_and_a_cut_name_is_no_quotation():

@@ -20,6 +20,8 @@ SPLIT_ADDRESS = re.compile(
     r"(?: / \w+(?: - \w+)*(?: \. (?:html?|php|pdf))?)*(?!\S)"
 )
 SLASH = re.compile(r"(?<=\w) / (?=\w)")
+# sacremoses would run two copied words together, and they would be scored as one. A NUL holds the space meanwhile.
+BETWEEN_JAPANESE = re.compile("(?<=[\u2e80-\ua4cf]) (?=[\u2e80-\ua4cf])")
 # Before a number, a hyphen after any other word in lower case is a minus sign.
 PREFIXES = {"mid", "pre", "post", "under", "over", "top", "sub", "covid"}
 
@@ -41,8 +43,8 @@ def as_written(lines: Iterable[str], capitals: Mapping[str, str]) -> list[str]:
     spellings = {**CAPITALS, **capitals}
     written = []
     for line in lines:
-        words = [spellings.get(word, word) for word in _rejoined(line).split()]
-        written.append(joiner.detokenize(_capitalised(_with_hyphens(words)), unescape=False))
+        words = [spellings.get(word, word) for word in BETWEEN_JAPANESE.sub("\0", _rejoined(line)).split()]
+        written.append(joiner.detokenize(_capitalised(_with_hyphens(words)), unescape=False).replace("\0", " "))
     return written
 
 
