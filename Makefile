@@ -25,7 +25,7 @@ TORCH ?= torch==2.13.0 --torch-backend cpu
 test-lowest:
 	uv venv --clear --python 3.11 out/lowest
 	uv pip install --python out/lowest --resolution lowest-direct $(TORCH) --editable ".[english,japanese,judges]"
-	uv pip install --python out/lowest hatchling hypothesis jupytext pytest pytest-xdist
+	uv pip install --python out/lowest hatchling hypothesis jupytext pip pytest pytest-xdist
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 out/lowest/bin/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(TESTS)
 
 env: $(READY)
