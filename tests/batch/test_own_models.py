@@ -17,6 +17,7 @@ from kugiri.data.corpora import gensim_file
 from kugiri.senses import Label, SenseModel
 from kugiri.translation import Translator
 
+SMALL = ("-p", "dimensions", "4", "-p", "epochs", "1")
 NOUNS = {"猫": "the cat", "犬": "the dog", "トム": "Tom", "メアリー": "Mary", "鳥": "the bird"}
 VERBS = {"見 た": "saw", "助け た": "helped", "待っ た": "didn't leave"}
 
@@ -110,9 +111,8 @@ def test_slips_are_named_and_harm_nothing(model):
 
 def test_senses_are_trained_and_labelled(tmp_path):
     corpus, path = gensim_file("lee_background.cor"), tmp_path / "model"
-    kugiri(
-        "train", "senses", corpus, "--out", path, "-p", "method", "paper", "-p", "dimensions", "8", "-p", "epochs", "1"
-    )
+    done = kugiri("train", "senses", corpus, "--out", path, "-p", "method", "paper", *SMALL)
+    assert "have all their senses at λ = 1" in done.stderr
     line = "The Police said: zzz!"
     labels = SenseModel.load(path).label(line)
     assert all(len(label.probabilities) > 1 for label in labels[:3])
@@ -140,9 +140,6 @@ def test_a_pair_that_is_too_long_is_named_and_left_out(model, tmp_path, caplog):
 def test_lines_end_where_the_file_ends_them(model, given, lines):
     done = kugiri("translate", model, given=given.encode())
     assert len([line for line in done.stdout.split("\n")[:-1] if line]) == done.stdout.count("\n") == lines
-
-
-SMALL = ("-p", "dimensions", "4", "-p", "epochs", "1")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """`kugiri train`: from a user's file to a saved model."""
 
 import logging
+import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,10 @@ def train_senses(
         settings.setdefault("examples", 0)
     destination = Destination.checked(out, [corpus], {**settings, "seed": seed}, force)
     sentences = [sentence for line in read_lines(corpus, encoding) for sentence in SENTENCE_END.split(line)]
+    warnings.filterwarnings("ignore", ".* at λ = ")  # it is said below, without a line of our source
     model = SenseModel.train(sentences, seed=seed, **settings)
+    if model.note():
+        click.echo(model.note(), err=True)
     destination.save(model, examples=True)  # it has none that were not asked for
     words = len(model.lexicon.vocabulary.words)
     senses = len(model.lexicon.sense_counts)
