@@ -58,7 +58,7 @@ def test_an_installed_wheel_has_every_file_and_renders_the_sample_book(site, sam
     where = [sys.executable, "-c", "import kugiri._core.sources as s; print(s.NOTEBOOKS)"]
     assert (
         subprocess.check_output(where, env={**os.environ, "PYTHONPATH": str(site)}, text=True)
-        == f"{site}/kugiri/notebooks\n"
+        == f"{site}/kugiri/sources/notebooks\n"
     )
     assert "Table 6" in (sample / "html/tagged_mt.html").read_text(encoding="utf-8")
 

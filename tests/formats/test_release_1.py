@@ -17,6 +17,7 @@ import pytest
 
 import kugiri
 from kugiri._core.sources import NOTEBOOKS
+from kugiri.errors import KugiriError
 from kugiri.evaluation import Study
 from kugiri.studies import paraphrase, tagged_mt
 from kugiri.studies.registry import design
@@ -48,6 +49,7 @@ def test_released_parameters_compute_what_they_did(name, tmp_path):
     now, then = (pd.read_csv(folder / name / "metrics.csv") for folder in (tmp_path, HERE))
     # Trained vectors and networks differ in their last digits from one processor to the next, and then drift apart.
     both = then[then.system.isin(["untrained", "copy", "shuffle", "front", "baseline"])].merge(now, on=list(now)[:7])
+    both = both[~both.metric.isin(["fluent", "useful", "restructured"])]  # the release had another judge of fluency
     assert len(both)
     assert both.value_y.tolist() == pytest.approx(both.value_x.tolist(), abs=1e-4, nan_ok=True)
     # The release drew 1,000 resamples, so the ends of its intervals have that much noise.
@@ -90,6 +92,13 @@ def test_the_records_of_f0dcd8b_open_unchanged(name):
     }
     assert "case:mixed" not in str(known)
     assert len(results.tables) == len(list((HERE / "f0dcd8b" / name).rglob("*.csv")))
+
+
+def test_no_system_is_set_beside_records_of_another_measure():
+    study = kugiri.study("paraphrase", records=HERE / "f0dcd8b")
+    study.add("mine", lambda train, seed: list)
+    with pytest.raises(KugiriError, match="judged with fluency_margin"):
+        study.run()
 
 
 def test_records_outlive_an_experiment_and_a_setting(tmp_path):

@@ -39,6 +39,8 @@ def records_index(index: dict[str, Any]) -> dict[str, Any]:
         known.setdefault("own_files", {})
         known.setdefault("test_sets", {})
         known.setdefault("remarks", [])
+        if known["parameters"].get("fluency_margin") is not None:
+            known["retired_measure"] = "fluency_margin"
         for system in known.setdefault("systems", []):
             system.setdefault("learned_from", _learned_from(system, known["settings"]))
         if index["study"] == "tagged_mt" and "signatures" in known and not known["parameters"].get("tokenized"):

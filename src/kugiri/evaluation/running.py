@@ -82,6 +82,11 @@ def beside_stored(
     read_tasks = design.experiments[name].tasks
     if numbers.empty or not known["test_sets"] or not read_tasks:
         raise KugiriError("These records have no numbers for each item. Set records to None, to compute them.")
+    if "retired_measure" in known:
+        raise KugiriError(
+            f"These records were judged with {known['retired_measure']}, which no longer exists, so no new system "
+            "compares with them. Set records to None, to compute them again."
+        )
     run = design.start(name, settings)
     tasks = list(read_tasks(run))
     for task in tasks:
