@@ -39,8 +39,10 @@ def records_index(index: dict[str, Any]) -> dict[str, Any]:
         known.setdefault("own_files", {})
         known.setdefault("test_sets", {})
         known.setdefault("remarks", [])
+        if known["parameters"].get("fluency_margin") is not None:
+            known["retired_measure"] = "fluency_margin"
         for system in known.setdefault("systems", []):
-            system.setdefault("learned_from", _learned_from(system, known["settings"]))
+            system.setdefault("learned_from", _learned_from(system, known))
         if index["study"] == "tagged_mt" and "signatures" in known and not known["parameters"].get("tokenized"):
             # The text had been put in lower case.
             known["signatures"] = {
@@ -51,11 +53,14 @@ def records_index(index: dict[str, Any]) -> dict[str, Any]:
     return index
 
 
-def _learned_from(system: Mapping[str, Any], settings: Mapping[str, Any]) -> str:
+def _learned_from(system: Mapping[str, Any], known: Mapping[str, Any]) -> str:
     """f0dcd8b did not record it. Its settings name the source, but not how much of it there was."""
     if system["added"]:
         return ""
-    return _UNTRAINED.get(system["name"]) or settings.get("corpus") or settings.get("train", "")
+    source = known["settings"].get("corpus") or known["settings"].get("train", "")
+    if source == "tatoeba_jpn":  # which stands for the three corpora, of which one is Kyoto's
+        source = " and ".join(known["data"])
+    return _UNTRAINED.get(system["name"], source)
 
 
 def records_tables(stored: Mapping[str, "pd.DataFrame"]) -> dict[str, "pd.DataFrame"]:

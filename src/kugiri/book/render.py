@@ -27,6 +27,7 @@ from kugiri.evaluation import Results
 from kugiri.studies.registry import BENCHMARKS, STUDIES
 
 JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+SCORE_TABLES = "metrics", "summary", "gains", "claims", "reasons"
 
 
 def render(chapters: Mapping[str, Chapter], target: Path, front: Path | None = None, *, force: bool = False) -> None:
@@ -62,8 +63,10 @@ def _write_pages(chapters: Mapping[str, Chapter], front: Path | None, source: Pa
             notebook = notebooks.as_report(notebook, own_data=known["own_data"])
         if front:
             notebook.cells = [cell for cell in notebook.cells if "report-only" not in notebooks.tags_of(cell)]
-        drawn |= pages.as_pages(name, notebook, book, published=is_published)
+        if known["own_data"]:  # its other tables may hold its words
+            book[name].tables = {table: rows for table, rows in book[name].tables.items() if table in SCORE_TABLES}
         book[name].save(source / "extra" / "records" / name)
+        drawn |= pages.as_pages(name, notebook, book, published=is_published)
     documents = []
     if front:
         drawn |= pages.as_pages("index", pages.tidied(front, {}), book, published=True)

@@ -58,8 +58,8 @@ class Epoch(NamedTuple):
 class Paraphraser:
     """Paraphrases a sentence by putting its noun phrases in a new order and joining them anew::
 
-        model = Paraphraser.train(captions, dimensions=128)
-        model.paraphrase("A man flies a kite on the beach.").best
+    model = Paraphraser.train(captions, dimensions=128)
+    model.paraphrase("A man flies a kite on the beach.").best
     """
 
     settings: ParaphraserSettings
