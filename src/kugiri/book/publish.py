@@ -64,11 +64,13 @@ def _departures(name: str, known: Mapping[str, Any]) -> Iterator[str]:
 
 def _publish_numbers(name: str, run: Path, folder: Path) -> None:
     """What each item earned the headline systems. It has no text, and chrF's counts would take too much room."""
-    rows = Results.load(run).numbers(run)
+    results = Results.load(run)
+    rows = results.numbers(run)
     if rows.empty:
         remove(folder, [NUMBERS])
         return
     numbers = rows.select_dtypes("number").filter(regex="^(?!chrf)").round(6)
-    kept = rows[["dataset", "system"]].join(numbers)[rows.system.isin(design(name).headline)]
+    kept = rows[["dataset", "system"]].join(numbers)
+    kept = kept[rows.system.isin(design(name).headline) & rows.seed.isin(results.settings()["seeds"])]
     with replacing(folder / NUMBERS) as draft:
         kept.to_csv(draft, index=False, float_format="%.8g", lineterminator="\n", compression="xz")

@@ -8,7 +8,7 @@ from kugiri.display.claims import effect_plot, statistics, verdicts
 from kugiri.display.derivations import derivation
 from kugiri.display.markup import marked, menu, say
 from kugiri.display.report import added_systems, all_scores, banner, own_outputs, provenance
-from kugiri.display.scores import ablation_table, score_plot, score_table
+from kugiri.display.scores import score_plot, score_table
 from kugiri.display.tables import table
 from kugiri.display.word_map import word_map
 from kugiri.evaluation.metrics import Quantity
@@ -16,7 +16,6 @@ from kugiri.evaluation.metrics import Quantity
 __all__ = [
     "STYLE",
     "Quantity",
-    "ablation_table",
     "added_systems",
     "all_scores",
     "banner",

@@ -46,7 +46,7 @@ COLOURS = {
     "C4": ["tf-idf", "unsteered"],
     "C7": [*CONTROLS, "copy", "random places", "control", "untested"],
     "C9": ["one-sense", "shuffle"],
-    "#222222": ["minilm", "distilbert", "published"],
+    "#222222": ["minilm", "wordllama", "distilbert", "published"],
 }
 OTHER_COLOURS = "C5", "C6", "C8"
 JAPANESE = "IPAexGothic"

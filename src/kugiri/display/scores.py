@@ -103,22 +103,3 @@ def score_plot(
     if rows.dataset.nunique() == 1:
         figure.suptitle(label_of(rows.dataset.iloc[0], results.labels))
     return figure
-
-
-def ablation_table(results: Results, metric: str, dataset: str) -> Table:
-    """The experiment `ablation`: each recipe's scores, and the whole recipe's lead over it on one test set."""
-    rows = results.scores(metric=metric, experiment="ablation", split=None, variant=None)
-    rows["on"] = [
-        f"{results.labels.get(it, it)} ({results.labels.get(split, split)})"
-        for it, split in zip(rows.dataset, rows.split, strict=True)
-    ]
-    frame = rows.pivot_table("value", "variant", "on", sort=False)
-    leads = {
-        recipe: results.gain("improved", over=recipe, metric=metric, dataset=dataset, experiment="ablation")
-        for recipe in frame.index
-        if recipe
-    }
-    frame.insert(0, "the whole's lead", pd.Series(leads))
-    where = f"{results.labels.get(dataset, dataset)} (test)"
-    caption = f"{metric_named(metric).label} with parts of kugiri's sense model taken out. The lead is on {where}."
-    return table(frame.rename(index={"": "the whole"}).rename_axis("recipe"), caption)

@@ -85,7 +85,6 @@ class Experiment(Generic[S]):
     needs: Callable[[S], Sequence[str]] = lambda settings: ()  # data sets that no data parameter names
     fixes: Sequence[str] = ()  # parameters that `changes` overrides, of which a user who sets one is told
     tied: bool = False  # to one corpus, and so skipped when the user gives other data
-    brief: bool = False  # it has many variants, and records the headline scores alone
 
 
 @dataclass(frozen=True)

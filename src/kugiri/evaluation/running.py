@@ -14,7 +14,7 @@ from kugiri.errors import KugiriError
 from kugiri.evaluation.design import Design, Run, without_folders
 from kugiri.evaluation.provenance import environment
 from kugiri.evaluation.records import Row, Tables, joined
-from kugiri.evaluation.results import Results
+from kugiri.evaluation.results import KEY, Results
 from kugiri.evaluation.task import Task
 from kugiri.evaluation.trial import Entry, System, Trial, inputs
 
@@ -51,7 +51,7 @@ def experiment(design: Design[Any], settings: Any, name: str, systems: Sequence[
         tasks = list(chosen.tasks(run)) if chosen.tasks and systems else []
         found = trials(tasks, systems, failures)
         analyses = chosen.analyse(run, found) if found or not chosen.tasks else ()
-        tables = joined([*tables_of(found, brief=chosen.brief), *analyses])
+        tables = joined([*tables_of(found), *analyses])
     if "claims" in tables:
         reasons = tables["claims"][["claim", "part"]].assign(reason=tables["claims"].pop("reason"))
         tables["reasons"] = reasons[reasons.reason != ""]
@@ -108,7 +108,11 @@ def beside_stored(
     }
     described = [system for system in known["systems"] if system["name"] not in added] + _describe_systems(run, found)
     known = known | {"systems": described, "beside": environment() | tasks[0].provenance()}
-    results = Results.of_experiment(design.name, name, joined([kept, *tables_of(found)]), known)
+    tables = joined([kept, *tables_of(found)])
+    # The numbers may be of fewer seeds than the stored scores, and the differences must follow from the scores shown.
+    for table, key in {"summary": KEY[1:], "metrics": [*KEY[1:], "seed"]}.items():
+        tables[table] = tables[table].drop_duplicates(key, keep="last")
+    results = Results.of_experiment(design.name, name, tables, known)
     results.trials = {name: found}
     return results
 
@@ -121,15 +125,14 @@ def _enter_stored(trial: Trial, numbers: pd.DataFrame) -> None:
         entry.add(int(str(seed)), frames)
 
 
-def tables_of(found: Sequence[Trial], *, brief: bool = False) -> Iterator[Tables]:
+def tables_of(found: Sequence[Trial]) -> Iterator[Tables]:
     """What every experiment records of its systems."""
-    for entry in entries_run(found):
-        yield from entry.tables(brief=brief)
     for trial in found:
-        yield {"gains": trial.gains(brief=brief)}
-    if not brief:
-        for task in dict.fromkeys(trial.task for trial in found):
-            yield {"items/inputs": inputs(task)}
+        for entry in trial.entries.values():
+            yield from entry.tables()
+        yield {"gains": trial.gains()}
+    for task in dict.fromkeys(trial.task for trial in found):
+        yield {"items/inputs": inputs(task)}
 
 
 def entries_run(found: Sequence[Trial]) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import combinations
 from typing import Any
@@ -128,13 +128,10 @@ class Entry:
         ]
         return {"identical": np.mean(same)} if same else {}
 
-    def tables(self, *, brief: bool = False) -> Iterator[Tables]:
+    def tables(self) -> Iterator[Tables]:
         names = {"variant": self.system.variant, "system": self.system.name}
         for key, by_seed in self.scores.items():
-            if not brief or self.task.is_headline(key.dataset):
-                yield score_rows(by_seed, self.sizes[key], **names, **key._asdict())
-        if brief:
-            return
+            yield score_rows(by_seed, self.sizes[key], **names, **key._asdict())
         for seed, outputs in self.outputs.items():
             for items, frame in outputs.items():
                 where = {**names, "dataset": items.name, "split": items.split, "seed": seed, "item": items.places}
@@ -158,13 +155,25 @@ class Trial:
     def has(self, *systems: str) -> bool:
         return set(systems) <= self.entries.keys()
 
-    def gains(self, *, brief: bool = False) -> Iterator[Row]:
-        """Each pair of systems once, on the headline data sets. A reader's is compared on all, even if `brief`."""
+    def with_seeds(self, seeds: Collection[int]) -> "Trial":
+        """The trial as it would be with just these seeds."""
+
+        def kept(by_seed: Mapping[int, Any]) -> dict[int, Any]:
+            return {seed: value for seed, value in by_seed.items() if seed in seeds}
+
+        entries = {}
+        for name, entry in self.entries.items():
+            scores = {key: kept(by_seed) for key, by_seed in entry.scores.items()}
+            entries[name] = replace(entry, outputs=kept(entry.outputs), numbers=kept(entry.numbers), scores=scores)
+        return replace(self, entries=entries)
+
+    def gains(self) -> Iterator[Row]:
+        """Each pair of systems once, on the headline data sets. A reader's is compared on all."""
         added_last = sorted(self.entries.values(), key=lambda entry: entry.system.added)
         for other, entry in combinations(added_last, 2):
             if entry.system.added:
                 yield from entry.gains(other)
-            elif entry.outputs and not brief:  # stored numbers have their stored gains
+            elif entry.outputs:  # stored numbers have their stored gains
                 yield from (row for row in entry.gains(other) if self.task.is_headline(row["dataset"]))
 
 

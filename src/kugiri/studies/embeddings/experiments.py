@@ -8,10 +8,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from kugiri.errors import KugiriError
 from kugiri.evaluation import Add, Experiment, Part, Row, Run, Tables, Task, Trial, claim_rows, labelled
 from kugiri.studies.embeddings import systems
-from kugiri.studies.embeddings.settings import LEARNED, Changes, EmbeddingSettings, open_points
+from kugiri.studies.embeddings.settings import LEARNED, Changes, EmbeddingSettings, spelt_out
 
 COLLAPSED_FROM = 0.8  # the mean cosine of two senses
 COLLAPSED = "the baseline has collapsed, so that its vectors point one way"
@@ -25,9 +24,8 @@ class SimilarityTask(Task):
 
     numeric = True
     paper_systems: ClassVar[Sequence[str]]
-    ablations: ClassVar[Mapping[str, Changes]]
     answer: ClassVar[systems.Answer]  # with a column `one_way`
-    yardstick: ClassVar[tuple[str, Callable[..., Any]]]
+    yardsticks: ClassVar[Mapping[str, Callable[..., Any]]]
 
     def __init__(self, run: EmbeddingRun) -> None:
         self.run = run
@@ -66,76 +64,51 @@ class SimilarityTask(Task):
     def enter(cls, settings: EmbeddingSettings, add: Add) -> None:
         for name, recipe in systems.recipes(settings).items():
             if name in settings.systems:
-                systems.enter(add, cls.answer, name, recipe)
-        systems.enter_yardstick(add, settings, *cls.yardstick)
+                judged = name in [*cls.paper_systems, systems.MATCHED]
+                systems.enter(add, cls.answer, name, recipe, seeds=settings.seeds_for_claims() if judged else None)
+        for name, yardstick in cls.yardsticks.items():
+            systems.enter_yardstick(add, settings, name, yardstick)
 
     @classmethod
-    def enter_open_points(cls, settings: EmbeddingSettings, add: Add) -> None:
-        if settings.iterations < len(cls.paper_systems) - 1:
-            raise KugiriError(f"The experiment sensitivity needs iterations of {len(cls.paper_systems) - 1}. Raise it.")
-        for variant, changes in open_points(settings).items():
-            for name in cls.paper_systems:
-                recipe = systems.recipes(settings, **changes)[name]
-                systems.enter(add, cls.answer, name, recipe, variant=variant)
-
-    @classmethod
-    def enter_ablations(cls, settings: EmbeddingSettings, add: Add) -> None:
-        """The improved method with one part taken out at a time."""
-        recipes = {name: settings.improved(**changes) for name, changes in {"": {}, **cls.ablations}.items()}
-        recipes[systems.PLAIN] = {**settings.improved(max_senses=1, iterations=0), "method": systems.PLAIN}
-        for variant, recipe in recipes.items():
-            systems.enter(add, cls.answer, "improved", recipe, variant=variant)
+    def enter_with_parts(cls, settings: EmbeddingSettings, add: Add) -> None:
+        """Also our model without its senses, and without anything but the word vectors that its training leaves."""
+        cls.enter(settings, add)
+        if "improved" in settings.systems:
+            single = settings.improved(max_senses=1)
+            systems.enter(add, cls.answer, systems.WITHOUT_SENSES, single)
+            systems.enter(add, cls.answer, systems.PLAIN, single | {"iterations": 0, "method": systems.PLAIN})
 
 
 def headline(run: EmbeddingRun, trials: Sequence[Trial], *, judged: bool = False) -> Iterator[Tables]:
-    """The claims' effects are always recorded, and are verdicts if `judged`."""
-    task: Any = trials[0].task
-    effects = task.claims(trials[0])
+    """The claims' effects are always recorded, over all the trainings and at each. They are verdicts if `judged`."""
+    trial = trials[0]
+    task: Any = trial.task
+    effects = task.claims(trial)
     yield {"effects": labelled(effects, variant=""), "claims": effects if judged else []}
-    if trials[0].has("np-mssg"):
-        yield {"collapse": [{"one_way": task.one_way(trials[0])}]}
-    yield from task.analyse(trials[0])
-
-
-def sensitivity(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
-    """The claims at each open setting."""
-    task: Any = trials[0].task
-    for trial in trials:
-        yield {"effects": labelled(task.claims(trial), variant=trial.variant)}
-
-
-def ablation(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
-    whole, *others = (trial for trial in trials if trial.has("improved"))
-    for trial in others:
-        rows = (row for row in whole["improved"].gains(trial["improved"]) if trial.task.is_headline(row["dataset"]))
-        yield {"gains": labelled(rows, baseline=trial.variant)}
+    trainings = run.settings.trainings()
+    for turn, training in enumerate(trainings if len(trainings) > 1 else []):
+        seeds = [seed for seed in run.settings.seeds_for_claims() if seed % len(trainings) == turn]
+        if set(seeds) & set(run.settings.seeds):
+            yield {"effects": labelled(task.claims(trial.with_seeds(seeds)), variant=spelt_out(training))}
+    if trial.has("np-mssg"):
+        yield {"collapse": [{"one_way": task.one_way(trial)}]}
+    yield from task.analyse(trial)
 
 
 def shared_experiments(
     task: type[SimilarityTask], needs: Callable[[EmbeddingSettings], Sequence[str]]
 ) -> dict[str, Experiment[EmbeddingSettings]]:
-    yardstick = task.yardstick[0]
     base = Experiment(lambda run: [task(run)], task.enter, headline, needs=needs, fixes=["seeds"])
 
     def learned(settings: EmbeddingSettings) -> Changes:
-        peers = settings.only("untrained", "tf-idf", "tf-idf-corpus", *systems.CONTROLS, *task.paper_systems)
-        return LEARNED | peers | {"seeds": settings.other_seeds or settings.seeds}
+        peers = settings.only("untrained", "tf-idf", *task.paper_systems)
+        return LEARNED | peers | {"seeds": settings.other_seeds or settings.seeds, "claim_seeds": 1}
 
     def on_large_corpus(settings: EmbeddingSettings) -> Changes:
-        return settings.on_large_corpus() | settings.only("untrained", "tf-idf", "skip-gram", "improved", yardstick)
+        return settings.on_large_corpus() | settings.only("tf-idf", "skip-gram", "improved", *task.yardsticks)
 
-    large = replace(base, changes=on_large_corpus, reads=LARGE, tied=True)
     return {
         "main": replace(base, analyse=partial(headline, judged=True)),
         "learned": replace(base, changes=learned, reads=SEEDS[:1], fixes=[*LEARNED, "seeds"]),
-        "large": large,
-        "sensitivity": replace(
-            base,
-            enter=task.enter_open_points,
-            analyse=sensitivity,
-            changes=EmbeddingSettings.fewer_seeds,
-            brief=True,
-            reads=SEEDS,
-        ),
-        "ablation": replace(large, enter=task.enter_ablations, analyse=ablation, brief=True),
+        "large": replace(base, enter=task.enter_with_parts, changes=on_large_corpus, reads=LARGE, tied=True),
     }

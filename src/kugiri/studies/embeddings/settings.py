@@ -1,4 +1,4 @@
-"""The parameters and profiles of both chapters, and the settings that `sensitivity` and `ablation` try."""
+"""The parameters and profiles of both chapters, and the trainings that were tried for the paper's baseline."""
 
 from typing import Annotated, Any, ClassVar
 
@@ -6,6 +6,41 @@ from pydantic import Field
 
 from kugiri.evaluation import RunSettings
 from kugiri.senses.settings import IMPROVED_TRAINING, MethodSettings
+
+Changes = dict[str, Any]
+DATA_PARAMETERS = ("corpus", "pairs", "dev")
+# The defaults of the program by NP-MSSG's authors. On a million words they collapse, so only the search tries them.
+PROGRAM: Changes = {
+    "optimizer": "adagrad",
+    "learning_rate": 0.025,
+    "epochs": 1,
+    "subsample": 1e-3,
+    "threshold": 1,
+    "senses_from": 0,
+}
+GENSIM: Changes = {"optimizer": "sgd", "epochs": 5, "learning_rate": 0.025}  # its defaults
+LEARNED: Changes = GENSIM | {"learning_rate": 0.1}  # the best of four on the development sets
+SLOW: Changes = PROGRAM | {"optimizer": "sgd", "learning_rate": 4e-4}  # the vectors hardly leave their random start
+
+_ONE_SENSE_FOR_THE = (3e-4, 1), (4e-4, 1), (2.5e-4, 10), (1.5e-4, 100), (2e-4, 100), (2.5e-4, 100)
+SEARCHED: list[Changes] = [
+    *(PROGRAM | {"learning_rate": rate} for rate in (0.025, 0.1, 1e-4, 1.3e-4)),
+    *(SLOW | {"learning_rate": rate} for rate in (2e-4, 3e-4, 4e-4, 5e-4, 7e-4, 1.3e-3, 0.2)),
+    *(SLOW | {"learning_rate": rate, "subsample": share} for rate, share in ((3e-4, 0), (1e-3, 1e-4), (5e-3, 1e-5))),
+    *(SLOW | {"learning_rate": rate, "senses_from": rank} for rate, rank in _ONE_SENSE_FOR_THE),
+    SLOW | {"senses_until": 4000},
+    SLOW | {"threshold": 0.1},
+    SLOW | {"learning_rate": 2e-4, "epochs": 2},
+]
+# Within 0.01 of the nearest to the paper's baseline, which is about what the search's seeds leave in doubt.
+FITTED: list[Changes] = [
+    *(SLOW | {"learning_rate": rate} for rate in (3e-4, 4e-4, 5e-4)),
+    *(SLOW | {"learning_rate": rate, "senses_from": 1} for rate in (3e-4, 4e-4)),
+    SLOW | {"learning_rate": 1e-3, "subsample": 1e-4},
+    SLOW | {"learning_rate": 5e-3, "subsample": 1e-5},
+    SLOW | {"threshold": 0.1},
+    SLOW | {"learning_rate": 2e-4, "epochs": 2},
+]
 
 
 class EmbeddingSettings(RunSettings, MethodSettings):
@@ -15,6 +50,7 @@ class EmbeddingSettings(RunSettings, MethodSettings):
         "tf-idf": "the words of the test sentences",
         "distilbert": "its pretraining",
         "minilm": "its pretraining",
+        "wordllama": "its pretraining",
     }
 
     corpus: str = Field("sample", min_length=1)
@@ -25,6 +61,8 @@ class EmbeddingSettings(RunSettings, MethodSettings):
     dev: str = Field("sample", min_length=1)
     ambiguous_words: str = Field("sample", min_length=1)
     other_seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] | None = Field(None, min_length=1)  # of all but `main`
+    fitted: bool = False
+    claim_seeds: int = Field(1, ge=1, le=1000)  # the least number of seeds that the paper's own systems get
     costly_seeds: int = Field(3, ge=1)  # the costlier experiments take this many of them
     improved_epochs: int = Field(IMPROVED_TRAINING["epochs"], ge=1, le=1000)
     improved_learning_rate: float = Field(IMPROVED_TRAINING["learning_rate"], gt=0, le=1)
@@ -37,7 +75,15 @@ class EmbeddingSettings(RunSettings, MethodSettings):
     def improved(self, **changes: Any) -> dict[str, Any]:
         """And for the improved one, which has its own training settings."""
         training = {name: getattr(self, f"improved_{name}") for name in ("epochs", "learning_rate", "subsample")}
-        return self.method(**IMPROVED_TRAINING | training | {"senses_from": 0} | changes) | {"method": "improved"}
+        return self.method(**IMPROVED_TRAINING | training | changes) | {"method": "improved"}
+
+    def trainings(self) -> list[Changes]:
+        """What the paper's method takes in turn, a seed at a time. A reader's own training takes their place."""
+        return FITTED if self.fitted and self.method().items() >= SLOW.items() else [{}]
+
+    def seeds_for_claims(self) -> list[int]:
+        following = range(max(self.seeds) + 1, max(self.seeds) + 1 + self.claim_seeds - len(self.seeds))
+        return [*self.seeds, *following]
 
     def fewer_seeds(self) -> dict[str, Any]:
         return {"seeds": (self.other_seeds or self.seeds)[: self.costly_seeds]}
@@ -47,65 +93,6 @@ class EmbeddingSettings(RunSettings, MethodSettings):
 
     def on_large_corpus(self) -> dict[str, Any]:
         return {**self.fewer_seeds(), "corpus": self.large_corpus, "corpus_words": self.large_corpus_words}
-
-
-Changes = dict[str, Any]
-# The defaults of the program by NP-MSSG's authors. On a million words they collapse, so only the search tries them.
-PROGRAM: Changes = {
-    "optimizer": "adagrad",
-    "learning_rate": 0.025,
-    "epochs": 1,
-    "subsample": 1e-3,
-    "threshold": 1,
-    "senses_from": 0,
-}
-# The nearest of `SEARCHED` to the paper's baseline in which, as there, "the" has one sense. The claims are judged here.
-CALIBRATED: Changes = PROGRAM | {"optimizer": "sgd", "learning_rate": 2e-4, "senses_from": 100}
-GENSIM: Changes = {"optimizer": "sgd", "epochs": 5, "learning_rate": 0.025}  # its defaults
-LEARNED: Changes = GENSIM | {"learning_rate": 0.1, "senses_from": 0}  # the best of four on the development sets
-DATA_PARAMETERS = ("corpus", "pairs", "dev")
-
-_ONE_SENSE_FOR_THE = (3e-4, 1), (4e-4, 1), (2.5e-4, 10), (1.5e-4, 100), (2e-4, 100), (2.5e-4, 100)
-_SGD = PROGRAM | {"optimizer": "sgd"}
-SEARCHED: list[Changes] = [
-    *(PROGRAM | {"learning_rate": rate} for rate in (0.025, 0.1, 1e-4, 1.3e-4)),
-    *(_SGD | {"learning_rate": rate} for rate in (2e-4, 3e-4, 4e-4, 5e-4, 7e-4, 1.3e-3, 0.2)),
-    *(_SGD | {"learning_rate": rate, "subsample": share} for rate, share in ((3e-4, 0), (1e-3, 1e-4), (5e-3, 1e-5))),
-    *(_SGD | {"learning_rate": rate, "senses_from": rank} for rate, rank in _ONE_SENSE_FOR_THE),
-    _SGD | {"learning_rate": 4e-4, "senses_until": 4000},
-    _SGD | {"learning_rate": 4e-4, "threshold": 0.1},
-    _SGD | {"learning_rate": 2e-4, "epochs": 2},
-]
-
-_SHARED: dict[str, Changes] = {"no senses": {"max_senses": 1}, "no whitening": {"whitening": 0}}
-_BARE: Changes = {"max_senses": 1, "whitening": 0}
-WORD_ABLATIONS: dict[str, Changes] = {
-    **_SHARED,
-    "no context": {"context_weight": 0},
-    "no senses, no context": {"max_senses": 1, "context_weight": 0},
-    "senses without their word's vector": {"sense_share": 1},
-    "centred word vectors alone": {**_BARE, "context_weight": 0},
-}
-SENTENCE_ABLATIONS: dict[str, Changes] = {
-    **_SHARED,
-    "no spelling": {"spelling": False},
-    "no matching, no spelling": {"matching": False},
-    "centred word vectors alone": {**_BARE, "matching": False, "smoothing": 1e6},
-}
-
-
-def open_points(settings: EmbeddingSettings) -> dict[str, Changes]:
-    """The run's own setting, its neighbours, and other readings of the paper's Algorithm 1."""
-    rate = settings.learning_rate
-    return {
-        "as in the main run": {},
-        "half the rate": {"learning_rate": rate / 2},
-        "twice the rate": {"learning_rate": rate * 2},
-        "twice the rate, with every word divided": {"learning_rate": rate * 2, "senses_from": 0},
-        "next to no floor under the variances": {"variance_floor": 1e-9},
-        "a high floor": {"variance_floor": 1},
-        "raw densities": {"normalised": False},
-    }
 
 
 def spelt_out(changes: Changes) -> str:
@@ -134,8 +121,10 @@ def profiles(pairs: str, dev: str, experiments: list[str], systems: list[str]) -
         "quick": {**real, **GENSIM, "systems": systems},
         "paper": {
             **real,
-            **CALIBRATED,
-            "seeds": list(range(101, 111)),  # the search for the baseline used none of them
+            **SLOW,
+            "fitted": True,
+            "seeds": list(range(1001, 1001 + len(FITTED))),  # no earlier run or search had them
+            "claim_seeds": 99,  # set before the run, to tell half of the paper's gain in localSim from none
             "other_seeds": [1, 2, 3, 4, 5],
             "experiments": experiments,
         },

@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,7 +24,9 @@ from kugiri.evaluation.settings import NO_DATA
 from kugiri.senses import SenseModel
 from kugiri.senses.baselines import skip_gram_vectors
 from kugiri.senses.blind import Blind, Even
+from kugiri.senses.labelling import Gaussians, Window, choose_by_gaussians
 from kugiri.senses.lexicon import Lexicon
+from kugiri.senses.reading import Reading
 from kugiri.senses.settings import IGNORED, NpMssgSettings, SenseModelSettings
 from kugiri.senses.simd import pad
 from kugiri.senses.training import train_word_vectors
@@ -39,7 +41,9 @@ CONTROLS = ("random-senses", "commonest-sense")
 # Five random vectors for a word, chosen by NP-MSSG's centres, and then after one iteration.
 UNTRAINED_SENSES = ("untrained-senses", "untrained-relearned")
 STILL: Changes = {"optimizer": "sgd", "epochs": 1, "learning_rate": 1e-30}  # the centres form, and no vector moves
-PLAIN = "plain word vectors"
+MATCHED = "relearned-matched"
+PLAIN = "plain-vectors"
+WITHOUT_SENSES = "improved-one-sense"
 GENSIM_SETTINGS = ("dimensions", "window", "negatives", "epochs", "subsample", "min_count")
 Answer = Callable[[Lexicon, Any], pd.DataFrame]  # what a model gives for a chapter's items
 
@@ -78,24 +82,46 @@ def used_of(recipe: Changes) -> Changes:
 
 
 def train(corpus: Sequence[str], settings: dict[str, Any], seed: int, cache: Cache, **options: Any) -> SenseModel:
+    """A recipe may have `trainings`, of which the seed picks one."""
+    recipe = dict(settings)
+    trainings = recipe.pop("trainings", [{}])
+    recipe |= trainings[seed % len(trainings)]
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* at λ = ")  # the records carry this note to the page
-        return SenseModel.train(corpus, seed=seed, cache=cache, examples=0, **options, **used_of(settings))
+        warnings.filterwarnings("ignore", ".* at λ = ")  # the paper's own λ gives nearly every word all its senses
+        return SenseModel.train(corpus, seed=seed, cache=cache, examples=0, **options, **used_of(recipe))
 
 
-def recipes(settings: EmbeddingSettings, **changes: Any) -> dict[str, Changes]:
-    """What `SenseModel.train` is given for each system."""
-    paper = settings.method(**changes)
-    single = {**paper, "max_senses": 1, "iterations": 0}
+def recipes(settings: EmbeddingSettings) -> dict[str, Changes]:
+    """What each system is trained with."""
+    usual = settings.method()
+    paper = usual | {"trainings": settings.trainings()}
     return {
-        "untrained": {**single, "epochs": 0},
-        **{name: paper | STILL | {"iterations": n} for n, name in enumerate(UNTRAINED_SENSES)},
-        "skip-gram": {name: paper[name] for name in GENSIM_SETTINGS} | {"learning_rate": GENSIM["learning_rate"]},
-        "one-sense": single,
+        "untrained": usual | {"max_senses": 1, "iterations": 0, "epochs": 0},
+        **{name: usual | STILL | {"iterations": n} for n, name in enumerate(UNTRAINED_SENSES)},
+        "skip-gram": {name: usual[name] for name in GENSIM_SETTINGS} | {"learning_rate": GENSIM["learning_rate"]},
+        "one-sense": paper | {"max_senses": 1, "iterations": 0},
         **dict.fromkeys([*CONTROLS, "equal-weights", "np-mssg"], paper | {"iterations": 0}),
         **{name: paper | {"iterations": n} for n, name in enumerate(RELEARNED[: paper["iterations"]], 1)},
+        MATCHED: paper,
         "improved": settings.improved(),
     }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matched(Lexicon):
+    """It takes new text through every iteration, as the corpus went, and not from NP-MSSG straight to the last."""
+
+    stages: Sequence[Gaussians] = ()
+
+    def choose(self, reading: Reading) -> None:
+        super().choose(reading)
+        vectors = self.embedding.sense_vectors
+        window = Window.of(self.settings.window, vectors)
+        for gaussians in self.stages:
+            around = reading.labels.copy(), vectors, window
+            choose_by_gaussians(
+                reading.text, self.embedding.offsets, gaussians, *around, reading.labels, reading.log_weights
+            )
 
 
 def lexicon_of(name: str, recipe: Changes, corpus: list[str], seed: int) -> Lexicon:
@@ -109,6 +135,10 @@ def lexicon_of(name: str, recipe: Changes, corpus: list[str], seed: int) -> Lexi
         vocabulary, text = cache.call(count_words, list(corpus), settings.min_count)
         plain = cache.resumable(train_word_vectors, text, vocabulary.counts, part_of(settings, NpMssgSettings), seed)
         return Lexicon(settings, vocabulary, plain, vocabulary.counts)
+    if name == MATCHED:
+        lexicons: list[Lexicon] = []
+        train(corpus, recipe, seed, cache, on_iteration=lambda model, _: lexicons.append(model.lexicon))
+        return Matched(**vars(lexicons[0]), stages=[it.gaussians for it in lexicons if it.gaussians])
     lexicon = train(corpus, recipe, seed, cache).lexicon
     if name == "equal-weights":
         return Even(**vars(lexicon))
@@ -127,8 +157,8 @@ def enter_yardstick(add: Add, settings: EmbeddingSettings, name: str, system: Ca
     """It runs with one seed, and on the test sets alone: nothing is chosen for it."""
     if name not in settings.systems:
         return
-    if find_spec("transformers") is None:
-        logging.getLogger("kugiri").warning(missing_extra(f"{name} is left out, as it needs transformers", "judges"))
+    if not all(map(find_spec, ("transformers", "sklearn", "wordllama"))):
+        logging.getLogger("kugiri").warning(missing_extra(f"{name} is left out, as it needs more packages", "judges"))
         return
     model, revision = yardsticks.MODELS[name]
     add(name, system, settings={"model": model, "revision": revision}, seeds=settings.seeds[:1], splits=["test"])

@@ -1,6 +1,7 @@
-"""Two pretrained models to measure against. They learn nothing from the corpus, and need the `judges` extra."""
+"""Pretrained models to measure against. They learn nothing from the corpus, and need the `judges` extra."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from kugiri.errors import KugiriError
 from kugiri.senses.vectors import unit
 
 MODELS = {
+    "wordllama": ("l2_supercat_256", "as its package has it"),
     "minilm": ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
     "distilbert": ("distilbert/distilbert-base-uncased", "12040accade4e8a0f71eabdb258fecc2e7e948be"),
 }
@@ -26,6 +28,14 @@ def minilm(corpus: Sequence[str], seed: int) -> Callable[[Sequence[tuple[str, st
     return lambda pairs: default_cache().call(sentence_cosines, list(pairs))
 
 
+def wordllama(corpus: Sequence[str], seed: int) -> Callable[[Sequence[tuple[str, str]]], np.ndarray]:
+    """The cosine of two sentences' mean vectors, which know nothing of context."""
+    import wordllama
+
+    model = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
+    return lambda pairs: _cosines(unit(model.embed([side for pair in pairs for side in pair])))
+
+
 def distilbert(corpus: Sequence[str], seed: int) -> Callable[[Sequence[tuple[Mention, Mention]]], np.ndarray]:
     """The cosine of two words' last states."""
     return lambda pairs: default_cache().call(word_cosines, list(pairs))
@@ -35,22 +45,30 @@ def distilbert_senses(corpus: Sequence[str], seed: int) -> Callable[[Any], np.nd
     """Clusters of a word's last states in the corpus. A test sentence takes the nearest."""
 
     def answer(items: Any) -> np.ndarray:
-        word, cache = items.dataset.lower(), default_cache()
-        homes = [line.split() for line in corpus if f" {word} " in f" {line} "]
-        chosen = np.unique(np.linspace(0, len(homes) - 1, CLUSTERED).astype(int))
-        known = cache.call(word_states, [Mention(homes[n], homes[n].index(word)) for n in chosen])
+        cache = default_cache()
+        known = cache.call(word_states, mentions_in(corpus, items.dataset.lower(), CLUSTERED))
         return best_clusters(known, seed).predict(cache.call(word_states, list(items)))
 
     return answer
 
 
+def mentions_in(corpus: Sequence[str], word: str, most: int) -> list[Mention]:
+    """Spread evenly over the corpus."""
+    homes = [line.split() for line in corpus if f" {word} " in f" {line} "]
+    chosen = np.unique(np.linspace(0, len(homes) - 1, most).astype(int))
+    return [Mention(homes[n], homes[n].index(word)) for n in chosen]
+
+
 def sentence_cosines(pairs: list[tuple[str, str]]) -> np.ndarray:
-    states = _mean_states("minilm", [[side] for pair in pairs for side in pair], None)
-    return np.einsum("pd,pd->p", states[0::2], states[1::2]).astype(float).round(6)
+    return _cosines(_mean_states("minilm", [[side] for pair in pairs for side in pair], None))
 
 
 def word_cosines(pairs: list[tuple[Mention, Mention]]) -> np.ndarray:
-    states = word_states([side for pair in pairs for side in pair])
+    return _cosines(word_states([side for pair in pairs for side in pair]))
+
+
+def _cosines(states: np.ndarray) -> np.ndarray:
+    """Of each two rows."""
     return np.einsum("pd,pd->p", states[0::2], states[1::2]).astype(float).round(6)
 
 

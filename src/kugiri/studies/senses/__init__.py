@@ -3,13 +3,13 @@
 from kugiri.evaluation import Design, Experiment
 from kugiri.studies.embeddings.experiments import LARGE, SEEDS, shared_experiments
 from kugiri.studies.embeddings.settings import DATA_PARAMETERS, LEARNED, EmbeddingSettings, profiles
-from kugiri.studies.embeddings.systems import CONTROLS, RELEARNED, UNTRAINED_SENSES
+from kugiri.studies.embeddings.systems import CONTROLS, MATCHED, RELEARNED, UNTRAINED_SENSES
 from kugiri.studies.senses import calibration, sense_map, wsi
 from kugiri.studies.senses.claims import CLAIMS
 from kugiri.studies.senses.task import WordTask, needs
 
 _BASELINES = ["untrained", *UNTRAINED_SENSES, "skip-gram", "one-sense", *CONTROLS, "equal-weights"]
-SYSTEMS = [*_BASELINES, "np-mssg", *RELEARNED, "improved", "distilbert"]
+SYSTEMS = [*_BASELINES, "np-mssg", *RELEARNED, MATCHED, "two-means", "improved", "distilbert"]
 _FEWER = EmbeddingSettings.fewer_seeds
 EXPERIMENTS = shared_experiments(WordTask, needs) | {
     "calibration": Experiment(

@@ -13,12 +13,14 @@ from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings import systems
 from kugiri.studies.embeddings.experiments import EmbeddingRun
 from kugiri.studies.embeddings.settings import SEARCHED, Changes, EmbeddingSettings, spelt_out
+from kugiri.studies.senses.examples import TARGETS
 from kugiri.studies.senses.task import WordTask
 from kugiri.studies.sts import task as sentences
 from kugiri.studies.sts.claims import TABLE_8
 
 BY_SET = {name: row["np_mssg"][0] for name, row in TABLE_8.items()}
-FINGERPRINTS = {name: value for name, value in PAPER["senses"]["baseline"].items() if name != "senses_of_the"}
+FINGERPRINTS = PAPER["senses"]["baseline"]
+UNDIVIDED = PAPER["senses"]["marks"]["np_mssg"]
 
 
 def _for_sentences(settings: EmbeddingSettings) -> EmbeddingSettings:
@@ -30,7 +32,7 @@ def needs(settings: EmbeddingSettings) -> list[str]:
 
 
 def fingerprints(lexicon: Lexicon, words: WordTask, texts: sentences.SentenceTask) -> Row:
-    """What the paper tells of its baseline, measured on ours. `by_set` is already a gap, over the sentence sets."""
+    """What the paper tells of its baseline, measured on ours. `by_set` and `marks` are already gaps from it."""
     found = pd.DataFrame(lexicon.compare_words(words.test.items)).assign(rating=words.test.answers).dropna()
     pearsons = {
         items.name: np.corrcoef(lexicon.compare_sentences(pairs), items.answers)[0, 1]
@@ -38,14 +40,15 @@ def fingerprints(lexicon: Lexicon, words: WordTask, texts: sentences.SentenceTas
         for pairs in [[(tokenize(left), tokenize(right)) for left, right in items.items]]
     }
     gaps = [abs(value - BY_SET[name]) for name, value in pearsons.items() if name in BY_SET]
-    the = lexicon.vocabulary.index.get("the")
+    senses = dict(zip(lexicon.vocabulary.words, np.diff(lexicon.embedding.offsets), strict=True))
+    marked = {word for target in TARGETS for word in target.words}
     return {
         "senses": len(lexicon.sense_counts),
         **found.corr("spearman").rating.drop("rating"),
         "negative": np.mean(found.local_sim < 0),
         "sentences": np.mean(list(pearsons.values())),
         "by_set": np.mean(gaps) if gaps else np.nan,
-        "senses_of_the": np.nan if the is None else np.diff(lexicon.embedding.offsets)[the],
+        "marks": np.mean([(senses.get(word, 0) < 2) != (word in UNDIVIDED) for word in marked]),
         "one_way": systems.one_way(lexicon),
     }
 
@@ -54,7 +57,7 @@ def distance(found: pd.Series) -> float:
     """The mean absolute gap, so that one fingerprint which no setting reaches cannot outweigh the rest."""
     gaps = (found[list(FINGERPRINTS)] - pd.Series(FINGERPRINTS)).abs()
     gaps["senses"] /= FINGERPRINTS["senses"]
-    return float(np.nanmean([*gaps, found.by_set]))
+    return float(np.nanmean([*gaps, found.by_set, found.marks]))
 
 
 def search(run: EmbeddingRun, _: Sequence[Trial]) -> Iterator[Tables]:

@@ -16,7 +16,7 @@ CLAIMS = {
     ),
     "S2": Claim(
         "avgSimC beats NP-MSSG at even iterations, and falls under it at odd ones.",
-        "The mean of the even iterations less NP-MSSG; NP-MSSG less the mean of the odd ones.",
+        "The mean avgSimC of the even iterations, less that of the odd ones.",
     ),
     "S3": Claim(
         "The Gaussians alternate with period two, and the odd iterations settle.",
@@ -37,21 +37,16 @@ RELATED_FROM = 5  # on SCWS's scale of 0 to 10
 
 
 def score_claims(trial: Trial, dataset: str) -> dict[str, list[Part]]:
-    def gain(metric: str, iterations: Sequence[int], sign: int, name: str) -> Part:
+    def lead(metric: str, these: Sequence[int], those: Sequence[int]) -> list[Part]:
+        """The mean of some iterations less that of others, where NP-MSSG is iteration 0."""
         key = Key(dataset, "test", metric)
-        ours = [trial[system].pooled(key) for system in STAGES]
+        ours = np.array([trial[system].pooled(key) for system in STAGES])
         effect, paper = (
-            sign * (np.mean([table[n] for n in iterations], axis=0) - table[0]) for table in (ours, TABLE_3[metric])
+            table[these].mean(axis=0) - table[those].mean(axis=0) for table in (ours, np.array(TABLE_3[metric]))
         )
-        return Part(effect, float(paper), dataset, trial[STAGES[0]].sizes[key], name)
+        return [Part(effect, float(paper), dataset, trial[STAGES[0]].sizes[key])]
 
-    return {
-        "S1": [gain("local_sim", range(1, 8), 1, "")],
-        "S2": [
-            gain("avg_sim_c", (2, 4, 6), 1, "even iterations above"),
-            gain("avg_sim_c", (1, 3, 5, 7), -1, "odd iterations under"),
-        ],
-    }
+    return {"S1": lead("local_sim", range(1, 8), [0]), "S2": lead("avg_sim_c", [2, 4, 6], [1, 3, 5, 7])}
 
 
 def period_claim(runs: Sequence[Dynamics], dataset: str) -> list[Part]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from kugiri.evaluation.resampling import interval, over_seeds, weights
 from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings import yardsticks
 from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
-from kugiri.studies.embeddings.settings import WORD_ABLATIONS, EmbeddingSettings
+from kugiri.studies.embeddings.settings import EmbeddingSettings
 from kugiri.studies.embeddings.systems import RELEARNED, UNTRAINED_SENSES, load_corpus, one_way
 from kugiri.studies.senses import claims
 from kugiri.studies.senses.dynamics import Dynamics, follow
@@ -41,9 +42,8 @@ def needs(settings: EmbeddingSettings) -> list[str]:
 class WordTask(SimilarityTask):
     may_skip = True
     paper_systems = claims.STAGES
-    ablations = WORD_ABLATIONS
     answer = answer
-    yardstick = "distilbert", yardsticks.distilbert
+    yardsticks: ClassVar = {"distilbert": yardsticks.distilbert}
 
     def __init__(self, run: EmbeddingRun) -> None:
         super().__init__(run)
@@ -100,7 +100,9 @@ class WordTask(SimilarityTask):
                 yield {"dynamics": dynamics.rows(seed)}
             yield {"mechanism": self._mechanism(trial), "same_sense": self._same_sense(trial)}
         if trial.has(*self.paper_systems[:2]):
-            size, senses = cache.call(inventory, self.train, settings.method(), settings.seeds[0], cache)
+            size, senses = cache.call(
+                inventory, self.train, dict(trial["np-mssg"].system.settings), settings.seeds[0], cache
+            )
             words, counted = [word for target in TARGETS for word in target.words], None
             if needs(settings):
                 counted = cache.call(count_senses, self.run.data("wordnet") / "wordnet.zip", words)
@@ -112,8 +114,11 @@ class WordTask(SimilarityTask):
             }
 
     def _dynamics(self, trial: Trial) -> list[Dynamics]:
-        last, cache = trial[RELEARNED[-1]].system, self.run.cache
-        return [cache.call(follow, self.train, dict(last.settings), seed, cache) for seed in last.seeds]
+        """Without the further seeds of the claims: its effects are clear with few."""
+        last = trial[RELEARNED[-1]]
+        cache = self.run.cache
+        seeds = [seed for seed in self.run.settings.seeds if seed in last.outputs]
+        return [cache.call(follow, self.train, dict(last.system.settings), seed, cache) for seed in seeds]
 
     def _local_sims(self, trial: Trial, system: str) -> list[np.ndarray]:
         return [numbers[self.test].local_sim.to_numpy() for numbers in trial[system].numbers.values()]

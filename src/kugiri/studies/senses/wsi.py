@@ -1,10 +1,12 @@
 """Word sense induction: do a system's senses divide a word's sentences as its true senses do?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.cluster.vq import kmeans, vq
 
 from kugiri._core.words import Mention
 from kugiri.cache import Cache
@@ -14,8 +16,9 @@ from kugiri.data.senses_in_context import read_words
 from kugiri.data.wordnet import count_noun_senses
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Add, Frames, ItemSet, Key, Row, Score, Tables, Task, Training, Trial, weights
-from kugiri.evaluation.resampling import totals
+from kugiri.evaluation.resampling import over_seeds, totals
 from kugiri.senses.lexicon import Lexicon
+from kugiri.senses.vectors import unit, word_weights
 from kugiri.studies.embeddings import systems, yardsticks
 from kugiri.studies.embeddings.experiments import EmbeddingRun
 from kugiri.studies.embeddings.settings import LEARNED, Changes, EmbeddingSettings
@@ -24,6 +27,7 @@ PUBLIC = "coarsewsd20"
 OURS = ("np-mssg", "relearned-1", "improved")
 HALVES = ("first half", "second half")  # of the words. Choices are made on the first half's training sentences.
 COMMON = 200  # tokens
+MOST_CLUSTERED = 2000  # sentences of a word
 CONFIDENCE_BINS = np.array([0, 0.6, 0.7, 0.8, 0.9, 0.97])
 
 
@@ -39,10 +43,29 @@ def answer(lexicon: Lexicon, mentions: Sequence[Mention]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["output", "chances"], dtype=object)
 
 
+def two_means(recipe: Changes, corpus: list[str], seed: int) -> Callable[[Any], np.ndarray]:
+    """The plainest use of our word vectors: sum a sentence's, rare words counting most, and make two clusters."""
+    lexicon = systems.lexicon_of("improved", recipe, corpus, seed)
+    vocabulary = lexicon.vocabulary
+    vectors = lexicon.plain_vectors() * word_weights(vocabulary.counts, vocabulary.counts.sum(), 1e-3)[:, None]
+
+    def contexts(mentions: Sequence[Mention]) -> np.ndarray:
+        around = ([word for word in it.words if word != it.word and word in vocabulary.index] for it in mentions)
+        return unit(np.array([vectors[[vocabulary.index[word] for word in words]].sum(axis=0) for words in around]))
+
+    def senses(items: Any) -> np.ndarray:
+        known = contexts(yardsticks.mentions_in(corpus, items.dataset.lower(), MOST_CLUSTERED))
+        return vq(contexts(items), kmeans(known, 2, rng=seed)[0])[0]
+
+    return senses
+
+
 def enter(settings: EmbeddingSettings, add: Add) -> None:
     for name, recipe in systems.recipes(settings).items():
         if name in OURS and name in settings.systems:
             systems.enter(add, answer, name, recipe)
+    if "two-means" in settings.systems:
+        add("two-means", partial(two_means, settings.improved()), settings=settings.improved())
     systems.enter_yardstick(add, settings, "distilbert", yardsticks.distilbert_senses)
 
 
@@ -110,7 +133,7 @@ class SenseTask(Task):
                 groups.setdefault((group, items.split), []).append(score)
         for (group, split), scores in groups.items():
             _, by_word, sizes = zip(*scores, strict=True)
-            yield Score(Key(group, split, "ari"), np.mean(by_word, axis=0), sum(sizes))
+            yield Score(Key(group, split, "ari"), over_seeds(by_word), sum(sizes))  # it draws the words anew too
 
 
 def analyse(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:

@@ -20,8 +20,8 @@ WARM_UP = ["a b c d"] * 50  # enough to compile the kernels, or to load them
 
 
 def sense_settings(settings: SpeedSettings) -> EmbeddingSettings:
-    """As gensim trains, with every word divided."""
-    return STUDY.configure({"profile": settings.profile, **GENSIM, "senses_from": 0})
+    """As gensim trains."""
+    return STUDY.configure({"profile": settings.profile, **GENSIM})
 
 
 def needs(settings: SpeedSettings) -> list[str]:

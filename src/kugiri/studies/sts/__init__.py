@@ -10,14 +10,16 @@ from kugiri.studies.sts.claims import CLAIMS
 from kugiri.studies.sts.task import HELD_OUT, SentenceTask, needs
 
 _BASELINES = ("untrained", *UNTRAINED_SENSES, "tf-idf", "tf-idf-corpus", "skip-gram", "one-sense")
-SYSTEMS = [*_BASELINES, *CONTROLS, "np-mssg", "relearned-1", "improved", "minilm"]
-HEADLINE = ("tf-idf", "np-mssg", "relearned-1", "improved", "minilm")
+SYSTEMS = [*_BASELINES, *CONTROLS, "np-mssg", "relearned-1", "improved", "wordllama", "minilm"]
+HEADLINE = ("tf-idf", "np-mssg", "relearned-1", "improved", "wordllama", "minilm")
 EXPERIMENTS = shared_experiments(SentenceTask, needs)
 _LARGE = EXPERIMENTS["large"]
 EXPERIMENTS["held_out"] = replace(
-    _LARGE, changes=lambda settings: {**_LARGE.changes(settings), "pairs": HELD_OUT, "dev": HELD_OUT}
+    _LARGE,
+    enter=SentenceTask.enter,
+    changes=lambda settings: {**_LARGE.changes(settings), "pairs": HELD_OUT, "dev": HELD_OUT},
 )
-PROFILES = profiles("sts", "sts", list(EXPERIMENTS), SYSTEMS[:-1])
+PROFILES = profiles("sts", "sts", list(EXPERIMENTS), SYSTEMS[:-2])
 STUDY = Design(
     "sts",
     EmbeddingSettings,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from kugiri.senses.baselines import tf_idf
 from kugiri.senses.lexicon import Lexicon
 from kugiri.studies.embeddings import yardsticks
 from kugiri.studies.embeddings.experiments import EmbeddingRun, SimilarityTask
-from kugiri.studies.embeddings.settings import SENTENCE_ABLATIONS, EmbeddingSettings
+from kugiri.studies.embeddings.settings import EmbeddingSettings
 from kugiri.studies.embeddings.systems import CONTROLS, UNTRAINED_SENSES, load_corpus, one_way
 from kugiri.studies.sts import claims
 
@@ -82,9 +83,8 @@ def _read(run: EmbeddingRun) -> list[readers.SentencePairs]:
 
 class SentenceTask(SimilarityTask):
     paper_systems = tuple(claims.COLUMNS)
-    ablations = SENTENCE_ABLATIONS
     answer = answer
-    yardstick = "minilm", yardsticks.minilm
+    yardsticks: ClassVar = {"wordllama": yardsticks.wordllama, "minilm": yardsticks.minilm}
 
     def __init__(self, run: EmbeddingRun) -> None:
         super().__init__(run)
