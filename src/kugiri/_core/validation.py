@@ -18,9 +18,9 @@ def check_names(names: Iterable[str], known: Iterable[str], what: str) -> None:
     known = list(known)
     for name in names:
         if name not in known:
-            typed = str(name).lower()
-            nearest = difflib.get_close_matches(typed, known, n=1) or [k for k in known if typed[2:] and typed in k]
-            cure = f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(known)}."
+            typed, spelled = str(name).lower(), {k.lower(): k for k in known}
+            nearest = difflib.get_close_matches(typed, spelled, n=1) or [k for k in spelled if typed[2:] and typed in k]
+            cure = f'Did you mean "{spelled[nearest[0]]}"?' if nearest else f"Choose from: {', '.join(known)}."
             raise KugiriError(f'There is no {what} "{name}". {cure}')
 
 

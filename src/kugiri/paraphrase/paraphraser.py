@@ -56,10 +56,12 @@ class Epoch(NamedTuple):
 
 @dataclass(eq=False)
 class Paraphraser:
-    """Paraphrases a sentence by putting its noun phrases in a new order and joining them anew::
+    """Paraphrases a sentence by putting its noun phrases in a new order and joining them anew.
 
-    model = Paraphraser.train(captions, dimensions=128)
-    model.paraphrase("A man flies a kite on the beach.").best
+    For example::
+
+        model = Paraphraser.train(captions, dimensions=128)
+        model.paraphrase("A man flies a kite on the beach.").best
     """
 
     settings: ParaphraserSettings

@@ -32,10 +32,12 @@ def tag_phrases(
     tokenized: bool = False,
     cache: Cache = NO_CACHE,
 ) -> list[list[str]]:
-    """Each Japanese sentence's words, with the tags among them::
+    """Each Japanese sentence's words, with the tags among them.
 
-    tag_phrases(["政治は国民の生活に深い関係を持っている。"])
-    # 政治 は <NP> 国民 の 生活 </NP> に <VP> 深い 関係 を 持っ て いる </VP> 。
+    For example::
+
+        tag_phrases(["政治は国民の生活に深い関係を持っている。"])
+        # 政治 は <NP> 国民 の 生活 </NP> に <VP> 深い 関係 を 持っ て いる </VP> 。
     """
     check_cache(cache)
     given = as_list(sentences)

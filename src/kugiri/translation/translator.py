@@ -66,10 +66,12 @@ JOINED_MARK = re.compile("[ぁ-ゖ一-鿿][。、?!]")  # split text has a space
 
 @dataclass(eq=False, repr=False)
 class Translator:
-    """Hierarchical or phrase-based translation from Japanese to English, with or without phrase marks::
+    """Hierarchical or phrase-based translation from Japanese to English, with or without phrase marks.
 
-    translator = Translator.train(pairs, dev=dev_pairs, tags=["NP", "VP"])
-    translator.translate(["彼は駅へ行った。"])  # ['he went to the station .']
+    For example::
+
+        translator = Translator.train(pairs, dev=dev_pairs, tags=["NP", "VP"])
+        translator.translate(["彼は駅へ行った。"])  # ['he went to the station .']
     """
 
     settings: TranslatorSettings
