@@ -204,9 +204,9 @@ def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
     cell = visit("sts.html").locator(".cell", has_text="It beats plain word vectors")
     links = cell.locator(".kugiri-origin a").evaluate_all("links => links.map(it => it.getAttribute('href'))")
     assert links == [f"records/sts/{file}" for file in ("gains.csv", "provenance.json", "summary.csv")]
-    assert re.findall(r"--experiment (\w+)", cell.text_content()) == ["ablation", "large"]
+    assert re.findall(r"--experiment (\w+)", cell.text_content()) == ["large"]
     gains = pd.read_csv(site / links[0]).query(
-        "baseline == 'plain word vectors' and split == 'test' and metric == 'pearson'"
+        "baseline == 'plain-vectors' and system == 'improved' and split == 'test' and metric == 'pearson'"
     )
     assert f"by {gains.value.item():+.3f}" in " ".join(cell.inner_text().split())
 

@@ -6,13 +6,15 @@ import pytest
 from scipy import stats
 
 import kugiri
+from kugiri.cache import NO_CACHE
 from kugiri.data import PAPER, SAMPLE
+from kugiri.data.corpora import gensim_file, read_corpus
 from kugiri.data.sentence_pairs import read_lee
 from kugiri.data.word_pairs import read_scws
 from kugiri.errors import KugiriError
 from kugiri.senses import training
-from kugiri.studies.embeddings import experiments, systems
-from kugiri.studies.embeddings.settings import CALIBRATED, PROGRAM, spelt_out
+from kugiri.studies.embeddings import experiments, settings, systems
+from kugiri.studies.embeddings.settings import FITTED, PROGRAM, SLOW, spelt_out
 from kugiri.studies.registry import design
 from kugiri.studies.senses import calibration
 from kugiri.studies.senses.claims import negative_share, period_claim
@@ -36,8 +38,7 @@ def out(tmp_path_factory):
 @pytest.fixture(scope="module")
 def results(out):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(experiments, "open_points", lambda _: {"usual": {}, "one sense": {"threshold": -1}})
-        patch.setattr(calibration, "SEARCHED", [PROGRAM, CALIBRATED])
+        patch.setattr(calibration, "SEARCHED", [PROGRAM, SLOW])
         names = {name: [key for key in design(name).experiments if key != "held_out"] for name in ("senses", "sts")}
         return {name: run(name, out, experiments=chosen) for name, chosen in names.items()}
 
@@ -46,7 +47,7 @@ def results(out):
 def test_scores_follow_from_the_outputs_by_scipy(results, name, metric, dataset):
     pairs = read_lee() if name == "sts" else read_scws(SAMPLE / "senses/word_pairs.tsv", "", "")
     rows = results[name].rows("metrics", experiment="main", dataset=dataset, metric=metric)
-    assert set(rows.system) == set(design(name).systems) - {"minilm", "distilbert"}
+    assert set(rows.system) == set(design(name).systems) - {"minilm", "wordllama", "distilbert", "two-means"}
     for row in rows.itertuples():
         outputs = results[name].rows(
             "items/outputs", experiment="main", dataset=dataset, system=row.system, seed=row.seed
@@ -92,12 +93,12 @@ def test_a_setting_that_an_experiment_overrides_is_named(caplog):
     assert "learned keeps epochs = 5" in caplog.text
 
 
-def test_the_claims_are_judged_at_the_setting_that_the_published_search_chooses():
+def test_the_claims_are_judged_at_the_settings_that_the_published_search_chooses():
     published = design("senses").load("published")
-    tried = published.rows("calibration", senses_of_the=1)
-    assert tried.variant[tried.distance.idxmin()] == spelt_out(CALIBRATED)
+    tried = published.rows("calibration")
+    fitted = set(tried.variant[tried.distance <= tried.distance.min() + 0.01])
+    assert fitted == set(map(spelt_out, FITTED)) == set(published.rows("effects", experiment="main").variant) - {""}
     assert not {*published.settings("calibration")["seeds"]} & {*published.settings()["seeds"]}
-    assert published.settings().items() >= CALIBRATED.items()
 
 
 def test_the_search_measures_the_baseline_that_the_study_scores(results):
@@ -123,7 +124,6 @@ def test_the_papers_fingerprints_follow_from_its_tables():
     assert paper["baseline"] == pytest.approx(
         {
             "senses": paper["setup"]["senses_found"],
-            "senses_of_the": 1,
             "avg_sim_c": paper["scws"]["avg_sim_c"][0],
             "local_sim": paper["scws"]["local_sim"][0],
             "negative": negative_share(paper["confusion"]["np_mssg"], "related", "unrelated"),
@@ -150,10 +150,28 @@ def test_overlap_counts_the_shared_senses():
     assert found.overlap.tolist() == pytest.approx([2 / np.sqrt(5 * 2), 0])
 
 
-def test_with_one_sense_relearning_changes_nothing(results):
-    effects = results["senses"].rows("effects", experiment="sensitivity", variant="one sense").dropna(subset="effect")
-    assert effects.effect.abs().max() == pytest.approx(0, abs=1e-9) and len(effects) == 6
-    assert set(effects.verdict) == {"inconclusive"} and effects.reason.all()
+def test_the_seeds_take_the_fitted_settings_in_turn_and_each_gets_its_own_effects(tmp_path, monkeypatch):
+    one_sense = SLOW | {"threshold": -1}
+    monkeypatch.setattr(settings, "FITTED", [SLOW, one_sense])
+    found = run("sts", tmp_path, **SLOW, fitted=True, claim_seeds=4, systems=["untrained", "np-mssg", "relearned-1"])
+    scores = found.rows("metrics", dataset="mean", metric="pearson").pivot_table("value", "seed", "system")
+    gains = scores["relearned-1"] - scores["np-mssg"]
+    assert scores.untrained.count() == 2 and gains[[1, 3]].tolist() == [0, 0] and gains[[2, 4]].all()
+    assert found.effect("S5").value == pytest.approx(gains.mean(), abs=1e-5)
+    assert found.effect("S5", variant=spelt_out(SLOW)).value == pytest.approx(gains[[2, 4]].mean(), abs=1e-5)
+    assert found.effect("S5", variant=spelt_out(one_sense)).verdict == "inconclusive"
+
+
+def test_the_matched_system_labels_the_corpus_as_its_last_iteration_did():
+    corpus = read_corpus([gensim_file("lee_background.cor")], "", "utf-8", 10_000)
+    recipe = {"dimensions": 8, "min_count": 3, "epochs": 2, "optimizer": "sgd", "iterations": 3}
+    choices = []
+    systems.train(corpus, recipe, 1, NO_CACHE, on_iteration=lambda _, chosen: choices.append(chosen.copy()))
+    agreement = {}
+    for name in (systems.MATCHED, "relearned-3"):
+        reading = systems.lexicon_of(name, recipe, corpus, 1).read([sentence.split() for sentence in corpus])
+        agreement[name] = np.mean(reading.labels - reading.embedding.offsets[reading.text.words] == choices[-1])
+    assert agreement["relearned-3"] < 0.999 < agreement[systems.MATCHED]
 
 
 def test_the_controls_are_what_they_say(results):
@@ -163,8 +181,8 @@ def test_the_controls_are_what_they_say(results):
 
 @pytest.mark.parametrize("name", ["senses", "sts"])
 def test_the_report_has_every_experiment_and_draws_any_one_alone(results, out, name):
-    assert "centred word vectors alone" in report_of(name, out)
-    for experiment in ("ablation", "calibration" if name == "senses" else "learned"):
+    assert "plain word vectors" in report_of(name, out)
+    for experiment in ("large", "calibration" if name == "senses" else "learned"):
         assert f"({experiment})" in report_of(name, out, experiments=experiment)
 
 
