@@ -34,6 +34,697 @@ large_corpus = None  # for the experiments on more text (default 'sample'; quick
 large_corpus_words = None  # how many of its words to use (default 10000000)
 ambiguous_words = None  # for wsi: coarsewsd20, or such a folder (default 'sample'; quick and paper 'coarsewsd20')
 other_seeds = None  # for every experiment but main (default None; paper [1, 2, 3, 4, 5])
+costly_seeds = None  # how many of them the costlier experiments use (default 3)
+
+# The paper's method.
+min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
+dimensions = None  # of a vector (default 48; quick and paper 150)
+window = None  # neighbours on either side (default 5)
+max_senses = None  # for a word (default 5)
+senses_from = None  # so many of the commonest words keep one sense in NP-MSSG (default 0; paper 100)
+senses_until = None  # and so do the words past this rank (default 1000000000)
+negatives = None  # noise words for each neighbour (default 5)
+threshold = None  # λ: a context whose best cosine is under it opens a sense (default 1.0)
+epochs = None  # passes over the corpus (default 20; quick 5; paper 1)
+optimizer = None  # adagrad or sgd (default 'sgd')
+learning_rate = None  # AdaGrad's rate, or SGD's first (default 0.025; paper 0.0002)
+subsample = None  # word2vec's threshold for thinning common words; 0 for none (default 0.001)
+threads = None  # for training; only 1 is repeatable (default 1)
+iterations = None  # of re-learning; up to seven are scored (default 7)
+variance_floor = None  # as a share of the mean variance (default 0.001)
+normalised = None  # whether avgSimC's densities are scaled to sum to 1 (default True)
+
+# kugiri's sense model.
+improved_epochs = None  # passes over the corpus for improved (default 8)
+improved_learning_rate = None  # its first rate (default 0.05)
+improved_subsample = None  # its threshold for thinning common words (default 0.001; quick and paper 3e-05)
+whitening = None  # 0 only centres its word vectors; 1 whitens them fully (default 0.5)
+smoothing = None  # the share of the corpus at which a word's weight halves (default 0.001)
+sense_weight = None  # how far a sense's usual context moves it from its word (default 1.0)
+sense_window = None  # the neighbours on either side that decide its choice of sense (default 20)
+merge_from = None  # two clusters of contexts whose cosine reaches this are one sense (default 0.44)
+sense_share = None  # of the vector that is compared; the rest is the word's (default 0.2)
+temperature = None  # divides what the context says of a sense (default 1.0)
+context_weight = None  # how far the context at hand moves a sense (default 0.3)
+context_window = None  # the words on either side that make that context (default 10)
+spelling = None  # whether words also match by their letters (default True)
+matching = None  # whether sentences are compared word by word (default True)
+
+# %% tags=["setup"]
+import matplotlib as mpl
+import pandas as pd
+
+import kugiri
+from kugiri import display
+from kugiri.data import PAPER
+from kugiri.display import menu, say, table
+
+mpl.rcParams.update(display.STYLE)
+
+study = kugiri.study("senses", globals())
+# To score a system of your own here, call study.add: see “Add a system” below.
+results = study.run()  # this run
+published = kugiri.published("senses")  # the book's run, which the findings are about
+labels = published.labels
+
+# %% tags=["published"]
+fitted = published.effect("S1")
+sources = published.rows("mechanism", experiment="main").set_index("pairs")
+assert fitted.low < 0 < fitted.value and published.effect("S3").verdict == "contradicted"
+assert sources.low["a word with itself"] > 0 > sources.low["different words"]
+say(f"""**On a baseline fitted to the paper's, we find that re-learning may raise the agreement with people, but not
+    clearly**: by {fitted}, where the paper has {fitted.paper}. What rise there is comes from giving a word the same
+    sense when it is compared with itself. The swing from one iteration to the next, which the paper reports, does not
+    appear.""")
+
+# %% tags=["this-run", "report-only"]
+display.banner(results)
+
+# %% tags=["report-only"]
+display.score_table(results) if "summary" in results else None
+
+# %%
+display.added_systems(results)
+
+# %%
+display.verdicts(results)
+
+# %%
+display.own_outputs(results)
+
+# %% [markdown] tags=["our-data"]
+# ## The method
+#
+# ### NP-MSSG chooses by the neighbouring words
+#
+# Each word has one plain vector, and up to five senses. A sense has a vector of its own, and remembers the usual context
+# in which it was chosen. For each token, training averages the neighbours' plain vectors, and takes the sense whose usual
+# context is nearest. If none is near enough, it opens a new sense. That sense's vector then learns to predict the
+# neighbours, as in word2vec's skip-gram ([Mikolov et al., 2013](#References "mikolov2013distributed")).
+#
+# We train a toy model on the 300 news articles that ship with gensim. Here are its senses of *bank*, with their nearest
+# words.
+
+# %% tags=["live", "hide-input"]
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from gensim.test.utils import datapath
+
+from kugiri.senses import SenseModel
+
+news = Path(datapath("lee_background.cor")).read_text("utf-8").splitlines()
+stages = []  # the model after NP-MSSG, and after each iteration
+SenseModel.train(
+    news,
+    method="paper",
+    dimensions=16,
+    window=2,
+    min_count=5,
+    max_senses=3,
+    threshold=0.8,
+    epochs=5,
+    optimizer="sgd",
+    learning_rate=0.1,
+    iterations=4,
+    on_iteration=lambda model, choices: stages.append(model),
+)
+np_mssg, relearned = stages[:2]
+for sense in np_mssg.senses("bank", neighbours=4):
+    print(f"bank#{sense.number}, {sense.tokens} tokens:", *dict(sense.neighbours))
+
+# %% [markdown]
+# ### Re-learning chooses by the neighbours' senses
+#
+# The vectors stay as they are, and only the choice changes. Every token $t$ starts with NP-MSSG's sense $k_t$. Its
+# context $x_t$ is now the mean of the *sense* vectors $v$ of its neighbours $N(t)$. An iteration first fits a Gaussian
+# to the contexts of the tokens $T_k$ that have each sense $k$:
+#
+# $$
+# \begin{aligned}
+# x_t &= \frac{1}{|N(t)|} \sum_{u \in N(t)} v_{w_u,k_u} \\
+# \mu_k &= \frac{1}{|T_k|} \sum_{t \in T_k} x_t \\
+# \sigma_{kd}^2 &= \frac{1}{|T_k|} \sum_{t \in T_k} (x_{td} - \mu_{kd})^2
+# \end{aligned}
+# $$
+#
+# A sense with one token has no variance, so we put a floor under it. In the code, a token is a word with its sense.
+
+# %% tags=["live", "method"]
+vectors = np_mssg.keyed_vectors()
+
+
+def local_contexts(tokens):
+    rows = vectors[[f"{word}#{sense}" for word, sense in tokens]]
+    places = np.arange(len(tokens))
+    near = np.isin(abs(places[:, None] - places), [1, 2])  # a window of 2
+    return near @ rows / near.sum(axis=1, keepdims=True)
+
+
+def fit(text):
+    """gaussians[word][sense] is the mean and the variance of that sense's contexts."""
+    seen = defaultdict(list)
+    for tokens in text:
+        for token, x in zip(tokens, local_contexts(tokens), strict=True):
+            seen[token].append(x)
+    variance = {token: np.var(xs, axis=0) for token, xs in seen.items()}
+    sizes = [len(xs) for xs in seen.values()]
+    floor = 0.001 * np.average(list(variance.values()), axis=0, weights=sizes).mean()
+    gaussians = defaultdict(dict)
+    for (word, sense), xs in seen.items():
+        gaussians[word][sense] = np.mean(xs, axis=0), variance[word, sense].clip(floor)
+    return gaussians
+
+
+# %% [markdown]
+# Then every token takes the sense whose Gaussian gives its context the highest density. They all choose at once, from
+# the old senses:
+#
+# $$
+# k_t \leftarrow \arg\max_k \sum_d \log \mathcal{N}(x_{td};\ \mu_{kd}, \sigma_{kd}^2)
+# $$
+
+
+# %% tags=["live", "method"]
+def log_density(x, mean, variance):
+    return -0.5 * np.sum(np.log(2 * np.pi * variance) + (x - mean) ** 2 / variance)
+
+
+def relabel(tokens, gaussians):
+    chosen = []
+    for (word, _), x in zip(tokens, local_contexts(tokens), strict=True):
+        scores = {k: log_density(x, *fitted) for k, fitted in gaussians[word].items()}
+        chosen.append((word, max(scores, key=scores.get)))
+    return chosen
+
+
+def tokens_of(sentence, model=np_mssg):
+    known = [label for label in model.label(sentence) if label.sense is not None]
+    return [(label.word, label.sense) for label in known]
+
+
+text = [tokens_of(article) for article in news]
+gaussians = fit(text)
+
+flood, fire = "The bank gave way in the flood", "The fire closed a road in the south"
+for before in map(tokens_of, [flood, fire]):
+    after = relabel(before, gaussians)
+    print("NP-MSSG:   ", *(f"{word}#{sense}" for word, sense in before))
+    print("re-learned:", *(f"{word}#{sense}" for word, sense in after))
+
+# %% [markdown]
+# That is the whole method. Most tokens keep their sense, but watch *in* in the second sentence. Where one changes, its
+# neighbours' contexts move, and they may follow at the next iteration. The folded cell checks that the library makes the same choices, wherever two senses do not nearly tie.
+
+# %% tags=["live", "hide-input"]
+for sentence in [flood, fire, *news[:20]]:
+    ours = relabel(tokens_of(sentence), gaussians)
+    theirs = [label for label in relearned.label(sentence) if label.sense is not None]
+    for (word, sense), label in zip(ours, theirs, strict=True):
+        assert label.probabilities[sense] > max(label.probabilities) - 0.01, word
+
+# %% [markdown]
+# ## The paper's table beside ours
+#
+# The test, SCWS ([Huang et al., 2012](#References "huang2012scws")), has 2,003 pairs of words, each word in a passage, with people's ratings of
+# how alike the two are. A model's score is the rank correlation of its similarities with those ratings. It has two ways
+# to measure a similarity. *localSim* is the cosine of the two chosen senses. *avgSimC* weights every pair of senses by
+# their probabilities in the two contexts:
+#
+# $$
+# \mathrm{avgSimC} = \sum_{i,j} P_i\, P'_j \cos(v_i, v'_j)
+# $$
+
+# %% [markdown] tags=["published"]
+# The paper does not say how it trained NP-MSSG, and the obvious guess gives a model quite unlike its own. So after our
+# first results we [searched for a setting](#Finding-the-baseline) that matches what the paper tells of NP-MSSG before
+# any re-learning. We knew from a trial that re-learning gains near that setting. It makes one pass of SGD at a rate of 0.0002, so
+# low that the vectors hardly move from their random start, and the 100 commonest words keep one sense each. It knows both words of three pairs in five, and only those are scored. We also [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
+
+# %% tags=["our-data"]
+STAGES = ["np-mssg", *(f"relearned-{times}" for times in range(1, 8))]
+
+
+def table_3(metric):
+    theirs = pd.Series(PAPER["senses"]["scws"][metric], STAGES)
+    ours = results.scores([*STAGES, *results.added()], metric=metric, dataset=study.settings.pairs)
+    frame = pd.concat({"the paper": theirs, "kugiri": ours.set_index("system").text}, axis=1).rename_axis("system")
+    return table(frame, "The correlation with people's ratings", labels=results.labels)
+
+
+menu("The paper's Table 3, by", {labels[metric]: table_3(metric) for metric in ("local_sim", "avg_sim_c")})
+
+# %% tags=["published"]
+runs = published.rows("metrics", experiment="main", dataset="scws", metric="local_sim")
+by_seed = runs.pivot_table("value", "seed", "system")
+changes = by_seed[STAGES[1:]].mean(axis=1) - by_seed["np-mssg"]
+assert changes.min() < 0 < changes.max()
+say(
+    f"""The paper reports one run. Averaged over the iterations, our {len(changes)} single runs range from a loss of
+    {-changes.min():.3f} in localSim to a gain of {changes.max():.3f}."""
+)
+
+# %% [markdown]
+# ## Why they agree, and where they differ
+#
+# ### A consistent choice is enough to gain
+#
+# SCWS pairs a word with itself 241 times, and people rate those pairs highly. With vectors that are almost random, such
+# a pair has a cosine of 1 if both tokens get the same sense, and near 0 otherwise. So anything that makes the choice more
+# *consistent* raises the score, whether or not it is more right. To test that, we re-learn only one kind of pair.
+
+# %%
+rows = [
+    {
+        "re-learned senses for": row.pairs,
+        "pairs": row.scored,
+        "change in the whole score": display.Quantity(row.value, row.low, row.high, signed=True),
+    }
+    for row in published.rows("mechanism", experiment="main").itertuples()
+]
+table(rows, "Which pairs the gain comes from. The other pairs keep NP-MSSG's senses, and the measure is localSim.")
+
+# %%
+alike = published.rows("same_sense", experiment="main").set_index("system").share
+assert alike[STAGES[1:]].min() > alike["np-mssg"]
+say(f"""**All the clear gain is in the pairs of a word with itself.** Such a pair gets the same sense twice
+    {alike["np-mssg"]:.0%} of the time under NP-MSSG, and {alike[STAGES[1:]].mean():.0%} after re-learning.""")
+
+# %% [markdown]
+# The dashed line below is a control: one random vector for each word, which has learned nothing and is perfectly
+# consistent. A model shows that it knows something only by passing it.
+
+# %%
+alt = "localSim and avgSimC at each iteration: kugiri's with a 95% band, the paper's, and those of random vectors."
+figure, panels = display.subplots(1, 2, alt=alt, height=2.9, sharey=True)
+for axes, metric in zip(panels, ["local_sim", "avg_sim_c"], strict=True):
+    rows = published.scores(STAGES, metric=metric, dataset="scws")
+    axes.fill_between(rows.index, rows.low, rows.high, color=display.colour("relearned"), alpha=0.15, linewidth=0)
+    axes.plot(rows.value, "o-", color=display.colour("relearned"), label="kugiri")
+    axes.plot(PAPER["senses"]["scws"][metric], "x:", color=display.colour("published"), label="the paper")
+    control = published.score("untrained", metric=metric, dataset="scws")
+    axes.axhline(control.value, color=display.colour("untrained"), linestyle="--", label=labels["untrained"])
+    axes.set(title=labels[metric], xlabel="iteration (0 is NP-MSSG)")
+panels[0].set_ylabel("correlation with people")
+figure.legend()
+figure
+
+# %% [markdown]
+# ### The swing
+#
+# In the right panel, the paper's score goes up at each even iteration and down at each odd one. It puts that down to
+# Gaussians that alternate between two states. We [look for those directly](#Does-re-learning-swing-back-and-forth?) too.
+
+# %%
+even, odd = published.effect("S2", "even iterations above"), published.effect("S2", "odd iterations under")
+assert even.high < 0 and odd.high < 0
+say(f"""Our avgSimC falls at the even iterations ({even.brief}) and at the odd ones ({odd.brief}) alike. So one half of
+    that claim is reproduced, but it is no sign of a swing.""")
+
+# %% [markdown]
+# ### A well-trained model
+#
+# To ask whether the idea helps a model that knows something, we also train on the same text for longer, and at a far
+# higher rate.
+
+# %%
+local = published.effect("S1", experiment="learned")
+before, after = (
+    published.score(system, metric="avg_sim_c", dataset="scws", experiment="learned") for system in STAGES[:2]
+)
+assert local.low > 0 and after.value < before.value
+say(f"""There the two measures disagree. Re-learning raises localSim, by {local}, and one iteration lowers avgSimC from
+    {before.brief} to {after.brief}.""")
+
+# %% [markdown]
+# ## Going further: senses that are real
+#
+# NP-MSSG divides a word's tokens before any vector means anything, and here gives nearly every word five senses. Our
+# sense model works in the other order, from raw text alone.
+#
+# 1. **Words first.** Train one good vector for each word.
+# 2. **Wide contexts.** Describe each token by the twenty words on either side, with rare words counting most.
+# 3. **Too many clusters.** Cut a word's contexts into as many as ten clusters.
+# 4. **Merge** the clusters that are alike, and dissolve the small and the vague. What remains are the senses.
+#
+# Here is what it finds. Each sense lies among its nearest words, and you can walk on to the common ones. The map is
+# a flattened view, with labels nudged apart. Try *spring*, *mouse* or *java*. Then try a plain word such as *king*: the
+# model divides by topic, so it often splits a word that has one meaning.
+
+# %%
+display.word_map(published.sense_map, "bank")
+
+# %% [markdown]
+# Are those the true senses? CoarseWSD-20 ([Loureiro et al., 2021](#References "loureiro2021coarsewsd")) has sentences for twenty nouns, each marked with
+# the sense that a Wikipedia editor's link gave it. The adjusted Rand index counts the pairs of sentences that a model
+# rightly puts together or apart. We tuned our model on ten of the nouns. NP-MSSG is trained on the same text, as in
+# [the well-trained run](#A-well-trained-model), and was not tuned on them. DistilBERT ([Sanh et al., 2019](#References "sanh2019distilbert")) is a large
+# pretrained model, for a yardstick.
+
+# %%
+display.score_table(published, "wsi", "ari", datasets=["mean", "first half", "second half"])
+
+# %% [markdown]
+# Good senses need not give good similarities. We also score our model on the word pairs, though two of its ideas came
+# from an earlier trial that was scored on those very pairs.
+
+# %%
+on_scws = {"metric": "avg_sim_c", "dataset": "scws"}
+score = published.score("improved", experiment="large", **on_scws)
+over_skip_gram = published.gain("improved", over="skip-gram", experiment="large", **on_scws)
+over_plain = published.gain("improved", over="plain word vectors", experiment="ablation", **on_scws)
+over_one_sense = published.gain("improved", over="no senses", experiment="ablation", **on_scws)
+assert over_plain.low < 0 < over_plain.high and over_one_sense.low > 0
+say(
+    f"""Trained on ten million words of Wikipedia, it reaches an avgSimC of {score.brief}. That is {over_skip_gram}
+    against skip-gram, but our model also trains for longer.""",
+    f"""**It has no clear lead over plain word vectors with the same training:** {over_plain}. The senses add a little:
+    against itself with one sense for each word, it gains {over_one_sense}.""",
+)
+
+# %% [markdown]
+# The [checks](#Our-sense-model) have the whole recipe, and the [manual](../book/manual/senses.md) shows how to train it on
+# your own text.
+
+# %% [markdown] tags=["our-data"]
+# ## Exercises
+#
+# Each builds on the cells under “The method”, so run those first.
+#
+# **1. Write avgSimC.** Write `avg_sim_c(first, second)` for two of the `Label`s that `relearned.label` returns. Each
+# has its `word` and the `probabilities` of its senses, and `vectors.similarity("bank#0", "city#0")` is a cosine. Try
+# *bank* in *the West Bank town today* and *city* in *in Gaza City last night*, and compare with
+# `relearned.word_similarity`.
+
+# %% tags=["live"]
+# Write avg_sim_c(first, second) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def avg_sim_c(first, second):
+#     return sum(
+#         p * q * vectors.similarity(f"{first.word}#{i}", f"{second.word}#{j}")
+#         for i, p in enumerate(first.probabilities)
+#         for j, q in enumerate(second.probabilities)
+#     )
+#
+#
+# left, right = "the West Bank town today", "in Gaza City last night"
+# bank, city = relearned.label(left)[2], relearned.label(right)[2]
+# ours = avg_sim_c(bank, city)
+# print(f"{ours:.3f}", np.round(bank.probabilities, 3), np.round(city.probabilities, 3))
+# assert abs(ours - relearned.word_similarity("bank", left, "city", right)) < 1e-4
+# ```
+#
+# Look at the probabilities: the nearer one sense of each word comes to 1, the nearer avgSimC is to localSim.
+#
+# </details>
+
+# %% [markdown]
+# **2. Add a prior.** The paper ignores how common a sense is. Write `relabel_with_prior(tokens, gaussians)`, which
+# adds the logarithm of the sense's count in `text` to its log density. How many tokens of the first twenty articles
+# now choose otherwise?
+
+# %% tags=["live"]
+# Write relabel_with_prior(tokens, gaussians) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# from collections import Counter
+#
+# counts = Counter(token for tokens in text for token in tokens)
+#
+#
+# def relabel_with_prior(tokens, gaussians):
+#     chosen = []
+#     for (word, _), x in zip(tokens, local_contexts(tokens), strict=True):
+#         scores = {
+#             k: np.log(counts[word, k]) + log_density(x, *fitted)
+#             for k, fitted in gaussians[word].items()
+#         }
+#         chosen.append((word, max(scores, key=scores.get)))
+#     return chosen
+#
+#
+# moves = []
+# for tokens in text[:20]:
+#     plain, weighted = relabel(tokens, gaussians), relabel_with_prior(tokens, gaussians)
+#     moves += [(a, b) for a, b in zip(plain, weighted, strict=True) if a != b]
+# print(len(moves), "of", sum(map(len, text[:20])), "tokens choose otherwise")
+# assert moves and all(counts[b] > counts[a] for a, b in moves)
+# ```
+#
+# Every token that moves goes to a commoner sense, so over many iterations a prior could starve the rare ones.
+#
+# </details>
+
+# %% [markdown]
+# **3. Look for the swing.** `stages` holds the toy model after NP-MSSG and after each of four iterations. Write
+# `agreement(first, second)`: the share of the tokens in the first twenty articles to which two models give the same
+# sense. Is the last iteration more like the one before it, or the one two steps back?
+
+# %% tags=["live"]
+# Write agreement(first, second) here.
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def agreement(first, second):
+#     same = []
+#     for article in news[:20]:
+#         both = zip(tokens_of(article, first), tokens_of(article, second), strict=True)
+#         same += [a == b for a, b in both]
+#     return np.mean(same)
+#
+#
+# one_back, two_back = agreement(stages[4], stages[3]), agreement(stages[4], stages[2])
+# print(f"one step back: {one_back:.1%}, two steps back: {two_back:.1%}")
+#
+# # The first step should agree with our own round of re-learning.
+# steps = [zip(t, relabel(t, gaussians), strict=True) for t in text[:20]]
+# kept = [a == b for both in steps for a, b in both]
+# assert abs(agreement(stages[0], stages[1]) - np.mean(kept)) < 0.001
+# ```
+#
+# If the Gaussians swing with period two, as the paper says, the second share is the larger.
+#
+# </details>
+
+# %% [markdown]
+# ### Add a system
+#
+# A system takes the training sentences and a seed, and returns a function that scores pairs of words in context. This
+# one looks only at the words that the two passages share. It runs on the tiny sample, so its figures support no
+# conclusion.
+
+
+# %% tags=["own-run"]
+def contexts(train, seed):
+    def likeness(first, second):
+        left, right = set(first.words), set(second.words)
+        return len(left & right) / len(left | right)
+
+    return lambda items: [likeness(first, second) for first, second in items]
+
+
+trial = kugiri.study("senses", systems=["untrained"])
+trial.add("contexts", contexts)
+mine = trial.run()
+display.added_systems(mine)  # mine.compare("contexts", "untrained") gives a data frame
+
+# %% [markdown]
+# To see it beside all of our systems, call `study.add` before `study.run()` at the top.
+# [The manual](../book/manual/own-system.md) has the rest.
+
+# %% [markdown] tags=["published", "checks"]
+# # Checks on comparing words
+#
+# These come from the same records as the [chapter](senses.ipynb).
+#
+# ## How each claim is measured
+#
+# The statistics were fixed before the run. That of S4 replaces an earlier one, which measured only a change in AUC.
+
+# %%
+display.statistics(study.claims)
+
+# %% [markdown]
+# ## Finding the baseline
+#
+# The obvious guess at the paper's training is the defaults of the program by NP-MSSG's authors: one pass of AdaGrad
+# ([Duchi et al., 2011](#References "duchi2011adagrad")).
+
+# %%
+tried = published.calibration.set_index("variant").sort_values("distance")
+collapse = tried.one_way["the program's defaults"]
+assert collapse > 0.9
+say(f"""On a million words that collapses: the negatives push every sense vector one way, and the mean cosine of two senses
+    is {collapse:.2f}. The paper's model did not.""")
+
+# %% [markdown]
+# So we fitted the open settings to what the paper tells of its baseline: its number of senses, its two scores on SCWS,
+# its share of negative cosines, its mean score on [sentences](sts.ipynb), and its score on each of those sixteen sets.
+# The search sees nothing that re-learning produces. It takes the smallest mean gap among the settings in which *the* has
+# one sense, as it has in the paper's Table 6. λ is the cosine under which a context opens a new sense.
+
+# %%
+CHOSEN = "optimizer=sgd learning_rate=0.0002 senses_from=100"
+IN_WORDS = {
+    "optimizer=sgd learning_rate=": "SGD ",
+    "^learning_rate=": "AdaGrad ",
+    r" senses_from=(\d+)": r", top \1 undivided",
+    r" senses_until=(\d+)": r", only top \1 divided",
+    r" epochs=(\d+)": r", \1 epochs",
+    " subsample=": ", subsampling ",
+    " threshold=": ", λ = ",
+}
+fingerprints = pd.DataFrame([PAPER["senses"]["baseline"]], index=["the paper"])
+frame = pd.concat([fingerprints, tried.rename({CHOSEN: f"{CHOSEN} ← chosen"})])
+frame.index = frame.index.to_series(name="setting").replace(IN_WORDS, regex=True)
+frame["negative"] *= 100
+headings = labels | {"distance": "mean gap", "by_set": "gap by sentence set"}
+headings |= {"senses_of_the": "senses of “the”", "negative": "% of cosines under 0"}
+panels = {
+    "its scores": table(frame[["distance", "avg_sim_c", "local_sim", "sentences", "by_set"]], labels=headings),
+    "its senses and cosines": table(frame[["senses", "senses_of_the", "negative"]], labels=headings, digits=0),
+}
+menu("NP-MSSG at each setting tried:", panels)
+
+# %%
+paper = PAPER["senses"]["baseline"]
+nearest = tried.loc[(tried.negative - paper["negative"]).abs().idxmin()]
+(size,) = published.rows("vocabulary", experiment="main").itertuples()
+coverage = published.score("np-mssg", metric="coverage", dataset="scws")
+setup = PAPER["senses"]["setup"]
+say(
+    f"""The fit is not whole. Of our baseline's cosines {tried.negative[CHOSEN]:.0%} are negative, and of the paper's
+    {paper["negative"]:.0%}. The setting that comes nearest in this has {nearest.negative:.0%}, but scores
+    {nearest.sentences:.3f} on sentences, where the paper has {paper["sentences"]:.3f}.""",
+    f"""The verdicts use seeds that the search did not. NP-MSSG gives the corpus's {size.words:,} words {size.senses:,}
+    senses (the paper: {setup["senses_found"]:,}), and {size.in_commonest_sense:.0%} of the tokens take their word's
+    commonest sense. Both words are known in {coverage} of the pairs (the paper:
+    {setup["scws_pairs_scored"] / setup["scws_pairs"]:.0%}), and only those are scored.""",
+)
+
+# %% [markdown]
+# ## The paper's other tables and figures
+#
+# ### Does re-learning swing back and forth?
+#
+# If the Gaussians alternate, an iteration resembles the one two steps back more than the last, and the blue lines here
+# lie under the red ones. The left panel is the paper's Figure 2.
+
+# %%
+alt = "How far the Gaussians and the labels move at each iteration, from one and from two iterations back."
+figure, panels = display.subplots(1, 2, alt=alt, height=2.9)
+for back, name, colour in [(1, "from the last iteration", "C3"), (2, "from two iterations back", "C0")]:
+    rows = published.rows("dynamics", experiment="main", back=back).eval("changed = 1 - same_label")
+    for axes, column in zip(panels, ["mean_kl", "changed"], strict=True):
+        values = rows.groupby("iteration")[column]
+        axes.fill_between(values.min().index, values.min(), values.max(), color=colour, alpha=0.2, linewidth=0)
+        axes.plot(values.mean(), "o-", color=colour, label=name)
+for axes, name in zip(panels, ["mean KL divergence", "share relabelled"], strict=True):
+    axes.set(xlabel="iteration", ylabel=name, xticks=range(1, 8), ylim=(0, None))
+figure.legend()
+figure
+
+# %%
+overlap = published.rows("dynamics", experiment="main", back=2).groupby("iteration").overlap
+frame = overlap.agg(["mean", "min", "max"]).loc[[6, 5, 7]]
+frame.index = pd.Index(PAPER["senses"]["top100_overlap"], name="lists")
+frame.insert(0, "the paper", list(PAPER["senses"]["top100_overlap"].values()))
+caption = """The paper's Table 5: senses shared by two lists, with our mean and range over the seeds. The list 4|2 holds the
+    100 senses whose Gaussians differ most, by KL divergence, between iterations 4 and 2."""
+table(frame, caption, digits=1)
+
+# %% [markdown]
+# In avgSimC, NP-MSSG weights a sense by the inverse cosine distance from its usual context, and re-learning by its
+# density.
+# A density in 150 dimensions is so sharp that one sense takes nearly all the probability. So after re-learning, avgSimC
+# with normalised densities can hardly differ from localSim. The paper's odd iterations look like that. Its even ones
+# might be what nearly equal weights give:
+
+# %%
+equal, baseline = (published.score(system, **on_scws) for system in ("equal-weights", "np-mssg"))
+papers_baseline, *_ = papers = PAPER["senses"]["scws"]["avg_sim_c"]
+assert papers_baseline < baseline.low
+say(f"""With the same weight on every sense, whatever the context, our avgSimC is {equal}. The paper's even iterations
+    score {min(papers[2::2]):.3f} to {max(papers[2::2]):.3f}. But our baseline already has {baseline}, and the paper's
+    {papers_baseline:.3f}. **In this the two baselines differ, so read the parts of the claim S2 with care.**""")
+
+# %% [markdown]
+# ### Which pairs change?
+#
+# The paper counts the pairs on either side of a cosine of 0. Such counts move whenever all the cosines shift, so we add
+# the AUC: the chance that a related pair scores above an unrelated one.
+
+
+# %%
+def sides(counts, kind):
+    positive, negative = counts[f"positive_{kind}"], counts[f"negative_{kind}"]
+    return f"{positive:.0f} / {negative:.0f} ({negative / (positive + negative):.0%})"
+
+
+rows = {}
+confusion = published.rows("confusion", experiment="main").to_dict("records")
+for row, counts in zip(confusion, PAPER["senses"]["confusion"].values(), strict=True):
+    name = labels[row["system"]]
+    rows[f"{name}, the paper"] = [sides(counts, "related"), sides(counts, "unrelated"), None]
+    area = display.Quantity(row["auc"], row["low"], row["high"])
+    rows[f"{name}, kugiri"] = [sides(row, "related"), sides(row, "unrelated"), area]
+frame = pd.DataFrame(rows, ["related: ≥ 0 / < 0", "unrelated: ≥ 0 / < 0", "AUC"]).T.rename_axis("system")
+table(frame, "The paper's Table 4: pairs by rating (related from 5) and by the sign of localSim, and the share under 0")
+
+# %% [markdown]
+# The paper's Figure 3 asks whether the pairs that iteration 1 gets wrong have more ambiguous neighbours. Where λ gives
+# every word several senses, it can only count the neighbours that are in the vocabulary.
+
+# %%
+alt = "Histograms of the number of ambiguous words around wrongly judged pairs."
+figure, axes = display.subplots(alt=alt, height=2.7)
+for error, shift in {"false positives": -0.2, "false negatives": 0.2}.items():
+    rows = published.rows("ambiguity", experiment="main", error=error)
+    name = f"{error} ({rows.contexts.sum():,} contexts)"
+    axes.bar(rows.words + shift, rows.contexts / rows.contexts.sum(), 0.4, label=name)
+axes.set(xlabel="words in the context that have several senses", ylabel="share of the contexts")
+figure.legend()
+figure
+
+# %%
+rows = published.rows("pair_words", experiment="main").rename(columns={"np_mssg": "NP-MSSG", "wordnet": "WordNet"})
+caption = "The paper's Table 6: each word's number of senses. 0 is a word that the model or WordNet does not know."
+passages = {" ".join(words.word): words[["word", "NP-MSSG", "WordNet"]] for _, words in rows.groupby("context")}
+menu("Around", {passage: table(words, caption, digits=0) for passage, words in passages.items()})
+
+# %% [markdown]
+# ## Controls
+#
+# Only the pairs of different words, on the right, can show learning. The untrained senses are five random vectors for
+# each word, which NP-MSSG chooses among. Three more controls use NP-MSSG's vectors and ignore the context: a sense drawn
+# by lot, the commonest sense, and all senses alike.
+
+# %%
+systems = [system for system in published.scores().system.unique() if system not in STAGES[2:-1]]
+display.score_plot(published, metrics="local_sim", systems=systems)
+
+# %%
+different = {"metric": "local_sim", "dataset": "scws-different"}
+chance = published.score("untrained", metric="local_sim", dataset="scws")
+learnt = published.score("np-mssg", **different)
+untrained = published.gain("untrained-relearned", over="untrained-senses", metric="local_sim", dataset="scws")
+assert learnt.low < 0 < learnt.high and untrained.low < 0 < untrained.high
+say(
+    f"""One random vector for each word has a localSim of {chance} on all the pairs, and
+    {published.score("untrained", **different)} on pairs of different words. On those the fitted NP-MSSG has {learnt},
+    which shows no learning.""",
+    f"With senses that were never trained, one iteration changes localSim by {untrained}, which is no clear gain.",
+)
 
 # %% [markdown]
 # ## The well-trained run
@@ -204,7 +895,12 @@ display.provenance(results)
 # ## References
 #
 # - Arora, Liang, Ma (2017). A Simple but Tough-to-Beat Baseline for Sentence Embeddings. *Proceedings of ICLR*.
+# - Duchi, Hazan, Singer (2011). Adaptive Subgradient Methods for Online Learning and Stochastic Optimization. *Journal of Machine Learning Research*.
+# - Huang, Socher, Manning, Ng (2012). Improving Word Representations via Global Context and Multiple Word Prototypes. *Proceedings of ACL*.
 # - Konaka, Shirai, Miura (2017). 意味の埋め込み表現を用いた文脈の再学習 [Re-learning Contexts with Sense Embeddings]. *DEIM Forum, F6-4*.
+# - Loureiro, Rezaee, Pilehvar, Camacho-Collados (2021). Analysis and Evaluation of Language Models for Word Sense Disambiguation. *Computational Linguistics*.
 # - Martelli, Kalach, Tola, Navigli (2021). SemEval-2021 Task 2: Multilingual and Cross-lingual Word-in-Context Disambiguation (MCL-WiC). *Proceedings of SemEval*.
+# - Mikolov, Sutskever, Chen, Corrado et al. (2013). Distributed Representations of Words and Phrases and their Compositionality. *Advances in Neural Information Processing Systems*.
 # - Neelakantan, Shankar, Passos, McCallum (2014). Efficient Non-parametric Estimation of Multiple Embeddings per Word in Vector Space. *Proceedings of EMNLP*.
 # - Pilehvar, Camacho-Collados (2019). WiC: the Word-in-Context Dataset for Evaluating Context-Sensitive Meaning Representations. *Proceedings of NAACL*.
+# - Sanh, Debut, Chaumond, Wolf (2019). DistilBERT, a Distilled Version of BERT: Smaller, Faster, Cheaper and Lighter. *arXiv preprint arXiv:1910.01108*.

@@ -34,6 +34,264 @@ large_corpus = None  # for the experiments on more text (default 'sample'; quick
 large_corpus_words = None  # how many of its words to use (default 10000000)
 ambiguous_words = None  # not used here (default 'sample'; quick and paper 'coarsewsd20')
 other_seeds = None  # for every experiment but main (default None; paper [1, 2, 3, 4, 5])
+costly_seeds = None  # how many of them the costlier experiments use (default 3)
+
+# The paper's method.
+min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
+dimensions = None  # of a vector (default 48; quick and paper 150)
+window = None  # neighbours on either side (default 5)
+max_senses = None  # for a word (default 5)
+senses_from = None  # so many of the commonest words keep one sense in NP-MSSG (default 0; paper 100)
+senses_until = None  # and so do the words past this rank (default 1000000000)
+negatives = None  # noise words for each neighbour (default 5)
+threshold = None  # λ: a context whose best cosine is under it opens a sense (default 1.0)
+epochs = None  # passes over the corpus (default 20; quick 5; paper 1)
+optimizer = None  # adagrad or sgd (default 'sgd')
+learning_rate = None  # AdaGrad's rate, or SGD's first (default 0.025; paper 0.0002)
+subsample = None  # word2vec's threshold for thinning common words; 0 for none (default 0.001)
+threads = None  # for training; only 1 is repeatable (default 1)
+iterations = None  # of re-learning; up to seven are scored (default 7)
+variance_floor = None  # as a share of the mean variance (default 0.001)
+normalised = None  # whether avgSimC's densities are scaled to sum to 1 (default True)
+
+# kugiri's sense model.
+improved_epochs = None  # passes over the corpus for improved (default 8)
+improved_learning_rate = None  # its first rate (default 0.05)
+improved_subsample = None  # its threshold for thinning common words (default 0.001; quick and paper 3e-05)
+whitening = None  # 0 only centres its word vectors; 1 whitens them fully (default 0.5)
+smoothing = None  # the share of the corpus at which a word's weight halves (default 0.001)
+sense_weight = None  # how far a sense's usual context moves it from its word (default 1.0)
+sense_window = None  # the neighbours on either side that decide its choice of sense (default 20)
+merge_from = None  # two clusters of contexts whose cosine reaches this are one sense (default 0.44)
+sense_share = None  # of the vector that is compared; the rest is the word's (default 0.2)
+temperature = None  # divides what the context says of a sense (default 1.0)
+context_weight = None  # how far the context at hand moves a sense (default 0.3)
+context_window = None  # the words on either side that make that context (default 10)
+spelling = None  # whether words also match by their letters (default True)
+matching = None  # whether sentences are compared word by word (default True)
+
+# %% tags=["setup"]
+import matplotlib as mpl
+import pandas as pd
+
+import kugiri
+from kugiri import display
+from kugiri.data import PAPER
+from kugiri.display import menu, say, table
+
+mpl.rcParams.update(display.STYLE)
+
+study = kugiri.study("sts", globals())
+# To score a system of your own here, call study.add: see “Add a system” below.
+results = study.run()  # this run
+published = kugiri.published("sts")  # the book's run, which the findings are about
+labels = published.labels
+
+# %% tags=["published"]
+fitted, trained = published.effect("S5"), published.effect("S5", experiment="learned")
+(without_vectors,) = published.rows("overlap_gain", experiment="main").itertuples()
+assert fitted.low > 0 and without_vectors.low > 0 and trained.high < 0
+say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people**, by
+    {fitted.brief}, where the paper has {fitted.paper}. The gain needs no vectors: it comes from giving a word that two
+    sentences share the same sense in both. In a well-trained model, re-learning does harm.""")
+
+# %% tags=["this-run", "report-only"]
+display.banner(results)
+
+# %% tags=["report-only"]
+display.score_table(results) if "summary" in results else None
+
+# %%
+display.added_systems(results)
+
+# %%
+display.verdicts(results)
+
+# %%
+display.own_outputs(results)
+
+# %% [markdown] tags=["our-data"]
+# ## The method
+#
+# We train the last chapter's toy model on 300 news articles, and keep it as it is before and after one iteration of
+# re-learning.
+
+# %% tags=["live", "hide-input"]
+from pathlib import Path
+
+import numpy as np
+from gensim.test.utils import datapath
+
+from kugiri.senses import SenseModel
+
+news = Path(datapath("lee_background.cor")).read_text("utf-8").splitlines()
+stages = []
+SenseModel.train(
+    news,
+    method="paper",
+    dimensions=16,
+    window=2,
+    min_count=5,
+    max_senses=3,
+    threshold=0.8,
+    epochs=5,
+    optimizer="sgd",
+    learning_rate=0.1,
+    iterations=1,
+    on_iteration=lambda model, choices: stages.append(model),
+)
+np_mssg, relearned = stages
+
+# %% [markdown]
+# A sentence is the sum of the vectors $v$ of its words' chosen senses $k(w)$, and two sentences are as alike as their
+# sums' cosine:
+#
+# $$
+# \begin{aligned}
+# u(S) &= \sum_{w \in S} v_{w,k(w)} \\
+# \mathrm{sim}(S, S') &= \cos\big(u(S), u(S')\big)
+# \end{aligned}
+# $$
+#
+# Unknown words are left out. The first pair below is the paper's own example. In the second, watch the sense of *in*.
+
+# %% tags=["live", "method"]
+vectors = np_mssg.keyed_vectors()  # re-learning changes the choices, not the vectors
+
+
+def chosen_senses(model, sentence):
+    known = [label for label in model.label(sentence) if label.sense is not None]
+    return [f"{label.word}#{label.sense}" for label in known]
+
+
+def cosine(a, b):
+    return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))
+
+
+def similarity(model, first, second):
+    sums = [vectors[chosen_senses(model, side)].sum(axis=0) for side in (first, second)]
+    return cosine(*sums)
+
+
+boat, yacht = "Two men on boat floating on the water", "A wooden yacht on the ocean"
+flood, fire = "The bank gave way in the flood", "The fire closed a road in the south"
+for pair in [(boat, yacht), (flood, fire)]:
+    for name, model in [("NP-MSSG", np_mssg), ("re-learned", relearned)]:
+        print(f"{name}: {similarity(model, *pair):.3f}")
+        for sentence in pair:
+            print("  ", *chosen_senses(model, sentence))
+
+# %% [markdown]
+# The folded cell checks that the library gives the same, for the paper's pair and for ten pairs of whole articles.
+
+# %% tags=["live", "hide-input"]
+for model in (np_mssg, relearned):
+    for first, second in [(boat, yacht), *zip(news[:10], news[10:20], strict=True)]:
+        theirs = model.sentence_similarity(first, second)
+        assert abs(similarity(model, first, second) - theirs) < 1e-5
+
+# %% [markdown]
+# ## The paper's table beside ours
+#
+# A score is the correlation of a model's similarities with people's ratings. The paper does not say how it trained, so we
+# [fitted our training](senses.ipynb#Finding-the-baseline) to its baseline. That baseline's scores on these sets are among
+# the things fitted, so look at the step from each number to the next, and not at how well the first ones match.
+
+# %% [markdown]
+# The public sets are fourteen from SemEval 2012 to 2014 ([Agirre et al., 2012](#References "agirre2012sts")), SICK ([Marelli et al., 2014](#References "marelli2014sick")), and PIT's
+# tweets ([Xu et al., 2015](#References "xu2015pit")).
+
+# %%
+PAPERS_COLUMNS = {"np-mssg": "np_mssg", "relearned-1": "relearned"}
+
+
+def table_8(metric, place):
+    rows = results.scores([*PAPERS_COLUMNS, *results.added()], metric=metric)
+    ours = rows.pivot_table("value", "dataset", "system", sort=False)
+    theirs = pd.DataFrame(PAPER["senses"]["sts"]).T[list(PAPERS_COLUMNS.values())].map(lambda both: both[place])
+    theirs.loc["mean"] = theirs.mean()
+    theirs.columns = [f"the paper: {labels[system]}" for system in PAPERS_COLUMNS]
+    frame = theirs.join(ours, how="right").rename_axis("set")
+    return table(frame, "The correlation with people's ratings", labels=results.labels)
+
+
+menu("The paper's Table 8, by", {"Pearson's r": table_8("pearson", 0), "Spearman's ρ": table_8("spearman", 1)})
+
+# %% tags=["published"]
+by_set = published.scores(metric="pearson").pivot(index="dataset", columns="system", values="value").drop("mean")
+wins = by_set["relearned-1"] > by_set["np-mssg"]
+papers_wins = sum(row["relearned"][0] > row["np_mssg"][0] for row in PAPER["senses"]["sts"].values())
+chance, counting = (published.score(system, metric="pearson") for system in ("untrained", "tf-idf"))
+say(f"""By Pearson's r, re-learning wins on {wins.sum()} of {len(wins)} sets, and in the paper on {papers_wins}. For
+    scale, one random vector for each word has a mean of {chance.brief}, and counting shared words by TF-IDF has
+    {counting.brief}.""")
+
+# %% [markdown]
+# ## Why a gain appears
+#
+# Similar sentences share words, and even a sum of *random* vectors measures that overlap. Senses can spoil it: when a
+# shared word gets two different senses, it no longer counts as shared. So a model can gain merely by choosing more
+# *consistently*. Always taking a word's commonest sense is the most consistent choice of all, and ignores the context.
+
+# %%
+shared = published.rows("shared_words", experiment="main").set_index("system").same_sense
+means = published.scores(metric="pearson", dataset="mean").set_index("system").text
+frame = pd.DataFrame({"same sense in both": shared.map("{:.0%}".format), "mean Pearson's r": means[shared.index]})
+table(frame, "How often a word that two sentences share has the same sense in both", labels=labels)
+
+# %%
+(row,) = published.rows("overlap_gain", experiment="main").itertuples()
+untrained = published.gain("untrained-relearned", over="untrained-senses", metric="pearson")
+assert row.low > 0 and untrained.low > 0
+say(f"""Now score a pair only by how many senses its sentences share, with no vectors at all. Re-learning still gains
+    {display.Quantity(row.value, row.low, row.high, signed=True)} in the mean r. With vectors that were never trained,
+    it gains {untrained}.""")
+
+# %%
+gain = published.gain("relearned-1", over="np-mssg", metric="pearson", experiment="learned")
+assert gain.high < 0
+say(f"""Does the idea help a model that knows something? We also train on the same text for longer, and at a far higher
+    rate. In that well-trained model, re-learning does harm: the mean r changes by {gain}.""")
+
+# %% [markdown]
+# The paper adds that where re-learning helps a pair, it has changed more of its senses. The
+# [checks](#Does-it-help-by-changing-senses?) measure “helps” in two ways, since the paper leaves that open.
+#
+# ## Going further: matching words
+#
+# Our sense model, from the last chapter, does not sum its vectors. It matches the words of one sentence with those of the
+# other, one to one, and asks how much of their weight the best matching $M$ accounts for:
+#
+# $$
+# \mathrm{sim}^2 = \max_M \frac{\sum_{M} (a_w + a_{w'})\, \ell(w, w')}{\sum_{S} a_w + \sum_{S'} a_{w'}}
+# $$
+#
+# The weight $a_w$ is high for a rare word, and near 0 for *the*. The likeness $\ell$ of two words is that of their senses
+# or of their spellings, whichever is greater. Spelling lets an unknown word such as *yacht* match *yachts*.
+#
+# The baseline to beat is TF-IDF, which weights the rare shared words most.
+
+# %%
+figure, axes = display.subplots(alt="kugiri's sense model beside TF-IDF on each test set.", height=4.8)
+rows = published.scores(["improved", "tf-idf"], metric="pearson", experiment="large")
+display.dot_plot(axes, rows, "dataset", labels=labels)
+axes.set_xlabel("Pearson's r")
+figure.legend()
+figure
+
+# %%
+score = published.score("improved", metric="pearson", experiment="large")
+lead = published.gain("improved", over="tf-idf", metric="pearson", experiment="large")
+over_plain, over_one_sense = (
+    published.gain("improved", over=recipe, metric="pearson", experiment="ablation")
+    for recipe in ("plain word vectors", "no senses")
+)
+assert lead.low > 0 and over_plain.low > 0 and over_one_sense.low < 0 < over_one_sense.high
+say(
+    f"Trained on ten million words of Wikipedia, our sense model scores {score}. It is ahead of TF-IDF, by {lead}.",
+    f"""**It beats plain word vectors with the same training**, by {over_plain}. But its senses add nothing clear:
+    against itself with one sense for each word, it gains {over_one_sense}.""",
+)
 
 # %% [markdown]
 # The weighting, the whitening of the vectors and the use of spelling came from an earlier rough trial that was scored on
@@ -287,6 +545,9 @@ display.provenance(results)
 # %% [markdown] tags=["remove-cell"]
 # ## References
 #
+# - Agirre, Cer, Diab, Gonzalez-Agirre (2012). SemEval-2012 Task 6: A Pilot on Semantic Textual Similarity. *Proceedings of SemEval*.
 # - Konaka, Shirai, Miura (2017). 意味の埋め込み表現を用いた文脈の再学習 [Re-learning Contexts with Sense Embeddings]. *DEIM Forum, F6-4*.
+# - Marelli, Menini, Baroni, Bentivogli et al. (2014). A SICK Cure for the Evaluation of Compositional Distributional Semantic Models. *Proceedings of LREC*.
 # - Parekh, Baldridge, Cer, Waters et al. (2021). Crisscrossed Captions: Extended Intramodal and Intermodal Semantic Similarity Judgments for MS-COCO. *Proceedings of EACL*.
 # - Reimers, Gurevych (2019). Sentence-BERT: Sentence Embeddings using Siamese BERT-Networks. *Proceedings of EMNLP-IJCNLP*.
+# - Xu, Callison-Burch, Dolan (2015). SemEval-2015 Task 1: Paraphrase and Semantic Similarity in Twitter (PIT). *Proceedings of SemEval*.
