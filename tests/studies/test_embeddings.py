@@ -154,7 +154,8 @@ def test_the_seeds_take_the_fitted_settings_in_turn_and_each_gets_its_own_effect
     one_sense = SLOW | {"threshold": -1}
     monkeypatch.setattr(settings, "FITTED", [SLOW, one_sense])
     found = run("sts", tmp_path, **SLOW, fitted=True, claim_seeds=4, systems=["untrained", "np-mssg", "relearned-1"])
-    scores = found.rows("metrics", dataset="mean", metric="pearson").pivot_table("value", "seed", "system")
+    scores = found.rows("metrics", dataset="mean", split="test", metric="pearson")
+    scores = scores.pivot_table("value", "seed", "system")
     gains = scores["relearned-1"] - scores["np-mssg"]
     assert scores.untrained.count() == 2 and gains[[1, 3]].tolist() == [0, 0] and gains[[2, 4]].all()
     assert found.effect("S5").value == pytest.approx(gains.mean(), abs=1e-5)

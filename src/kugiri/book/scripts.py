@@ -17,7 +17,7 @@ from kugiri.studies.registry import design
 
 REFERENCES = '# %% [markdown] tags=["remove-cell"]\n# ## References\n#\n'
 PARAMETERS_CELL = re.compile(r'(?s)(?<=tags=\["parameters", "hide-input"\]\n).*?(?=\n# %%)')
-LONGEST_DEFAULT = 50  # characters: a longer list is all that the comment names
+LONGEST_DEFAULT = 55  # characters: a longer list is all that the comment names
 
 
 def generated(name: str, script: str) -> str:
