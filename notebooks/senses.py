@@ -36,7 +36,7 @@ ambiguous_words = None  # for wsi: coarsewsd20, or such a folder (default 'sampl
 other_seeds = None  # for every experiment but main (default None; paper [1, 2, 3, 4, 5])
 costly_seeds = None  # how many of them the costlier experiments use (default 3)
 claim_seeds = None  # the paper's own systems get further seeds, up to so many (default 1; paper 99)
-fitted = None  # the seeds take turns at the trainings that fit the paper, unless you set one (default False; paper True)
+fitted = None  # the seeds take turns at the trainings that fit the paper (default False; paper True)
 
 # The paper's method.
 min_count = None  # a rarer word is unknown (default 3; quick and paper 10)
