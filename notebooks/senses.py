@@ -584,6 +584,7 @@ IN_WORDS = {
     " subsample=": ", subsampling ",
     " threshold=": ", λ = ",
 }
+tried = published.calibration.set_index("variant").sort_values("distance")
 fingerprints = pd.DataFrame([PAPER["senses"]["baseline"]], index=["the paper"])
 frame = pd.concat([fingerprints, tried.rename({CHOSEN: f"{CHOSEN} ← chosen"})])
 frame.index = frame.index.to_series(name="setting").replace(IN_WORDS, regex=True)

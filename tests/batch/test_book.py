@@ -204,7 +204,7 @@ def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
     cell = visit("sts.html").locator(".cell", has_text="It beats plain word vectors")
     links = cell.locator(".kugiri-origin a").evaluate_all("links => links.map(it => it.getAttribute('href'))")
     assert links == [f"records/sts/{file}" for file in ("gains.csv", "provenance.json", "summary.csv")]
-    assert re.findall(r"--experiment (\w+)", cell.text_content()) == ["ablation", "large"]
+    assert re.findall(r"--experiment (\w+)", " ".join(cell.locator("li").all_text_contents())) == ["ablation", "large"]
     gains = pd.read_csv(site / links[0]).query(
         "baseline == 'plain word vectors' and split == 'test' and metric == 'pearson'"
     )
@@ -214,8 +214,8 @@ def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
 def test_the_readme_gives_the_front_pages_findings(visit):
     front = " ".join(visit("index.html").inner_text("article").replace("’", "'").split())
     readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
-    findings = readme.partition("## Findings")[2].partition("## The manual")[0]
-    prose = re.sub(r"```.*?```|\]\(.*?\)", "", findings)
+    findings = readme.partition("## Findings")[2].partition("```")[0]
+    prose = re.sub(r"\]\(.*?\)", "", findings)
     outcomes = re.findall(r"\*\*([^*\[]+)\*\*", prose.partition("## What you can use")[0])
     figures = re.findall(r"\d+\.\d+|\d+%|\d+(?= of )", prose)
     assert len(outcomes) == 3 and len(figures) > 6

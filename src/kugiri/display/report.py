@@ -11,6 +11,7 @@ from kugiri.display.scores import headline_rows, score_table
 from kugiri.display.tables import Table, table
 from kugiri.evaluation import Results
 from kugiri.evaluation.names import NAMES
+from kugiri.evaluation.results import Names
 
 OUTPUTS_SHOWN = 10
 METRICS_IN_A_TABLE = 3  # with their intervals, more would not fit a page
@@ -86,20 +87,20 @@ def all_scores(results: Results, experiment: str | None = None) -> Html | None:
     return menu("The scores of", panels) if panels else None
 
 
-def added_systems(results: Results) -> Table | None:
-    """Each added system less each other system, on the test sets."""
+def added_systems(results: Results, metrics: Names = None) -> Table | None:
+    """Each added system less each other system, on the test sets. By default, by the study's first three metrics."""
     gains = []
     for experiment in results.provenance:
         for system in results.added(experiment):
             for other in results.scores(experiment=experiment, variant=None).system.unique():
-                gains.append(results.scores(system, over=other, experiment=experiment, variant=None))
+                gains.append(results.scores(system, over=other, metric=metrics, experiment=experiment, variant=None))
     rows = pd.concat(gains) if gains else pd.DataFrame()
     if rows.empty:
         return None
     rows = pd.concat(headline_rows(own) for _, own in rows.groupby("experiment", sort=False))
     varied = [column for column in ("experiment", "dataset", "variant") if rows[column].nunique() > 1]
     frame = rows.pivot_table("text", ["system", *varied, "baseline"], "metric", aggfunc="first", sort=False)
-    frame = frame.rename_axis(index={"dataset": "on", "baseline": "less"})
+    frame = frame.iloc[:, : None if metrics else 3].rename_axis(index={"dataset": "on", "baseline": "less"})
     return table(frame, "Each added system less each other system, with paired 95% intervals", labels=results.labels)
 
 
