@@ -2,6 +2,7 @@ from importlib import metadata
 
 import pytest
 
+from kugiri._core.tokenisers import split_japanese
 from kugiri.errors import KugiriError
 from kugiri.studies.tagged_mt.examples import PAPER_EXAMPLES, stored_parses, tagging_rows
 from kugiri.translation import Parse, Tag, tag_phrases
@@ -91,7 +92,7 @@ def test_a_parse_that_is_not_well_formed_is_refused():
 def test_ginza_gives_the_stored_parses_and_the_same_words_without_parsing(ginza):
     texts = list(stored_parses())
     assert parsing.parse(texts, False, "") == list(stored_parses().values())
-    assert [tuple(parsing.split_words(text)) for text in texts] == [parse.words for parse in stored_parses().values()]
+    assert [tuple(split_japanese(text)) for text in texts] == [parse.words for parse in stored_parses().values()]
 
 
 def test_given_words_keep_their_bounds(ginza):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from kugiri._core.progress import progress
 from kugiri._core.text import broken_character, composed, folded, normal_form
+from kugiri._core.tokenisers import split_japanese
 from kugiri._core.validation import as_list
 from kugiri._core.words import ADDRESS, in_normal_form, lacks_spaces, origins
 from kugiri.cache import NO_CACHE, Cache, check_cache
@@ -89,7 +90,7 @@ def _marked(parse: Parse, settings: TranslatorSettings) -> Source:
 
 
 def japanese_words(sentences: Sequence[Japanese], tokenized: bool, what: str) -> list[list[str]]:
-    split = str.split if tokenized else parsing.split_words
+    split = str.split if tokenized else split_japanese
     words = [list(s.words) if isinstance(s, Parse) else split(s) for s in normalised(sentences, what)]
     return _check_lengths(words, what)
 
@@ -118,7 +119,7 @@ def with_whole_address(text: str, number: int) -> Japanese:
     if not ADDRESS.search(text):
         return text
     try:
-        return parsed([respaced(text, parsing.split_words)], True, NO_CACHE, "Sentence")[0]
+        return parsed([respaced(text, split_japanese)], True, NO_CACHE, "Sentence")[0]
     except BadSentence as error:
         raise BadSentence(error.what, number, error.fault) from None
 

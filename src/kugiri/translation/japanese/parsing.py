@@ -8,6 +8,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from kugiri._core.tokenisers import as_one_word
 from kugiri.errors import missing_extra
 from kugiri.translation.japanese.bunsetsu import ROOT, Parse
 from kugiri.translation.threads import in_order
@@ -39,11 +40,6 @@ def _ginza() -> Any:
     return nlp
 
 
-def split_words(text: str) -> list[str]:
-    """The words that `parse` would give, at a tenth of the cost."""
-    return [_word(token) for token in _ginza().make_doc(text) if not token.is_space]
-
-
 def parse(texts: Sequence[str], tokenized: bool, version: str) -> list[Parse]:
     """Parse each text. If `tokenized`, spaces mark its words, and the parse is fitted to those.
 
@@ -61,10 +57,6 @@ def parse(texts: Sequence[str], tokenized: bool, version: str) -> list[Parse]:
         return [_read(doc, text.split() if tokenized else None) for doc, text in zip(documents, texts, strict=True)]
 
 
-def _word(token: Any) -> str:
-    return "_".join(token.text.split())  # the dictionary has entries such as "New York"
-
-
 def _read(document: Any, words: list[str] | None) -> Parse:
     from ginza import bunsetu_bi_labels
 
@@ -76,7 +68,7 @@ def _read(document: Any, words: list[str] | None) -> Parse:
     heads.update({bunsetsu[t.i]: ROOT for t in document if t.head.i == t.i})
 
     if words is None:
-        words = [_word(token) for token in tokens]
+        words = [as_one_word(token.text) for token in tokens]
     else:  # a given word takes after the first token in it that is not a particle, if it has one
         at_character = [token for token in tokens for _ in token.text]
         bounds = pairwise(accumulate(map(len, words), initial=0))
