@@ -42,7 +42,8 @@ def test_the_commands_on_a_page_run(page, made, tmp_path):
 def test_the_library_example_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(blocks(page, "python"), names := {})
-    assert len(names["model"].senses("fire")) > 1
+    near = {word for sense in names["model"].senses("fire", 20) for word, _ in sense.neighbours}
+    assert near & {"firefighters", "blaze", "crews"}
 
 
 def test_the_example_of_asking_the_records_runs(tmp_path, monkeypatch, capsys):

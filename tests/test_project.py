@@ -23,7 +23,7 @@ LAYERS = [
     {"_core"},
     {"cache"},
     {"senses", "paraphrase", "translation", "data"},
-    {"evaluation"},
+    {"evaluation", "spacy_component"},
     {"display"},
     {"studies"},
     {"__init__"},

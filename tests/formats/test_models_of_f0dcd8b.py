@@ -16,7 +16,7 @@ ANSWERS = json.loads((MODELS / "answers.json").read_bytes())
 
 def assert_same_arrays(first, second):
     with np.load(first) as old, np.load(second) as new:
-        assert old.files == new.files
+        assert set(old.files) <= set(new.files)
         assert all(np.array_equal(old[name], new[name]) for name in old.files if name != "header")
 
 

@@ -11,13 +11,18 @@ TOPICS = (
 
 @pytest.fixture(scope="session")
 def two_topics():
-    """Sentences on one topic or the other. "bank" is in both, and no other word is."""
+    """Sentences on one topic or the other. "bank" is in both, and no other word is.
+
+    Text without it follows, since a word that stands everywhere is like "the".
+    """
     generator = np.random.default_rng(0)
     sentences = []
     for number in range(600):
         words = generator.choice(TOPICS[number % 2], 6).tolist()
         words.insert(generator.integers(7), "bank")
         sentences.append(words)
+    for number in range(600):
+        sentences.append([f"t{number % 4}w{word}" for word in generator.integers(6, size=7)])
     return sentences
 
 

@@ -30,6 +30,10 @@ def saved(model, tmp_path_factory):
         (lambda _, arrays: arrays["sense_counts"].fill(0), "sense_counts"),
         (lambda _, arrays: arrays["quotes"].put(0, 10**6), "quotes"),
         (lambda meta, _: meta["sentences"].pop(), "quotes"),
+        (lambda _, arrays: arrays.update(collocates=np.int32(arrays["quotes"] + 10**6)), "collocates"),
+        (lambda meta, _: meta["edits"].update(bank=[[[0], None], [[2], None]]), "edits"),
+        (lambda meta, _: meta["edits"].update(bank=[[[0, 1], "two words"]]), "edits"),
+        (lambda meta, _: meta["edits"].update(zebra=[[[0], None]]), "edits"),
     ],
 )
 def test_an_edit_is_named(saved, edit, part):
@@ -64,7 +68,7 @@ def test_an_edited_model_is_refused_or_answers(saved, data):
         return
     words = model.lexicon.vocabulary.words
     for label in model.label(words):
-        assert 0 <= label.sense < len(model.senses(label.word)) == len(label.probabilities)
+        assert 0 <= (label.sense or 0) < len(model.senses(label.word)) == len(label.probabilities)
         assert np.isfinite(label.probabilities).all()
     assert np.isfinite(model.sentence_similarity(words[:3], words[3:]))
 

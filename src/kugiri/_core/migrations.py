@@ -127,6 +127,10 @@ def _migrate_sense_model(version: int, meta: Meta, arrays: Arrays) -> None:
         meta["settings"] |= _SENSE_SETTINGS_SINCE_2
         meta["sentences"] = []
         arrays["quotes"] = np.zeros((len(arrays["sense_counts"]), 0), np.int64)
+    if version < 3:
+        meta["language"] = "en"
+        meta["edits"] = {}
+        arrays["collocates"] = np.zeros((len(arrays["sense_counts"]), 0), np.int32)
     meta["words"] = _respelt(meta["words"])
 
 

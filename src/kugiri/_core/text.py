@@ -55,8 +55,8 @@ def readable(path: str | Path) -> Path:
     return path
 
 
-def read_text(path: str | Path, encoding: str = "utf-8") -> str:
-    """The file's text, composed, with line feeds. An empty file is an error."""
+def read_text(path: str | Path, encoding: str = "utf-8", *, may_be_empty: bool = False) -> str:
+    """The file's text, composed, with line feeds. An empty file is an error, unless it `may_be_empty`."""
     path = readable(path)
     try:
         with path.open(encoding=encoding, newline="") as file:
@@ -73,7 +73,7 @@ def read_text(path: str | Path, encoding: str = "utf-8") -> str:
     except OSError as error:
         raise KugiriError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
     text = composed(with_line_feeds(text).replace("\0", " "))
-    if not text.strip():
+    if not (may_be_empty or text.strip()):
         raise KugiriError(f"{path} is empty. Give a file with text in it.")
     return text
 

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
 
 from kugiri._core.text import folded, normal_form
+from kugiri._core.tokenisers import as_one_word, japanese_pieces
 from kugiri.errors import KugiriError
 
 Sentence = str | Sequence[str]
@@ -17,6 +18,8 @@ ADDRESS = re.compile(
     r"(?<![\w.@+-])(?:https?://|www\.|[\w.+-]+@\w|[\w.-]+\.(?:com|org|net|edu|gov|io|jp|uk|de)\b)(?:[!#-'*-;=?-~]*[\w/])?",
     re.ASCII | re.IGNORECASE,
 )
+SENTENCE_END = re.compile(r"(?<=[^\sA-Z][.!?])[\"”’)]?\s+(?=[\"“‘(]?[A-Z])")
+_JAPANESE_END = re.compile(r"(?<=[。！？])(?=[^。！？」』）)])")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")  # the marks are vowels in Hindi, for one
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")  # the same, and quicker
 _JAPANESE_RUN = re.compile("[ぁ-ヿ一-鿿々]+")
@@ -24,10 +27,15 @@ _KATAKANA = re.compile("[ァ-ヿ]+")
 LONGEST_MEAN_WORD = 4  # characters. Japanese words average under two, and the runs between punctuation over ten.
 
 
-def tokenize(sentence: Sentence) -> list[str]:
-    """The runs of letters and digits in a text, in lower case. A list of words keeps its case and its cuts."""
+def tokenize(sentence: Sentence, language: str = "en") -> list[str]:
+    """The runs of letters and digits in a text, in lower case. A list of words keeps its case and its cuts.
+
+    Japanese is cut into GiNZA's words, of which those with a letter or a digit are kept.
+    """
     if isinstance(sentence, str):
         text = folded(sentence)
+        if language == "ja":
+            return [as_one_word(piece) for piece in japanese_pieces(text) if piece.isalnum() or _WORD.search(piece)]
         return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
     if not isinstance(sentence, Collection) or not all(isinstance(word, str) for word in sentence):
         raise KugiriError(f"{str(sentence)[:40]} is not a sentence. Give each as a string, or as a list of strings.")
@@ -46,10 +54,22 @@ def pair_keys(pair: Iterable[str]) -> set[tuple[int, str]]:
     return {(side, key) for side, key in enumerate(letters) if key}
 
 
-def spans(sentence: str) -> list[tuple[int, int]]:
+def sentences_in(text: str) -> list[str]:
+    """A sentence ends at a line end, at 。, or at a full stop, ? or ! before a capital."""
+    sentences = [sentence for line in text.splitlines() for sentence in SENTENCE_END.split(line)]
+    if text.isascii():
+        return sentences
+    return [part for sentence in sentences for part in _JAPANESE_END.split(sentence)]
+
+
+def spans(sentence: str, language: str = "en") -> list[tuple[int, int]]:
     """Where each word of `tokenize` starts and ends in the text, whose length folding may change."""
     text = folded(sentence)
-    words = [word.span() for word in _WORD.finditer(text)]
+    if language == "ja":
+        bounds = accumulate(map(len, japanese_pieces(text)), initial=0)
+        words = [(start, end) for start, end in pairwise(bounds) if _WORD.search(text, start, end)]
+    else:
+        words = [word.span() for word in (_ASCII_WORD if text.isascii() else _WORD).finditer(text)]
     if len(text) == len(sentence) and normal_form(sentence) == sentence:
         return words
     sources = origins(sentence, folded)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from kugiri.cli import stores, studies, tools
+from kugiri.cli import senses, stores, studies, tools
 from kugiri.errors import KugiriError
 
 
@@ -25,6 +25,7 @@ COMMANDS = [
     studies.run,
     studies.score,
     studies.sweep,
+    senses.senses,
     tools.label,
     tools.paraphrase,
     tools.train,

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 LONGEST_LABELLED = 100_000  # characters
 # What is written as one word, though a sense model reads several: won't, U.S., 3.5, snake_case.
 COMPOUND = re.compile(r"(?<![^\W_])[^\W_]+(?:(?:['’._]|(?<=\d)[,:](?=\d))[^\W_]+)+")
+ASCII_COMPOUND = re.compile(COMPOUND.pattern, re.ASCII)  # in Japanese, letters run on for a whole clause
+UNSPLIT = "has no spaces between its words, so they are unknown. Split it, or train with --language ja."
 CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
 CANDIDATE_FIELDS = ("text", "confidence", "order", "rule")
 
@@ -51,22 +53,31 @@ def translating(translator: "Translator", options: dict[str, Any], *, tokenized:
 
 
 def labelling(model: "SenseModel", *, as_json: bool) -> Answerer:
-    def answer(line: str) -> Reply:
+    wanted = None if as_json else model.ambiguous_words()
+
+    def reply(line: str, labels: Sequence["Label"]) -> Reply:
         if len(line) > LONGEST_LABELLED:
             return refusal(f"has {len(line):,} characters, and the limit is {LONGEST_LABELLED:,}. Split it.")
-        labels = model.label(line)
-        remark = "has no spaces between its words, so they are unknown. Split it." if lacks_spaces([line]) else ""
+        is_unsplit = model.language != "ja" and not line.isascii() and lacks_spaces([line])
+        remark = UNSPLIT if is_unsplit else ""
         if as_json:
             return Reply(json.dumps({"text": line, "words": list(map(vars, labels))}, ensure_ascii=False), remark)
-        return Reply(with_senses(line, labels), remark)
+        return Reply(with_senses(line, labels, model.language), remark)
 
-    return lambda lines: list(map(answer, lines))
+    def answer(lines: Sequence[str]) -> list[Reply]:
+        readable = [line if len(line) <= LONGEST_LABELLED else "" for line in lines]
+        return list(map(reply, lines, model.label_many(readable, only=wanted)))
+
+    return answer
 
 
-def with_senses(line: str, labels: Sequence["Label"]) -> str:
+def with_senses(line: str, labels: Sequence["Label"], language: str = "en") -> str:
     """The line with the sense after each word that has several. No mark goes inside a written word or an address."""
+    labels = [label for label in labels if label.sense is not None and len(label.probabilities) > 1]
+    if not labels:
+        return line
     ends: dict[int, int] = {}  # of the compound or the address that a place lies in
-    for pattern in (COMPOUND, ADDRESS):
+    for pattern in (ASCII_COMPOUND if language == "ja" else COMPOUND, ADDRESS):
         for found in pattern.finditer(line):
             ends |= dict.fromkeys(range(*found.span()), found.end())
     pieces = []
@@ -75,8 +86,9 @@ def with_senses(line: str, labels: Sequence["Label"]) -> str:
         assert label.start is not None and label.end is not None
         end = ends.get(label.start, label.end)
         is_whole = label.start not in ends or (label.start - 1 not in ends and CLITIC.fullmatch(line, label.end, end))
-        if is_whole and len(label.probabilities) > 1:
-            pieces.append(f"{line[done:end]}#{label.sense}")
+        if is_whole and end > done:
+            # Japanese has no space to end the mark, and a name or a digit would run into the next word.
+            pieces.append(f"{line[done:end]}#{label.name or label.sense}{' ' if language == 'ja' else ''}")
             done = end
     return "".join(pieces) + line[done:]
 

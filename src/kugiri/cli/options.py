@@ -19,6 +19,7 @@ class HomePath(click.Path):
 
 FOLDER = HomePath(file_okay=False, path_type=Path)
 FILE = HomePath(exists=True, dir_okay=False, path_type=Path)
+FILE_OR_FOLDER = HomePath(exists=True, path_type=Path)
 NEW_FILE = HomePath(dir_okay=False, writable=True, path_type=Path)
 
 with_force = click.option("--force", is_flag=True, help="Replace what is in the way.")

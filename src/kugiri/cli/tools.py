@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kugiri.cli.lines import read_batches, write_replies
-from kugiri.cli.options import FILE, NEW_FILE, HomePath, with_force, with_settings
+from kugiri.cli.options import FILE, FILE_OR_FOLDER, NEW_FILE, HomePath, with_force, with_settings
 from kugiri.errors import KugiriError
 
 
@@ -58,14 +58,18 @@ def train_translator(pairs: Path, dev: Path | None, out: Path, **options: Any) -
 
 
 @train.command("senses")
-@click.argument("corpus", type=FILE)
+@click.argument("corpus", type=FILE_OR_FOLDER)
 @click.option("--out", type=NEW_FILE, metavar="MODEL", required=True)
+@click.option("--language", default="en", show_default=True, help="With ja, raw Japanese is cut into words.")
 @click.option("--examples", is_flag=True, help="Keep sentences of the corpus in the model, as examples of each sense.")
 @click.option("--seed", default=1, show_default=True)
 @with_force
 @with_settings
 def train_senses(corpus: Path, out: Path, **options: Any) -> None:
-    """Learn the senses of words from running text. For the paper's method, add -p method paper."""
+    """Learn the senses of words from running text: a file, or a folder of .txt files.
+
+    For the paper's method, add -p method paper.
+    """
     from kugiri.cli import training
 
     training.train_senses(corpus, out, **options)
@@ -96,7 +100,8 @@ def translate(model: Path, file: Path | None, encoding: str, settings: dict[str,
 def label(model: Path, file: Path | None, encoding: str, as_json: bool) -> None:
     """Label the senses of words, a sentence to a line, from FILE or standard input.
 
-    It writes each line again, with the sense after every word that has several, as in bank#1.
+    It writes each line again, with the sense after every word that has several, as in bank#1. A word with
+    too little context gets none.
     """
     from kugiri.cli.filters import labelling
     from kugiri.senses import SenseModel

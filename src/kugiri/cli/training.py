@@ -16,7 +16,7 @@ from kugiri._core.storage import is_free
 from kugiri._core.text import read_lines, readable
 from kugiri._core.validation import check_names, validated
 from kugiri.cache import default_cache
-from kugiri.data.corpora import SENTENCE_END
+from kugiri.cli.corpus import corpus_files, read_sentences
 from kugiri.data.parallel import lines_of_pairs, parallel_files, read_parallel
 from kugiri.data.parallel_splits import HELD_OUT, all_keys, draw, shuffled
 from kugiri.errors import KugiriError
@@ -75,7 +75,15 @@ class Destination:
 
 
 def train_senses(
-    corpus: Path, out: Path, *, encoding: str, examples: bool, seed: int, force: bool, settings: dict[str, Any]
+    corpus: Path,
+    out: Path,
+    *,
+    language: str,
+    encoding: str,
+    examples: bool,
+    seed: int,
+    force: bool,
+    settings: dict[str, Any],
 ) -> None:
     from kugiri.senses import SenseModel
     from kugiri.senses.settings import SenseModelSettings
@@ -83,17 +91,19 @@ def train_senses(
     check_names(settings, [*SenseModelSettings.model_fields, "examples"], "parameter")
     if not examples:
         settings.setdefault("examples", 0)
-    destination = Destination.checked(out, [corpus], {**settings, "seed": seed}, force)
-    sentences = [sentence for line in read_lines(corpus, encoding) for sentence in SENTENCE_END.split(line)]
+    files = corpus_files(corpus)
+    destination = Destination.checked(out, files, {**settings, "seed": seed, "language": language}, force)
+    sentences = read_sentences(files, encoding)
     warnings.filterwarnings("ignore", ".* at λ = ")  # it is said below, without a line of our source
-    model = SenseModel.train(sentences, seed=seed, **settings)
+    model = SenseModel.train(sentences, language=language, seed=seed, **settings)
     if model.note():
         click.echo(model.note(), err=True)
     destination.save(model, examples=True)  # it has none that were not asked for
     words = len(model.lexicon.vocabulary.words)
     senses = len(model.lexicon.sense_counts)
     hint = " No word has a second sense: that takes more text, usually millions of words." if senses == words else ""
-    click.echo(f"Learned {senses:,} senses of {words:,} words.{hint} The model is {out}.", err=True)
+    source = f" from {len(files):,} files" if len(files) > 1 else ""
+    click.echo(f"Learned {senses:,} senses of {words:,} words{source}.{hint} The model is {out}.", err=True)
 
 
 def train_translator(

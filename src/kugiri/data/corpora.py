@@ -7,9 +7,8 @@ from pathlib import Path
 
 from kugiri._core.progress import progress
 from kugiri._core.text import read_lines
-from kugiri._core.words import tokenize
+from kugiri._core.words import SENTENCE_END, tokenize
 
-SENTENCE_END = re.compile(r"(?<=[^\sA-Z][.!?])[\"”’)]?\s+(?=[\"“‘(]?[A-Z])")
 SHORTEST_QUOTATION = 5
 WIKIPEDIA_MARKUP = re.compile(r"</?(?:doc|ref|nowiki|br)\b[^>]*>")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kugiri._core.text import read_lines
-from kugiri.data.corpora import SENTENCE_END
+from kugiri._core.words import SENTENCE_END
 from kugiri.data.parallel import read_tatoeba
 
 NEWS, WIKIPEDIA, TATOEBA = "lm1b_heldout", "enwiki_articles", "tatoeba_jpn"

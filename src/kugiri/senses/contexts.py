@@ -20,6 +20,9 @@ from kugiri.senses.vocabulary import Text
 SMOOTHING = 3e-4  # a word with this share of the corpus has half a rare word's weight
 DECAY = 0.3  # a neighbour's weight falls as this power of its distance
 CONCENTRATION = 16.0  # of a sense's contexts about its direction; it gave the least Brier score on development words
+# A shorter context told development words' senses no better than their shares did. The rarest word beside the token
+# gives a length of about 1 on this scale, and "the" next to nothing.
+LEAST_CONTEXT = 0.3
 
 
 class Space(NamedTuple):
@@ -27,13 +30,16 @@ class Space(NamedTuple):
 
     vectors: np.ndarray  # (words, width), weighted, and centred so that the corpus's mean context is 0
     nearness: np.ndarray  # (reach + 1,) the weight at each distance
+    least_length: float  # of a context that can decide a sense
 
     @classmethod
     def of(cls, words: np.ndarray, counts: np.ndarray, reach: int) -> "Space":
         weights = word_weights(counts, counts.sum(), SMOOTHING)
         mean = np.einsum("w,wd->d", weights * counts / np.sum(weights * counts), words).astype(np.float32)
         nearness = np.maximum(np.arange(reach + 1), 1) ** -DECAY
-        return cls(pad((words - mean) * weights[:, None]), nearness.astype(np.float32))
+        return cls(
+            pad((words - mean) * weights[:, None]), nearness.astype(np.float32), LEAST_CONTEXT * float(weights.max())
+        )
 
 
 class Inventory(NamedTuple):
@@ -77,12 +83,12 @@ def weighted_sum(vectors: np.ndarray, near: Neighbours, count: int, result: np.n
 
 class Chosen(NamedTuple):
     choices: np.ndarray  # (tokens,) int8, each token's sense within its word
-    fits: np.ndarray  # (tokens,) about the cosine of its context with that sense; 0 where the word has no other
+    unsure: np.ndarray  # (tokens,) bool: the word has several senses, and too little context to choose one
 
 
 def choose(text: Text, space: Space, inventory: Inventory, temperature: float, scores: np.ndarray) -> Chosen:
     """If `scores` has rows, `scores[token, k]` gets the k-th sense's log weight, for the words that have several."""
-    chosen = Chosen(np.zeros(len(text.words), np.int8), np.zeros(len(text.words), np.float32))
+    chosen = Chosen(np.zeros(len(text.words), np.int8), np.zeros(len(text.words), bool))
     context = padded(1, space.vectors.shape[1])
     _choose(text, space, inventory, CONCENTRATION / temperature, Neighbours.of(space), context, chosen, scores)
     return chosen
@@ -106,11 +112,14 @@ def _choose(
                 continue
             fetch_rows(inventory.directions, first, last)
             weighted_sum(space.vectors, near, gather(text, sentence, token, space, near), context, 0)
-            length, best = np.sqrt(dot(context, 0, context, 0) + 1), -np.inf
+            square = dot(context, 0, context, 0)
+            chosen.unsure[token] = square < space.least_length**2
+            best = -np.inf
             for sense in range(first, last):
-                fit = dot(inventory.directions, sense, context, 0) / length
+                fit = dot(inventory.directions, sense, context, 0) / np.sqrt(square + 1)
                 score = inventory.log_shares[sense] + concentration * fit
                 if score > best:
-                    chosen.choices[token], chosen.fits[token], best = sense - first, fit, score
+                    chosen.choices[token] = sense - first
+                    best = score
                 if scores.shape[0]:
                     scores[token, sense - first] = score

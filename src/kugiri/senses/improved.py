@@ -83,7 +83,7 @@ class Induced(Matching):
         inventory = Inventory(self.embedding.offsets, self.embedding.centres, self.log_shares)
         chosen = contexts.choose(reading.text, self._space, inventory, self.settings.temperature, reading.log_weights)
         labels = inventory.offsets[reading.text.words] + chosen.choices
-        return replace(reading, embedding=self._compared, labels=labels)
+        return replace(reading, embedding=self._compared, labels=labels, unsure=chosen.unsure)
 
     @cached_property
     def _space(self) -> Space:

@@ -38,6 +38,15 @@ class Lexicon:
         starts, sizes = self.embedding.offsets[:-1], self.sense_counts.astype(np.float32)[:, None]
         return np.add.reduceat(self.embedding.sense_vectors * sizes, starts) / np.add.reduceat(sizes, starts)
 
+    def nearest_words(self, sense: int, word: int, count: int) -> list[tuple[str, float]]:
+        """The words other than `word` that are nearest to a row of the sense vectors, each by its nearest sense."""
+        vectors = self.embedding.sense_vectors
+        lengths = np.sqrt(np.einsum("sd,sd->s", vectors, vectors))
+        cosines = np.einsum("sd,d->s", vectors, vectors[sense]) / (lengths * lengths[sense])
+        best = np.maximum.reduceat(np.where(self.sense_counts > 0, cosines, -np.inf), self.embedding.offsets[:-1])
+        nearest = [other for other in np.argsort(-best, kind="stable")[: count + 1] if other != word]
+        return [(self.vocabulary.words[other], float(best[other])) for other in nearest[:count]]
+
     def by_counts(self, sentences: Sequence[Words]) -> Reading:
         """Each word in its commonest sense, with the corpus's shares as its weights."""
         text, embedding = self.vocabulary.encode(sentences), self.embedding

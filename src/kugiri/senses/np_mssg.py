@@ -50,6 +50,10 @@ class Scratch(NamedTuple):
     targets: np.ndarray  # (2 * window, 1 + negatives) int32: a neighbour, then its negatives
     errors: np.ndarray  # (1 + negatives,) float32
     context: np.ndarray  # (1, width)
+    # For the improved method's loop.
+    pair_errors: np.ndarray  # (2 * window, 1 + negatives) float32
+    copies: np.ndarray  # (1 + negatives, width), the targets' rows before a step
+    copy_rows: np.ndarray  # (1 + negatives,) int32, counting from 0
 
 
 @kernel

@@ -24,6 +24,7 @@ class Reading:
     text: Text
     labels: np.ndarray  # (tokens,) rows of the sense vectors
     log_weights: np.ndarray  # (tokens, max_senses), -inf where the word has no such sense
+    unsure: np.ndarray | None = None  # (tokens,) bool: too little context stands behind the label
 
     def probabilities(self, tokens: np.ndarray | slice = slice(None)) -> np.ndarray:
         return np.exp(self.log_weights[tokens] - logsumexp(self.log_weights[tokens], axis=1, keepdims=True))

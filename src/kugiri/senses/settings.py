@@ -48,8 +48,8 @@ class MethodSettings(NpMssgSettings):
     smoothing: float = Field(1e-3, gt=0)  # a word with this share of the corpus has half a rare word's weight
     sense_weight: float = Field(1.0, ge=0, le=100)  # how far a sense's usual context moves it from its word
     sense_window: int = Field(20, ge=1, le=1000)  # the neighbours on either side that decide a sense
-    merge_from: float = Field(0.44, ge=-1, le=2)  # two clusters of contexts whose cosine reaches it are one sense
-    sense_share: float = Field(0.2, ge=0, le=1)  # of the vector that is compared; the rest is the word's
+    merge_from: float = Field(0.46, ge=-1, le=2)  # two clusters of contexts whose likeness reaches it are one sense
+    sense_share: float = Field(0.4, ge=0, le=1)  # of the vector that is compared; the rest is the word's
     temperature: float = Field(1.0, ge=1e-3, le=1e6)  # divides what the context says of a sense
     context_weight: float = Field(0.3, ge=0, le=100)  # how far the context at hand moves a sense
     context_window: int = Field(10, ge=1, le=1000)

@@ -22,6 +22,7 @@ from numba.extending import intrinsic, models, overload, register_model
 from kugiri._core.kernels import inlined
 
 LANES = 16
+GROUP = 3  # rows that are taken at a time, which keeps their sums in registers
 _LINE_BYTES = 64
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)
@@ -164,6 +165,23 @@ def dot(left: np.ndarray, i: int, right: np.ndarray, j: int) -> np.float32:
     for d in range(0, left.shape[1], LANES):
         sums += load(left, i, d) * load(right, j, d)
     return total(sums)
+
+
+@inlined
+def dots(left: np.ndarray, row: int, right: np.ndarray, rows: np.ndarray, result: np.ndarray) -> None:
+    """A row of `left` times each of some rows of `right`. A short group repeats the last."""
+    for a in range(0, rows.size, GROUP):
+        b = min(a + 1, rows.size - 1)
+        c = min(a + 2, rows.size - 1)
+        sum_a = sum_b = sum_c = splat(0.0)
+        for d in range(0, left.shape[1], LANES):
+            values = load(left, row, d)
+            sum_a += values * load(right, rows[a], d)
+            sum_b += values * load(right, rows[b], d)
+            sum_c += values * load(right, rows[c], d)
+        result[a] = total(sum_a)
+        result[b] = total(sum_b)
+        result[c] = total(sum_c)
 
 
 @inlined

@@ -122,6 +122,9 @@ def make_scratch(longest: int, settings: NpMssgSettings) -> Scratch:
         np.empty((pairs, targets), np.int32),
         np.empty(targets, np.float32),
         padded(1, settings.dimensions),
+        np.empty((pairs, targets), np.float32),
+        padded(targets, settings.dimensions),
+        np.arange(targets, dtype=np.int32),
     )
 
 

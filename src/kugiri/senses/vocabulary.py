@@ -1,5 +1,6 @@
 """From text to arrays of word numbers."""
 
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,9 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kugiri._core.text import broken_character
+from kugiri._core.text import broken_character, folded
 from kugiri._core.words import Sentence, lacks_spaces, tokenize
 from kugiri.errors import KugiriError
+
+LANGUAGE = re.compile("[a-z]{2,3}")
 
 
 class Text(NamedTuple):
@@ -33,6 +36,11 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
 
+    def spelt(self, words: Iterable[str]) -> list[str]:
+        """Each word as it is if it is known so, and else in lower case."""
+        index = self.index
+        return [word if word in index else folded(word) for word in words]
+
     def encode(self, sentences: Iterable[Sequence[str]]) -> Text:
         """Unknown words are dropped, so a window reaches past them."""
         words, starts, index = array("i"), [0], self.index
@@ -42,11 +50,13 @@ class Vocabulary:
         return Text(np.array(words, np.int32), np.array(starts, np.int64))
 
 
-def check_corpus(sentences: Sequence[Sentence]) -> None:
-    if lacks_spaces(sentences):
+def check_corpus(sentences: Sequence[Sentence], language: str) -> None:
+    if not (isinstance(language, str) and LANGUAGE.fullmatch(language)):
+        raise KugiriError(f'language cannot be {language!r}. Give a code such as "en" or "ja".')
+    if language != "ja" and lacks_spaces(sentences):
         raise KugiriError(
             "The corpus is in Japanese or Chinese script with no spaces between its words, so whole clauses would "
-            "pass for words. Split it first, as `mecab -Owakati` does, or give each sentence as a list of words."
+            'pass for words. For Japanese, set the language to "ja". Split any other text into words first.'
         )
     for number, sentence in enumerate(sentences, start=1):
         fault = broken_character(sentence if isinstance(sentence, str) else "".join(tokenize(sentence)))
@@ -54,13 +64,13 @@ def check_corpus(sentences: Sequence[Sentence]) -> None:
             raise KugiriError(f"Sentence {number} {fault}")
 
 
-def count_words(sentences: Iterable[Sentence], min_count: int) -> tuple[Vocabulary, Text]:
+def count_words(sentences: Iterable[Sentence], min_count: int, language: str = "en") -> tuple[Vocabulary, Text]:
     """The words that occur `min_count` times or more, and the corpus in their numbers, in one pass."""
     seen: defaultdict[str, int] = defaultdict()
     seen.default_factory = seen.__len__
     tokens, ends = array("i"), array("q", [0])
     for sentence in sentences:
-        tokens.extend(map(seen.__getitem__, tokenize(sentence)))
+        tokens.extend(map(seen.__getitem__, tokenize(sentence, language)))
         ends.append(len(tokens))
     counts = np.bincount(tokens, minlength=len(seen))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
