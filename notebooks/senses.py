@@ -64,8 +64,8 @@ whitening = None  # 0 only centres its word vectors; 1 whitens them fully (defau
 smoothing = None  # the share of the corpus at which a word's weight halves (default 0.001)
 sense_weight = None  # how far a sense's usual context moves it from its word (default 1.0)
 sense_window = None  # the neighbours on either side that decide its choice of sense (default 20)
-merge_from = None  # two clusters of contexts whose cosine reaches this are one sense (default 0.44)
-sense_share = None  # of the vector that is compared; the rest is the word's (default 0.2)
+merge_from = None  # two clusters of contexts whose likeness reaches this are one sense (default 0.46)
+sense_share = None  # of the vector that is compared; the rest is the word's (default 0.4)
 temperature = None  # divides what the context says of a sense (default 1.0)
 context_weight = None  # how far the context at hand moves a sense (default 0.3)
 context_window = None  # the words on either side that make that context (default 10)
@@ -586,6 +586,7 @@ IN_WORDS = {
     " subsample=": ", subsampling ",
     " threshold=": ", λ = ",
 }
+tried = published.calibration.set_index("variant").sort_values("distance")
 fingerprints = pd.DataFrame([PAPER["senses"]["baseline"]], index=["the paper"])
 frame = pd.concat([fingerprints, tried.rename({CHOSEN: f"{CHOSEN} ← chosen"})])
 frame.index = frame.index.to_series(name="setting").replace(IN_WORDS, regex=True)
