@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -14,8 +16,8 @@ from kugiri.data import SAMPLE
 from kugiri.data.catalogue import catalogue
 from kugiri.data.senses_in_context import read_words
 from kugiri.data.wordnet import count_noun_senses
-from kugiri.errors import KugiriError
-from kugiri.evaluation import Add, Frames, ItemSet, Key, Row, Score, Tables, Task, Training, Trial, weights
+from kugiri.errors import KugiriError, missing_extra
+from kugiri.evaluation import Add, Frames, ItemSet, Key, Row, Score, Tables, Task, Training, Trial, labelled, weights
 from kugiri.evaluation.resampling import over_seeds, totals
 from kugiri.senses.lexicon import Lexicon
 from kugiri.senses.vectors import unit, word_weights
@@ -156,7 +158,13 @@ def analyse(run: EmbeddingRun, trials: Sequence[Trial]) -> Iterator[Tables]:
             ),
         }
     if trial.has("improved") and needs(run.settings):
-        yield {"nouns": _nouns(run, trial)}
+        improved = trial["improved"].system
+        for seed in improved.seeds:
+            words, tokens, found = run.cache.call(inventory, trial.task.train, dict(improved.settings), seed, run.cache)
+            yield {
+                "nouns": labelled(_nouns(run, words, tokens, found), seed=seed),
+                "stop_words": [{"seed": seed, **stop_words("en", words, found)}],
+            }
 
 
 def graded(chances: Sequence[list[float]], true: Sequence[str]) -> pd.DataFrame:
@@ -184,18 +192,24 @@ def _confidence(system: str, words: Sequence[pd.DataFrame]) -> list[Row]:
     ]
 
 
-def _nouns(run: EmbeddingRun, trial: Trial) -> Iterator[Row]:
+def _nouns(run: EmbeddingRun, words: list[str], tokens: np.ndarray, found: np.ndarray) -> Iterator[Row]:
     """How many of the corpus's nouns get one sense, by how many WordNet gives them."""
-    improved = trial["improved"].system
-    for seed in improved.seeds:
-        words, tokens, found = run.cache.call(inventory, trial.task.train, dict(improved.settings), seed, run.cache)
-        listed = run.cache.call(count_noun_senses, run.data("wordnet") / "wordnet.zip", words)
-        senses = np.array([listed.get(word, 0) for word in words])
-        for kind, members in {"one": senses == 1, "two": senses == 2, "three or more": senses >= 3}.items():
-            for least in (0, COMMON):
-                if (chosen := members & (tokens >= least)).any():
-                    size = {"nouns": chosen.sum(), "single": np.mean(found[chosen] == 1)}
-                    yield {"seed": seed, "wordnet_senses": kind, "least_tokens": least, **size}
+    listed = run.cache.call(count_noun_senses, run.data("wordnet") / "wordnet.zip", words)
+    senses = np.array([listed.get(word, 0) for word in words])
+    for kind, members in {"one": senses == 1, "two": senses == 2, "three or more": senses >= 3}.items():
+        for least in (0, COMMON):
+            chosen = members & (tokens >= least)
+            if chosen.any():
+                single = np.mean(found[chosen] == 1)
+                yield {"wordnet_senses": kind, "least_tokens": least, "nouns": chosen.sum(), "single": single}
+
+
+def stop_words(language: str, words: list[str], found: np.ndarray) -> Row:
+    """How many of spaCy's stop words are known, and the share of those that have several senses."""
+    if not find_spec("spacy"):
+        raise KugiriError(missing_extra("The lists of stop words are spaCy's", "english"))
+    listed = np.isin(words, list(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS))
+    return {"language": language, "words": listed.sum(), "divided": np.mean(found[listed] > 1)}
 
 
 def inventory(
