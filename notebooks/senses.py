@@ -74,6 +74,7 @@ matching = None  # whether sentences are compared word by word (default True)
 
 # %% tags=["setup"]
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 
 import kugiri
@@ -131,7 +132,6 @@ display.own_outputs(results)
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
 from gensim.test.utils import datapath
 
 from kugiri.senses import SenseModel
@@ -259,10 +259,11 @@ for sentence in [flood, fire, *news[:20]]:
 # $$
 
 # %% [markdown] tags=["published"]
-# The paper does not say how it trained NP-MSSG, and the obvious guess gives a model quite unlike its own. So after our
-# first results we [searched for a setting](#Finding-the-baseline) that matches what the paper tells of NP-MSSG before
-# any re-learning. We knew from a trial that re-learning gains near that setting. It makes one pass of SGD at a rate of 0.0002, so
-# low that the vectors hardly move from their random start, and the 100 commonest words keep one sense each. It knows both words of three pairs in five, and only those are scored. We also [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
+# The paper does not say how it trained NP-MSSG, and the obvious guess gives a model quite unlike its own. So we
+# [searched for settings](#Finding-the-baseline) that match what the paper tells of NP-MSSG before any re-learning. Nine
+# fit about equally, and our 99 trainings take them in turn. All learn so slowly that the vectors hardly move from their
+# random start. Such a model knows both words of three pairs in five, and only those are scored. We also
+# [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
 
 # %% tags=["our-data"]
 STAGES = ["np-mssg", *(f"relearned-{times}" for times in range(1, 8))]
@@ -339,10 +340,32 @@ figure
 # Gaussians that alternate between two states. We [look for those directly](#Does-re-learning-swing-back-and-forth?) too.
 
 # %%
-even, odd = published.effect("S2", "even iterations above"), published.effect("S2", "odd iterations under")
-assert even.high < 0 and odd.high < 0
-say(f"""Our avgSimC falls at the even iterations ({even.brief}) and at the odd ones ({odd.brief}) alike. So one half of
-    that claim is reproduced, but it is no sign of a swing.""")
+swing = published.effect("S2")
+assert swing.verdict == "contradicted"
+say(f"Our even iterations less our odd ones give {swing}, where the paper's give {swing.paper}.")
+
+# %% [markdown]
+# ### Why is the first iteration the best?
+#
+# The paper has an explanation (its section 4.1.5). NP-MSSG labels the neighbours in a test passage, as it labelled those
+# from which the first iteration's Gaussians were fitted. Later Gaussians come from re-learned neighbours, and so match
+# the test less well. If that is so, taking the test passages through all seven iterations too should help.
+
+# %%
+on_scws = {"metric": "local_sim", "dataset": "scws"}
+later = published.gain(STAGES[-1], over=STAGES[1], **on_scws)
+matched = published.gain("relearned-matched", over=STAGES[-1], **on_scws)
+say(f"""From the first iteration to the seventh, our localSim changes by {later}. Taking the test passages through every
+    iteration changes the seventh's by {matched}.""")
+
+# %% [markdown]
+# ### Does the setting matter?
+#
+# Each of the nine settings has eleven trainings, too few to decide a claim alone. The verdict rests on all together.
+
+# %%
+effects = [effect for effect in published.claim_effects() if pd.notna(effect.value)]
+menu("The claim", {f"{it.claim}: {it.words}": display.effect_plot(published, it.claim, it.part) for it in effects})
 
 # %% [markdown]
 # ### A well-trained model
@@ -352,12 +375,13 @@ say(f"""Our avgSimC falls at the even iterations ({even.brief}) and at the odd o
 
 # %%
 local = published.effect("S1", experiment="learned")
-before, after = (
-    published.score(system, metric="avg_sim_c", dataset="scws", experiment="learned") for system in STAGES[:2]
-)
-assert local.low > 0 and after.value < before.value
-say(f"""There the two measures disagree. Re-learning raises localSim, by {local}, and one iteration lowers avgSimC from
-    {before.brief} to {after.brief}.""")
+averaged = published.gain(STAGES[1], over=STAGES[0], metric="avg_sim_c", dataset="scws", experiment="learned")
+assert local.low > 0 > averaged.high
+say(f"""There the two measures disagree. Re-learning changes localSim by {local}, and one iteration changes avgSimC by
+    {averaged}. The best score of all is the avgSimC of NP-MSSG itself.""")
+
+# %%
+display.score_table(published, "learned", ["local_sim", "avg_sim_c"], systems=STAGES[:2], datasets="scws")
 
 # %% [markdown]
 # ## Going further: senses that are real
@@ -395,8 +419,8 @@ display.score_table(published, "wsi", "ari", datasets=["mean", "first half", "se
 on_scws = {"metric": "avg_sim_c", "dataset": "scws"}
 score = published.score("improved", experiment="large", **on_scws)
 over_skip_gram = published.gain("improved", over="skip-gram", experiment="large", **on_scws)
-over_plain = published.gain("improved", over="plain word vectors", experiment="ablation", **on_scws)
-over_one_sense = published.gain("improved", over="no senses", experiment="ablation", **on_scws)
+over_plain = published.gain("improved", over="plain-vectors", experiment="large", **on_scws)
+over_one_sense = published.gain("improved", over="improved-one-sense", experiment="large", **on_scws)
 assert over_plain.low < 0 < over_plain.high and over_one_sense.low > 0
 say(
     f"""Trained on ten million words of Wikipedia, it reaches an avgSimC of {score.brief}. That is {over_skip_gram}
@@ -551,7 +575,10 @@ display.added_systems(mine)  # mine.compare("contexts", "untrained") gives a dat
 #
 # ## How each claim is measured
 #
-# The statistics were fixed before the run. That of S4 replaces an earlier one, which measured only a change in AUC.
+# The statistics, the nine settings and the number of seeds were fixed before this run, but after earlier ones, on other
+# seeds. Three things changed once those had been seen. S4's statistic had measured only a change in AUC. S2's had two
+# halves, one of which a steady fall passed. And the baseline had kept its 100 commonest words whole, which the paper's
+# Table 6 rules out.
 
 # %%
 display.statistics(study.claims)
@@ -563,39 +590,29 @@ display.statistics(study.claims)
 # ([Duchi et al., 2011](#References "duchi2011adagrad")).
 
 # %%
-tried = published.calibration.set_index("variant").sort_values("distance")
-collapse = tried.one_way["the program's defaults"]
+collapse = published.rows("calibration", variant="the program's defaults").one_way.item()
 assert collapse > 0.9
 say(f"""On a million words that collapses: the negatives push every sense vector one way, and the mean cosine of two senses
     is {collapse:.2f}. The paper's model did not.""")
 
 # %% [markdown]
 # So we fitted the open settings to what the paper tells of its baseline: its number of senses, its two scores on SCWS,
-# its share of negative cosines, its mean score on [sentences](sts.ipynb), and its score on each of those sixteen sets.
-# The search sees nothing that re-learning produces. It takes the smallest mean gap among the settings in which *the* has
-# one sense, as it has in the paper's Table 6. λ is the cosine under which a context opens a new sense.
+# its share of negative cosines, its mean score on [sentences](sts.ipynb), its score on each of those sixteen sets, and
+# which words of its Table 6 have several senses. The search sees nothing that re-learning produces. It keeps every
+# setting whose mean gap is within 0.01 of the smallest. λ is the cosine under which a context opens a new sense.
 
 # %%
-CHOSEN = "optimizer=sgd learning_rate=0.0002 senses_from=100"
-IN_WORDS = {
-    "optimizer=sgd learning_rate=": "SGD ",
-    "^learning_rate=": "AdaGrad ",
-    r" senses_from=(\d+)": r", top \1 undivided",
-    r" senses_until=(\d+)": r", only top \1 divided",
-    r" epochs=(\d+)": r", \1 epochs",
-    " subsample=": ", subsampling ",
-    " threshold=": ", λ = ",
-}
-tried = published.calibration.set_index("variant").sort_values("distance")
+tried = published.calibration.set_index("variant").sort_values("distance").rename(labels)
+is_kept = tried.distance <= tried.distance.min() + 0.01
 fingerprints = pd.DataFrame([PAPER["senses"]["baseline"]], index=["the paper"])
-frame = pd.concat([fingerprints, tried.rename({CHOSEN: f"{CHOSEN} ← chosen"})])
-frame.index = frame.index.to_series(name="setting").replace(IN_WORDS, regex=True)
-frame["negative"] *= 100
+frame = pd.concat([fingerprints, tried.rename(lambda name: f"{name} ← kept" if is_kept[name] else name)])
+frame = frame.rename_axis("setting")
+frame[["negative", "marks"]] *= 100
 headings = labels | {"distance": "mean gap", "by_set": "gap by sentence set"}
-headings |= {"senses_of_the": "senses of “the”", "negative": "% of cosines under 0"}
+headings |= {"marks": "% of Table 6's words that differ", "negative": "% of cosines under 0"}
 panels = {
     "its scores": table(frame[["distance", "avg_sim_c", "local_sim", "sentences", "by_set"]], labels=headings),
-    "its senses and cosines": table(frame[["senses", "senses_of_the", "negative"]], labels=headings, digits=0),
+    "its senses and cosines": table(frame[["senses", "marks", "negative"]], labels=headings, digits=0),
 }
 menu("NP-MSSG at each setting tried:", panels)
 
@@ -606,7 +623,7 @@ nearest = tried.loc[(tried.negative - paper["negative"]).abs().idxmin()]
 coverage = published.score("np-mssg", metric="coverage", dataset="scws")
 setup = PAPER["senses"]["setup"]
 say(
-    f"""The fit is not whole. Of our baseline's cosines {tried.negative[CHOSEN]:.0%} are negative, and of the paper's
+    f"""The fit is not whole. Of our baseline's cosines {tried.negative[is_kept].mean():.0%} are negative, and of the paper's
     {paper["negative"]:.0%}. The setting that comes nearest in this has {nearest.negative:.0%}, but scores
     {nearest.sentences:.3f} on sentences, where the paper has {paper["sentences"]:.3f}.""",
     f"""The verdicts use seeds that the search did not. NP-MSSG gives the corpus's {size.words:,} words {size.senses:,}
@@ -654,12 +671,12 @@ table(frame, caption, digits=1)
 # might be what nearly equal weights give:
 
 # %%
-equal, baseline = (published.score(system, **on_scws) for system in ("equal-weights", "np-mssg"))
+equal, baseline = (published.score(it, metric="avg_sim_c", dataset="scws") for it in ("equal-weights", "np-mssg"))
 papers_baseline, *_ = papers = PAPER["senses"]["scws"]["avg_sim_c"]
 assert papers_baseline < baseline.low
 say(f"""With the same weight on every sense, whatever the context, our avgSimC is {equal}. The paper's even iterations
     score {min(papers[2::2]):.3f} to {max(papers[2::2]):.3f}. But our baseline already has {baseline}, and the paper's
-    {papers_baseline:.3f}. **In this the two baselines differ, so read the parts of the claim S2 with care.**""")
+    {papers_baseline:.3f}. **In this the two baselines differ, so read the verdict on S2 with care.**""")
 
 # %% [markdown]
 # ### Which pairs change?
@@ -700,9 +717,12 @@ figure.legend()
 figure
 
 # %%
-rows = published.rows("pair_words", experiment="main").rename(columns={"np_mssg": "NP-MSSG", "wordnet": "WordNet"})
-caption = "The paper's Table 6: each word's number of senses. 0 is a word that the model or WordNet does not know."
-passages = {" ".join(words.word): words[["word", "NP-MSSG", "WordNet"]] for _, words in rows.groupby("context")}
+rows = published.rows("pair_words", experiment="main").rename(columns={"np_mssg": "kugiri", "wordnet": "WordNet"})
+rows["the paper"] = np.where(rows.word.isin(PAPER["senses"]["marks"]["np_mssg"]), "one or none", "several")
+caption = """The paper's Table 6: each word's number of senses in NP-MSSG, at one of our settings, and in WordNet. 0 is an
+    unknown word."""
+columns = ["word", "the paper", "kugiri", "WordNet"]
+passages = {" ".join(words.word): words[columns] for _, words in rows.groupby("context")}
 menu("Around", {passage: table(words, caption, digits=0) for passage, words in passages.items()})
 
 # %% [markdown]
@@ -742,23 +762,6 @@ say(f"On the pairs of different words this NP-MSSG has a localSim of {learnt}, s
 
 # %%
 display.verdicts(published, experiment="learned")
-
-# %% [markdown]
-# ## How far do the verdicts depend on the open points?
-#
-# Each row starts from the fitted setting, and changes only what it names. The last three are other readings of the
-# paper's Algorithm 1. These runs have three seeds, so their intervals are too narrow, most of all that of the senses
-# that move.
-
-# %%
-panels = {
-    f"{effect.claim}: {effect.words}": display.effect_plot(
-        published, effect.claim, effect.part, experiment="sensitivity"
-    )
-    for effect in published.claim_effects()
-    if pd.notna(effect.value)
-}
-menu("The claim", panels)
 
 # %% [markdown]
 # ## Our sense model
@@ -855,9 +858,6 @@ figure
 # earlier rough trial that was scored on SCWS itself. We therefore also score the model on
 # [a set that no trial touched](sts.ipynb#Going-further:-matching-words).
 
-# %%
-display.ablation_table(published, "avg_sim_c", "scws")
-
 # %% [markdown]
 # ### When is the small method the right choice?
 #
@@ -876,14 +876,14 @@ display.score_table(published, "large", ["avg_sim_c", "coverage"], datasets="scw
 # | Point | The paper | Here | Likely effect |
 # |---|---|---|---|
 # | Corpus | A million words of ukWaC | A million words of news | Other words are known. The numbers of senses and of scored pairs stand above. |
-# | Training | Not stated | Our own trainer, at a setting fitted to the paper's baseline | Large. Another setting might fit as well, and also give its negative cosines. |
+# | Training | Not stated | Our own trainer, at nine settings fitted to the paper's baseline | Large. None of them gives its share of negative cosines. |
 # | First centres | Not stated; random in that program | A sense's first context | Small at λ = 1, where a word's first contexts open all its senses. |
 # | Words | Not stated | Lower-case runs of letters and digits | A hyphenated target is unknown. |
-# | A sense with one token | Its variance is zero | Floored at a thousandth of the mean variance | See the other settings above. |
+# | A sense with one token | Its variance is zero | Floored at a thousandth of the mean variance | Set `variance_floor` to see. |
 # | A sense with no token | Not stated | Never chosen again | A sense can die, and none is born. |
-# | avgSimC's densities | Not said to be normalised | Normalised over a word's senses | See the other settings above. |
+# | avgSimC's densities | Not said to be normalised | Normalised over a word's senses | Set `normalised` to `False` to see. |
 # | Figure 2 | Pooling not stated | The mean over senses | Rare senses dominate it. The records hold the median too. |
-# | Seeds | One run | Ten for the fitted run, five for the well-trained, and three for the rest | The intervals include the seeds' spread. |
+# | Seeds | One run | 99 for the paper's models and nine for their controls, five for the well-trained, and three for the rest | The intervals include the seeds' spread. |
 
 # %% [markdown] tags=["this-run"]
 # ## All the scores, and their source

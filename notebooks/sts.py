@@ -223,10 +223,19 @@ menu("The paper's Table 8, by", {"Pearson's r": table_8("pearson", 0), "Spearman
 by_set = published.scores(metric="pearson").pivot(index="dataset", columns="system", values="value").drop("mean")
 wins = by_set["relearned-1"] > by_set["np-mssg"]
 papers_wins = sum(row["relearned"][0] > row["np_mssg"][0] for row in PAPER["senses"]["sts"].values())
-chance, counting = (published.score(system, metric="pearson") for system in ("untrained", "tf-idf"))
-say(f"""By Pearson's r, re-learning wins on {wins.sum()} of {len(wins)} sets, and in the paper on {papers_wins}. For
-    scale, one random vector for each word has a mean of {chance.brief}, and counting shared words by TF-IDF has
-    {counting.brief}.""")
+best, chance, counting = (published.score(it, metric="pearson") for it in ("relearned-1", "untrained", "tf-idf"))
+assert best.high < chance.low
+say(
+    f"By Pearson's r, re-learning wins on {wins.sum()} of {len(wins)} sets, and in the paper on {papers_wins}.",
+    f"""**Random vectors beat the fitted model.** One random vector for each word has a mean of {chance.brief}, against
+    {best.brief} after re-learning. Counting shared words by TF-IDF has {counting.brief}.""",
+)
+
+# %% [markdown] tags=["published"]
+# Nine settings fit the paper's baseline about equally. Each has eleven trainings, and the verdict rests on all together.
+
+# %%
+menu("The claim", {claim: display.effect_plot(published, claim) for claim in study.claims})
 
 # %% [markdown]
 # ## Why a gain appears
@@ -285,8 +294,8 @@ figure
 score = published.score("improved", metric="pearson", experiment="large")
 lead = published.gain("improved", over="tf-idf", metric="pearson", experiment="large")
 over_plain, over_one_sense = (
-    published.gain("improved", over=recipe, metric="pearson", experiment="ablation")
-    for recipe in ("plain word vectors", "no senses")
+    published.gain("improved", over=recipe, metric="pearson", experiment="large")
+    for recipe in ("plain-vectors", "improved-one-sense")
 )
 assert lead.low > 0 and over_plain.low > 0 and over_one_sense.low < 0 < over_one_sense.high
 say(
@@ -307,7 +316,7 @@ assert lead.low > 0
 say(f"On that set it scores {score}, and is ahead of TF-IDF by {lead}.")
 
 # %% [markdown]
-# The [checks](#Our-sense-model) take the recipe apart, and set it beside a large pretrained model.
+# The [checks](#Our-sense-model) set it beside two pretrained models.
 
 # %% [markdown] tags=["our-data"]
 # ## Exercises
@@ -487,15 +496,6 @@ display.score_plot(published, metrics="pearson")
 display.verdicts(published, experiment="learned")
 
 # %% [markdown]
-# ## How far do the verdicts depend on the open points?
-#
-# Each row starts from the fitted setting, and changes only what it names. Raw densities change nothing that a sentence's
-# score depends on. These runs have three seeds, so their intervals are too narrow.
-
-# %%
-menu("The claim", {claim: display.effect_plot(published, claim, experiment="sensitivity") for claim in study.claims})
-
-# %% [markdown]
 # ## Our sense model
 #
 # In the library and the records it is the method `improved`. A word with corpus share $p$ has the weight
@@ -505,14 +505,12 @@ menu("The claim", {claim: display.effect_plot(published, claim, experiment="sens
 # The recipe was chosen on the development sets, after dropping every pair that shares a sentence with a test set. That
 # leaves too little of SICK's to use.
 
-# %%
-display.ablation_table(published, "pearson", "mean")
-
 # %% [markdown]
 # ### When is the small method the right choice?
 #
 # MiniLM is `all-MiniLM-L6-v2`, a sentence encoder of the kind of [Reimers and Gurevych (2019)](#References "reimers2019sbert"). It learned from far
-# more text than ours, perhaps from these very sets. Our model is for a language or a field
+# more text than ours, perhaps from these very sets. WordLlama averages static vectors, which were distilled from a large
+# language model, and is as quick as ours. For English, take one of those two. Our model is for a language or a field
 # that has only raw text.
 
 # %%

@@ -92,7 +92,7 @@ def _strip(effect: Effect, effects: Sequence[Effect]) -> Markup:
     return Markup(f'<img {size} alt="The effect, drawn to scale" src="data:image/svg+xml;base64,{source}">')
 
 
-def effect_plot(results: Results, claim: str, part: str = "", *, experiment: str) -> Chart:
+def effect_plot(results: Results, claim: str, part: str = "", *, experiment: str = "main") -> Chart:
     """A claim's effect at each variant of an experiment, in the colour of the verdict that it would get there."""
     variants = results.rows("effects", experiment=experiment, claim=claim).variant.unique()
     effects = [results.effect(claim, part, experiment=experiment, variant=variant) for variant in variants]
@@ -102,7 +102,7 @@ def effect_plot(results: Results, claim: str, part: str = "", *, experiment: str
     rows[["value", "low", "high"]] *= factor
     alt = f"The effect of {claim} at {len(rows)} settings, coloured by verdict."
     figure, axes = subplots(alt=alt, height=1.2 + 0.36 * len(rows))
-    dot_plot(axes, rows, "variant", hue="verdict", labels=results.labels)
+    dot_plot(axes, rows, "variant", hue="verdict", labels=results.labels | {"": "all together"})
     axes.axvline(factor * first.line, color=colour("control"))
     if not math.isnan(first.paper.value):
         axes.axvline(factor * first.paper.value, color=colour("published"), linestyle=":", label="the paper")

@@ -12,7 +12,7 @@ from kugiri._core.validation import check_names
 from kugiri.errors import KugiriError
 from kugiri.evaluation.effects import Effect
 from kugiri.evaluation.metrics import Quantity, metric_named
-from kugiri.evaluation.names import NAMES, labels_of
+from kugiri.evaluation.names import NAMES, labels_of, training_in_words
 from kugiri.evaluation.records import COLUMNS, ITEMS, Records
 from kugiri.evaluation.trial import Trial
 
@@ -68,6 +68,8 @@ class Results(Records):
     def labels(self) -> dict[str, str]:
         """The readable name of each system, data set, metric and experiment. Change one, and what is drawn follows."""
         labels = labels_of(self.study)
+        variants = {variant for rows in self.tables.values() for variant in rows.get("variant", ())}
+        labels |= {variant: training_in_words(variant) for variant in variants if "learning_rate=" in str(variant)}
         taken = {label.casefold() for label in NAMES.get(self.study, {}).get("system", {}).values()}
         for experiment in self.provenance:
             for system in self.added(experiment):

@@ -207,7 +207,7 @@ def _nouns(run: EmbeddingRun, words: list[str], tokens: np.ndarray, found: np.nd
 def stop_words(language: str, words: list[str], found: np.ndarray) -> Row:
     """How many of spaCy's stop words are known, and the share of those that have several senses."""
     if not find_spec("spacy"):
-        raise KugiriError(missing_extra("The lists of stop words are spaCy's", "english"))
+        raise missing_extra("The lists of stop words are spaCy's", "english")
     listed = np.isin(words, list(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS))
     return {"language": language, "words": listed.sum(), "divided": np.mean(found[listed] > 1)}
 
