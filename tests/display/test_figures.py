@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import pairwise
 
 import matplotlib as mpl
 import numpy as np
@@ -96,3 +97,13 @@ display.score_plot(kugiri.published("sts"))._repr_html_()
 assert dict.copy(matplotlib.rcParams) == before
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("size", [10, 14])
+def test_the_labels_of_three_panels_of_gains_do_not_cover_each_other(size):
+    with mpl.rc_context(display.STYLE | {"font.size": size}):
+        figure = display.score_plot(kugiri.published("tagged_mt"), metrics="bleu", over="baseline")
+        figure.draw_without_rendering()
+    for left, right in pairwise(figure.axes):
+        assert not left.xaxis.label.get_window_extent().overlaps(right.xaxis.label.get_window_extent())
+        assert not left.title.get_window_extent().overlaps(right.title.get_window_extent())

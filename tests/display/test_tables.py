@@ -6,6 +6,7 @@ from pandas.io.formats.style import Styler
 
 import kugiri
 from kugiri import display
+from kugiri.errors import KugiriError
 from tests.display.conftest import HOSTILE
 
 TABLES = [display.score_table, display.added_systems]
@@ -51,3 +52,16 @@ def test_each_panel_of_a_menu_has_its_name_and_needs_no_script():
     markup = display.menu("Of", {"<one>": display.table([{"x": 1}]), "two": "<i>"})._repr_html_()
     assert "<summary>&lt;one&gt;</summary>" in markup and "<summary>two</summary>&lt;i&gt;" in markup
     assert markup.count(" open>") == 1 and "<script" not in markup and "onchange" not in markup
+
+
+@pytest.mark.parametrize("style", [{"precision": 1}, {"formatter": {"r": "{:.1f}"}}])
+def test_text_stays_text_when_a_reader_formats_the_numbers(style):
+    table = display.table([{"system": "<b>5%", "r": 0.26}]).format(**style)
+    assert r"$<$b$>$5\% & 0.3 " in table.to_latex()
+    assert "&lt;b&gt;5%" in table.to_html()
+
+
+@pytest.mark.parametrize("draw", [display.score_table, display.score_plot])
+def test_a_system_that_was_asked_for_is_never_left_out_in_silence(own, draw):
+    with pytest.raises(KugiriError, match="no such scores for minilm"):
+        draw(own, systems=["tf-idf", "minilm"])

@@ -127,7 +127,8 @@ def subplots(rows: int = 1, columns: int = 1, *, alt: str, height: float = 3.2, 
     """
     size = mpl.rcParams["figure.figsize"]
     if size == mpl.rcParamsDefault["figure.figsize"]:
-        size = WIDTH, height * mpl.rcParams["font.size"] / 10
+        scale = mpl.rcParams["font.size"] / 10
+        size = WIDTH * scale, height * scale
     figure = Chart(figsize=size, layout="constrained")
     figure.alt = alt
     return figure, figure.subplots(rows, columns, **options)

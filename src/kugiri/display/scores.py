@@ -11,7 +11,7 @@ from kugiri.display.tables import Table, table
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Results
 from kugiri.evaluation.metrics import metric_named
-from kugiri.evaluation.results import Names
+from kugiri.evaluation.results import Names, as_list
 
 MOST_PANELS = 3
 
@@ -29,6 +29,13 @@ def _chosen(results: Results, experiment: str | None, metrics: Names, systems: N
     rows = results.scores(systems, experiment=experiment, metric=metrics, dataset=datasets, **where)
     if rows.empty:
         raise KugiriError(f"The experiment {experiment} has no such scores. `results.summary` lists those it has.")
+    for column, names in {"system": systems, "metric": metrics, "dataset": datasets}.items():
+        missing = set(as_list(names or [])) - {*rows[column], where["over"]}
+        if missing:
+            raise KugiriError(
+                f"The experiment {experiment} has no such scores for {', '.join(sorted(missing))}. "
+                "`results.summary` lists those it has."
+            )
     return headline_rows(rows) if datasets is None else rows
 
 
@@ -93,13 +100,15 @@ def score_plot(
     for panel, (_, own) in zip(axes[0], panels, strict=True):
         dot_plot(panel, own.set_index("system").reindex(systems).reset_index(), labels=results.labels)
         metric = metric_named(own.metric.iloc[0])
-        panel.set_xlabel(f"{metric.label}: {label_of(kind, {})}" if over else metric.label)
+        panel.set_xlabel(f"{metric.label}: {label_of(kind, {})}" if over and len(panels) == 1 else metric.label)
         if rows.dataset.nunique() > 1:
             panel.set_title(fill(label_of(own.dataset.iloc[0], results.labels), 36 // len(panels)))
         if metric.unit == "share":
             panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         if over:
             panel.axvline(0, color=colour(over))
+    if over and len(panels) > 1:
+        figure.supxlabel(label_of(kind, {}), fontsize="medium")
     if rows.dataset.nunique() == 1:
         figure.suptitle(label_of(rows.dataset.iloc[0], results.labels))
     return figure

@@ -60,6 +60,14 @@ class Table(Styler):
         finally:
             _escape.reset(token)
 
+    def format(self, formatter: Any = None, subset: Any = None, *arguments: Any, **options: Any) -> Any:
+        """pandas resets the columns that `formatter` leaves out, so those with text get their escaping back."""
+        super().format(formatter, subset, *arguments, **options)
+        if subset is None and isinstance(formatter, dict | None):
+            text = self.data.select_dtypes(exclude="number").columns.difference(list(formatter or {}))
+            super().format(partial(_cell, digits=self.digits), subset=text)
+        return self
+
     def to_latex(self, *arguments: Any, **options: Any) -> Any:
         options.setdefault("caption", as_latex(self.caption or "") or None)
         return self._with(as_latex, super().to_latex, *arguments, **options)

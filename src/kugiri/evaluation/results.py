@@ -23,7 +23,7 @@ GAIN_COLUMNS = [*SCORE_COLUMNS, "baseline", "detectable"]
 Names = str | Sequence[str] | None  # one, several, or all
 
 
-def _as_list(wanted: Any) -> list[Any]:
+def as_list(wanted: Any) -> list[Any]:
     return list(wanted) if pd.api.types.is_list_like(wanted) else [wanted]
 
 
@@ -106,8 +106,8 @@ class Results(Records):
             if wanted is None:
                 continue
             if len(rows) and column in [*KEY, "baseline", "claim"]:
-                self._check(column, set(_as_list(wanted)) - set(rows[column]))
-            rows = rows[rows[column].isin(_as_list(wanted))]
+                self._check(column, set(as_list(wanted)) - set(rows[column]))
+            rows = rows[rows[column].isin(as_list(wanted))]
         return rows
 
     def _check(self, column: str, names: set[str]) -> None:
