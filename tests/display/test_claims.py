@@ -23,7 +23,7 @@ def test_a_claimed_loss_is_shown_as_a_fall_and_a_majority_as_its_share():
     results = judged("T1", "tatoeba-complex", 1.04, 0.73, 1.32, 1.53)
     loss = results.effect("T1", "tatoeba-complex")
     assert (loss.words, str(loss), str(loss.paper)) == ("on complex sentences", "−1.04 [−1.32, −0.73]", "−1.53")
-    assert "reproduced, at 68% of the paper's" in repr(display.verdicts(results))
+    assert "reproduced (at 68% of the paper's) −1.04" in repr(display.verdicts(results))
     assert str(judged("P1", "", 0.11, 0.06, 0.16).effect("P1")) == "61% [56, 66]"
 
 

@@ -60,7 +60,7 @@ def _outcome(effect: Effect, labels: Mapping[str, str]) -> Markup:
     if effect.reason:
         text += ": " + re.sub("`(.+?)`", lambda key: f"“{labels.get(key[1], key[1])}”", effect.reason)
     elif effect.verdict == "reproduced" and has_paper:
-        text += f", at {effect.value / effect.paper.value:.0%} of the paper's"
+        text += f" (at {effect.value / effect.paper.value:.0%} of the paper's)"
     if not math.isnan(effect.value):
         theirs = f"; the\xa0paper:\xa0{effect.paper}" if has_paper else ""
         text += Markup(" <br><small>{}</small>").format(f"{effect}{UNIT_NAMES.get(effect.unit, '')}{theirs}")
