@@ -34,11 +34,21 @@ def test_a_table_holds_the_numbers_of_the_file():
     published = kugiri.published("tagged_mt")
     rows = published.summary.query("experiment == 'main' and metric == 'chrf' and system == 'improved'")
     table = display.score_table(published, metrics="chrf", systems=["improved", "baseline"])
-    assert table.data.iloc[0, 1:].tolist() == [
+    assert table.data.iloc[0, 1:].astype(float).tolist() == rows.value.tolist()
+    assert table.data.iloc[0, 1:].map(str).tolist() == [
         f"{it.value:.2f} [{it.low:.2f}, {it.high:.2f}]" for it in rows.itertuples()
     ]
     assert table.data.system.tolist() == ["phrases in English order", "no tags"]
     assert "−" not in display.score_table(published, over="baseline").to_latex()
+
+
+def test_scores_are_compared_as_numbers_and_none_is_rounded_out_of_its_interval():
+    scores = [display.Quantity(value, value - 1, value + 1, "BLEU") for value in (9.1, 27.9)]
+    table = display.table(pd.DataFrame({"BLEU": [*scores, None]})).highlight_max(props="bfseries: ;")
+    assert [line for line in table.to_latex().splitlines() if "bfseries" in line] == [
+        r"\bfseries 27.90 [26.90, 28.90] \\"
+    ]
+    assert str(display.Quantity(0.004, 0.001, 0.01, "share")) == "0.4% [0.1, 1]"
 
 
 def test_a_reader_restyles_a_table_as_any_other():

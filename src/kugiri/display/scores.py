@@ -11,7 +11,7 @@ from kugiri.display.tables import Table, table
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Results
 from kugiri.evaluation.metrics import metric_named
-from kugiri.evaluation.results import Names, as_list
+from kugiri.evaluation.results import Names, as_list, quantity_of
 
 MOST_PANELS = 3
 
@@ -59,14 +59,16 @@ def score_table(
     across = "dataset" if rows.metric.nunique() == 1 and rows.dataset.nunique() > 1 else "metric"
     alike = [column for column in ("dataset", "variant") if column != across and rows[column].nunique() == 1]
     down = [column for column in ("dataset", "variant", "system") if column not in [across, *alike]]
-    frame = rows.pivot_table("text", down, across, aggfunc="first", sort=False)
+    rows = rows.assign(cell=[quantity_of(row) for row in rows.to_dict("records")])
+    frame = rows.pivot_table("cell", down, across, aggfunc="first", sort=False)
 
     def label(column: str) -> str:
         return results.labels.get(rows[column].iloc[0], rows[column].iloc[0])
 
     subject = label("metric") if across == "dataset" else f"On {label('dataset')}" if "dataset" in alike else "Scores"
     gain = f", less that of {label('baseline')}" if over else ""
-    caption = f"{subject} ({label('split')}){gain}, with 95% intervals"
+    part = "" if subject == f"On {label('split')}" else f" ({label('split')})"
+    caption = f"{subject}{part}{gain}, with 95% intervals"
     return table(frame.rename_axis(index={"dataset": "on", "variant": "setting"}), caption, labels=results.labels)
 
 
