@@ -25,7 +25,7 @@ out_dir = None  # the records go in its folder senses (default 'out')
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
 # What else to run, and on what.
-experiments = None  # main, learned, large, calibration, wsi, map (default ['main']; paper all)
+experiments = None  # main, learned, large, calibration, wsi, map, japanese (default ['main']; paper all)
 dev = None  # the development set: wic, or a file in SCWS's layout (default 'sample'; quick and paper 'wic')
 encoding = None  # of your files (default 'utf-8')
 force = None  # replace what is in out_dir, and keep no copy of it (default False)

@@ -23,6 +23,7 @@ from kugiri.studies.sts import task as sts_task
 from kugiri.studies.sts.claims import change_gap, closer
 from tests.reports import report_of
 
+NO_SAMPLE = "held_out", "japanese"
 TINY = {"profile": "sample", "dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "costly_seeds": 1}
 
 
@@ -39,7 +40,7 @@ def out(tmp_path_factory):
 def results(out):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(calibration, "SEARCHED", [PROGRAM, SLOW])
-        names = {name: [key for key in design(name).experiments if key != "held_out"] for name in ("senses", "sts")}
+        names = {name: [key for key in design(name).experiments if key not in NO_SAMPLE] for name in ("senses", "sts")}
         return {name: run(name, out, experiments=chosen) for name, chosen in names.items()}
 
 
