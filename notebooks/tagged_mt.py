@@ -78,6 +78,7 @@ moses_test_size = None  # the test sentences that it translates (default 1000)
 
 # %% tags=["setup"]
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 
 import kugiri
@@ -432,6 +433,26 @@ menu("The sentence of the paper's", panels)
 # %% [markdown]
 # The [checks](#The-paper's-other-tables) have the other tables.
 #
+# ### Part of each difference is length
+#
+# BLEU has a penalty for output that is shorter than the references, and our tuned systems do not all reach their length.
+
+# %%
+runs = published.rows("metrics", experiment="main").pivot_table("value", ["dataset", "system", "seed"], "metric")
+penalty = np.exp(np.minimum(1 - 1 / runs.length_ratio, 0))
+lengths = runs.assign(unpenalised=runs.bleu / penalty).groupby(["dataset", "system"]).mean().loc[list(CORPORA)]
+frame = lengths[["length_ratio", "bleu", "unpenalised"]].rename_axis(["on", "system"])
+table(frame, "Means over the tunings", labels=labels | {"unpenalised": "BLEU without the penalty"}, digits=2)
+
+# %%
+whole = published.gain("tagged", over="baseline", metric="bleu", dataset="tatoeba-complex")
+unpenalised = lengths.unpenalised.unstack()
+left = unpenalised.tagged["tatoeba-complex"] - unpenalised.baseline["tatoeba-complex"]
+assert whole.value < left < 0
+say(f"""**On complex sentences the tags cost {-whole.value:.2f}, and {-left:.2f} without the penalty.** The rest is shorter
+    output, which a better tuner might remove.""")
+
+# %% [markdown]
 # ## Why the tags cost what they do
 #
 # A tag does more than say where a phrase is. It is a token, so it gets into the translator's bookkeeping, in ways that
@@ -519,9 +540,16 @@ figure
 simple, complex_, long = (against_no_tags("improved", "main", dataset=corpus) for corpus in CORPORA)
 runs = against_no_tags("preordered runs", "proposals", split="dev")
 assert simple.low > 0 and complex_.low > 0 and long.low < 0 < long.high and runs.low < 0 < runs.high
-say(f"""Moving the nested phrases raises BLEU on simple sentences ({simple.brief}) and complex ones ({complex_.brief}), and
+jumping = published.score("baseline", metric="bleu", experiment="phrase_based", variant="distortion_limit=20")
+moved = published.score("improved", metric="bleu", dataset="tatoeba-simple")
+assert unpenalised.improved["tatoeba-simple"] < unpenalised.baseline["tatoeba-simple"] and jumping.high > moved.value
+say(
+    f"""Moving the nested phrases raises BLEU on simple sentences ({simple.brief}) and complex ones ({complex_.brief}), and
     makes no clear difference on long ones ({long.brief}). Moving the paper's own phrases makes no clear difference on
-    development sentences: {runs}.""")
+    development sentences: {runs}.""",
+    f"""**On simple sentences that gain is [all length](#Part-of-each-difference-is-length).** There the plain
+    phrase-based translator, with jumps of 20, does as well: {jumping.brief} against {moved.brief}.""",
+)
 
 # %% [markdown]
 # ### Does it still matter?

@@ -51,6 +51,7 @@ METRICS = {
         Metric("bleu", "BLEU", "BLEU"),
         Metric("chrf", "chrF", "BLEU"),
         Metric("ribes", "RIBES"),
+        Metric("length_ratio", "length over the references'"),
     ]
 }
 

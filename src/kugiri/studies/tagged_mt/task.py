@@ -46,7 +46,9 @@ class TranslationTask(Task):
         for items, frame in numbers.items():
             # Published numbers leave out chrF's many counts.
             found = {it.name: it.replicates(frame) for it in self.overlaps if f"{it.name}_0" in frame}
-            for metric, replicates in (found | {"ribes": mean(frame.ribes)}).items():
+            found["ribes"] = mean(frame.ribes)
+            found["length_ratio"] = mean(frame.bleu_0) / mean(frame.bleu_1)  # the outputs' words, and the references'
+            for metric, replicates in found.items():
                 yield Score(Key(items.name, items.split, metric), replicates, len(frame))
 
     def bleu(self, items: ItemSet, outputs: pd.DataFrame) -> float:
