@@ -29,7 +29,8 @@ class SenseLabeller:
         for sentence, labels in zip(sentences, labelled, strict=True):
             for token, label in zip(sentence, labels, strict=True):
                 if label.probabilities:
-                    token._.sense = label.sense
-                    token._.sense_name = label.name
-                    token._.sense_probabilities = label.probabilities
+                    attributes = token._  # each use of it builds a new object
+                    attributes.sense = label.sense
+                    attributes.sense_name = label.name
+                    attributes.sense_probabilities = label.probabilities
         return doc

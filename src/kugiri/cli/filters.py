@@ -24,6 +24,7 @@ LONGEST_LABELLED = 100_000  # characters
 COMPOUND = re.compile(r"(?<![^\W_])[^\W_]+(?:(?:['’._]|(?<=\d)[,:](?=\d))[^\W_]+)+")
 ASCII_COMPOUND = re.compile(COMPOUND.pattern, re.ASCII)  # in Japanese, letters run on for a whole clause
 UNSPLIT = "has no spaces between its words, so they are unknown. Split it, or train with --language ja."
+JOINER = re.compile(r"['’._:@]\S|\d,\d")  # a line without one has no compound or address, and those are slow to find
 CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
 CANDIDATE_FIELDS = ("text", "confidence", "order", "rule")
 
@@ -77,7 +78,8 @@ def with_senses(line: str, labels: Sequence["Label"], language: str = "en") -> s
     if not labels:
         return line
     ends: dict[int, int] = {}  # of the compound or the address that a place lies in
-    for pattern in (ASCII_COMPOUND if language == "ja" else COMPOUND, ADDRESS):
+    patterns = [ASCII_COMPOUND if language == "ja" else COMPOUND, ADDRESS] if JOINER.search(line) else []
+    for pattern in patterns:
         for found in pattern.finditer(line):
             ends |= dict.fromkeys(range(*found.span()), found.end())
     pieces = []

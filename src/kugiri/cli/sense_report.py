@@ -165,5 +165,7 @@ def _draw(path: Path, word: str, senses: list[Sense], uses: "pd.DataFrame | None
             positions = [_uses_of(sense, uses).index.to_numpy() for sense in senses]
             axes[1].eventplot(positions, lineoffsets=places, linelengths=0.8, linewidths=0.6, colors=colours)
             axes[1].set(xlabel="sentence of the corpus", xlim=(0, sentences))
+            axes[1].locator_params(axis="x", nbins=4, integer=True)
+            axes[1].xaxis.set_major_formatter("{x:,.0f}")
         with replacing(path) as draft:
             figure.savefig(draft, format=path.suffix[1:].lower(), dpi=150)
