@@ -129,12 +129,13 @@ freed = tags.gain("free of limits", over="baseline", metric="bleu", experiment="
 neural = tags.gain("neural-tagged", over="neural-plain", metric="bleu", experiment="neural")
 assert harm.verdict == "reproduced" and tags.effect("T6").verdict == "contradicted"
 assert {tags.effect("T1", corpus).verdict for corpus in ("tatoeba-simple", "kyoto-long")} == {"inconclusive"}
+assert tags.score("tagged", metric="length_ratio", dataset="tatoeba-complex").high < 1
 assert freed.low > short_jumps.value / 2 and neural.low < 0 < neural.high
 say(
     """*What we found.* **The harm holds on complex sentences, and is not settled on simple and long ones. The help does
     not hold.**""",
     f"""On complex sentences, tags cost the hierarchical translator {-harm.value:.2f} points of BLEU, the usual measure of a
-    translation, where the paper has {-harm.paper.value:.2f}. About half of that is BLEU's penalty for shorter output. They cost the phrase-based one {-short_jumps.value:.2f} at
+    translation, where the paper has {-harm.paper.value:.2f}. Part of that is BLEU's penalty for shorter output. They cost the phrase-based one {-short_jumps.value:.2f} at
     its usual settings and {-long_jumps.value:.2f} when it may reorder more freely, where the paper has a gain of
     {short_jumps.paper:.2f}. Most of that loss goes when tags do not count as words in its limits on length. For a small
     neural translator they make no clear difference.""",

@@ -54,7 +54,7 @@ def banner(results: Results) -> Markdown:
 
 def _tested_on(results: Results, experiment: str) -> str:
     rows = results.scores(experiment=experiment, variant=None)
-    if rows.empty:
+    if rows.empty or "scored" not in rows:  # records of version 1 do not count the items
         return ""
     sizes = headline_rows(rows).groupby("dataset", sort=False).scored.agg(["min", "max"]).dropna()
     sets = []

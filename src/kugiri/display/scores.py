@@ -59,7 +59,7 @@ def score_table(
     across = "dataset" if rows.metric.nunique() == 1 and rows.dataset.nunique() > 1 else "metric"
     alike = [column for column in ("dataset", "variant") if column != across and rows[column].nunique() == 1]
     down = [column for column in ("dataset", "variant", "system") if column not in [across, *alike]]
-    rows = rows.assign(cell=[quantity_of(row) for row in rows.to_dict("records")])
+    rows = rows.assign(cell=pd.Series(map(quantity_of, rows.to_dict("records")), rows.index))
     frame = rows.pivot_table("cell", down, across, aggfunc="first", sort=False)
 
     def label(column: str) -> str:

@@ -6,18 +6,18 @@ from functools import total_ordering
 from typing import NamedTuple, SupportsFloat
 
 
-class Unit(NamedTuple):
+class Scale(NamedTuple):
     factor: float  # from the records' number to the page's
     digits: int
     sign: str = ""  # it follows the number
 
 
 UNITS = {
-    "correlation": Unit(1, 3),
-    "BLEU": Unit(1, 2),
-    "share": Unit(100, 0, "%"),
-    "points": Unit(100, 1),  # a difference of two shares
-    "count": Unit(1, 1),
+    "correlation": Scale(1, 3),
+    "BLEU": Scale(1, 2),
+    "share": Scale(100, 0, "%"),
+    "points": Scale(100, 1),  # a difference of two shares
+    "count": Scale(1, 1),
 }
 
 
