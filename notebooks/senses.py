@@ -25,7 +25,7 @@ out_dir = None  # the records go in its folder senses (default 'out')
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
 # What else to run, and on what.
-experiments = None  # main, learned, large, calibration, wsi, map, japanese (default ['main']; paper all)
+experiments = None  # main, learned, large, calibration, wsi, map, reading (default ['main']; paper all)
 dev = None  # the development set: wic, or a file in SCWS's layout (default 'sample'; quick and paper 'wic')
 encoding = None  # of your files (default 'utf-8')
 force = None  # replace what is in out_dir, and keep no copy of it (default False)
@@ -392,11 +392,13 @@ display.score_table(published, "learned", ["local_sim", "avg_sim_c"], systems=ST
 # 1. **Words first.** Train one good vector for each word.
 # 2. **Wide contexts.** Describe each token by the twenty words on either side, with rare words counting most.
 # 3. **Too many clusters.** Cut a word's contexts into as many as ten clusters.
-# 4. **Merge** the clusters that are alike, and dissolve the small and the vague. What remains are the senses.
+# 4. **Merge** the clusters that are alike.
+# 5. **Test** what remains. Every word stands in many topics, so divide it only if two clusters are much nearer to the
+#    word than to each other.
 #
 # Here is what it finds. Each sense lies among its nearest words, and you can walk on to the common ones. The map is
-# a flattened view, with labels nudged apart. Try *spring*, *mouse* or *java*. Then try a plain word such as *king*: the
-# model divides by topic, so it often splits a word that has one meaning.
+# a flattened view, with labels nudged apart. Try *spring*, *mouse* or *java*. Most words keep one sense, and
+# so do many that a dictionary divides.
 
 # %%
 display.word_map(published.sense_map, "bank")
@@ -406,10 +408,37 @@ display.word_map(published.sense_map, "bank")
 # the sense that a Wikipedia editor's link gave it. The adjusted Rand index counts the pairs of sentences that a model
 # rightly puts together or apart. We tuned our model on ten of the nouns. NP-MSSG is trained on the same text, as in
 # [the well-trained run](#A-well-trained-model), and was not tuned on them. DistilBERT ([Sanh et al., 2019](#References "sanh2019distilbert")) is a large
-# pretrained model, for a yardstick.
+# pretrained model, for a yardstick. The plainest peer cuts each noun's contexts in two, with our word vectors. The
+# intervals allow for the choice of nouns, which makes them wide.
 
 # %%
 display.score_table(published, "wsi", "ari", datasets=["mean", "first half", "second half"])
+
+# %% [markdown]
+# A score on twenty ambiguous nouns says nothing of the other words. Function words should keep one sense, and the senses
+# of a word picked by lot should be ones that a dictionary lists.
+
+# %%
+stop = published.stop_words.groupby("language").divided.mean()
+read = published.read_senses.assign(accepted=lambda rows: rows.label == "accepted")
+english, japanese = (read[read.language == language] for language in ("en", "ja"))
+assert english.accepted.mean() > 0.5 > japanese.accepted.mean()
+say(
+    f"The model divides {stop.en:.0%} of spaCy's English stop words, and {stop.ja:.0%} of its Japanese ones.",
+    f"""A language model read the senses of divided words that were picked by lot, and asked whether a dictionary would
+    list each. Of {english.word.nunique()} English words' {len(english)} senses it accepted {english.accepted.sum()}. Of
+    {japanese.word.nunique()} Japanese words' {len(japanese)} senses it accepted {japanese.accepted.sum()}: **in Tatoeba's
+    short sentences, most of what the model finds are topics.** No person has checked these labels.""",
+)
+
+# %% [markdown]
+# Here are the commonest Japanese words that it divides, after かけ, which we picked as a good case.
+
+# %%
+found = published.japanese_senses
+caption = "A word's senses in Tatoeba's raw Japanese, with their nearest words"
+shown = dict.fromkeys(["かけ", *found.word.unique()[:7]])
+menu("The word", {word: table(found.loc[found.word == word, ["tokens", "neighbours"]], caption) for word in shown})
 
 # %% [markdown]
 # Good senses need not give good similarities. We also score our model on the word pairs, though two of its ideas came
@@ -772,28 +801,23 @@ display.verdicts(published, experiment="learned")
 #    output vector, centre all the vectors, and whiten them halfway. Call the result $u_w$, of length 1.
 # 2. **Wide contexts.** A token's context $x$ sums the vectors of twenty words on either side. A word with corpus share
 #    $p$ has the weight $a/(a+p)$, with $a = 0.0003$ ([Arora et al., 2017](#References "arora2017sif")), and a far word a little less.
-# 3. **Too many clusters.** k-means cuts a word's contexts into as many as ten clusters. For this step, a neighbour also
+# 3. **Too many clusters.** k-means cuts a word's contexts into as many as twelve clusters. For this step, a neighbour also
 #    counts by how much commoner it is near this word than elsewhere.
-# 4. **Merging.** While two clusters' means have a cosine of 0.44 or more, they become one. A cluster is dissolved if it
-#    is small, or if it is loose and far from $u_w$, and so a mere topic. What remains are the senses.
-# 5. **A choice with a prior.** Sense $k$ has the share $\pi_k$ and the direction $m_k$. The 1 under the root keeps a short
-#    context from being sure:
+# 4. **Merging.** Two clusters have the cosine $f$ in those contexts. They have the cosine $k$ in *kindred* contexts, where
+#    a neighbour counts by its squared cosine with the word: *loan* and *shore* count for *bank*. A cluster's *tie* $t$ is
+#    its cosine with $u_w$. The likest two merge while $0.75 f + 0.25 k$ reaches 0.46, or a little more if both are
+#    closely tied or large. A cluster with under a twentieth of the tokens always merges.
+# 5. **The test.** The word is divided only if some pair has $0.35 f + 0.65 k + 0.2 < t_{\min} + 0.5\, t_{\max}$. Small
+#    clusters need more room, and so do those whose adjacent words differ. A set phrase such as *New York* does not
+#    count. Nor is a word divided that stands all over the corpus. No step uses a list of words.
+# 6. **A choice with a prior.** Sense $s$ has the share $\pi_s$ and the direction $m_s$. The 1 under the root keeps a short
+#    context from being sure, and a very short one gets no sense:
 #
 # $$
-# P(k \mid x) \propto \pi_k \exp \frac{16\, m_k \cdot x}{\sqrt{|x|^2 + 1}}
+# P(s \mid x) \propto \pi_s \exp \frac{16\, m_s \cdot x}{\sqrt{|x|^2 + 1}}
 # $$
 #
-# Even the toy corpus has enough text for a few words:
-
-# %% tags=["live"]
-small = {"dimensions": 48, "min_count": 5, "epochs": 20, "subsample": 1e-3}
-toy = SenseModel.train(news, method="improved", **small)
-for sense in toy.senses("fire", neighbours=4):
-    print(f"fire#{sense.number}, {sense.tokens} tokens:", *dict(sense.neighbours))
-
-for sentence in ["Crews fought the fire all night.", "Troops opened fire on gunmen."]:
-    (label,) = (label for label in toy.label(sentence) if label.word == "fire")
-    print(sentence, np.round(label.probabilities, 2))
+# The constants were chosen on half of CoarseWSD-20's nouns, half of the stop words and half of WordNet's one-sense nouns.
 
 # %% [markdown]
 # ### The true senses, word by word
@@ -851,7 +875,7 @@ figure
 # ### Which parts help to compare words?
 #
 # A sense's vector is $u_w$, moved by how the sense's mean context differs from the word's. To compare two words, we mix
-# one part of it with four of $u_w$, and move the result a little toward the ten words on either side.
+# two parts of it with three of $u_w$, and move the result a little toward the ten words on either side.
 #
 # Those weights were chosen on WiC and MCL-WiC ([Pilehvar and Camacho-Collados, 2019](#References "pilehvar2019wic"); [Martelli et al., 2021](#References "martelli2021mclwic")),
 # and on the rated pairs of WordSim-353 and SimLex-999 that SCWS lacks. The whitening and the word weights came from an

@@ -23,7 +23,7 @@ from kugiri.studies.sts import task as sts_task
 from kugiri.studies.sts.claims import change_gap, closer
 from tests.reports import report_of
 
-NO_SAMPLE = "held_out", "japanese"
+NO_SAMPLE = "held_out", "reading"
 TINY = {"profile": "sample", "dimensions": 16, "epochs": 1, "improved_epochs": 2, "seeds": [1, 2], "costly_seeds": 1}
 
 

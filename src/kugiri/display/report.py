@@ -61,8 +61,11 @@ def _tested_on(results: Results, experiment: str) -> str:
     for name, (least, most) in sizes.iterrows():
         where = f"{rows.dataset.nunique() - 1} sets" if name == "mean" else literal(results.labels.get(str(name), name))
         sets.append(f"{where} ({most:,.0f} items)" if least == most else f"{where} ({least:,.0f} to {most:,.0f} items)")
-    seeds = len(results.settings(experiment)["seeds"])
-    return f"Scored with {'one seed' if seeds == 1 else f'{seeds} seeds'} on {'; '.join(sets) or 'the test sets'}."
+    counts = results.rows("metrics", experiment=experiment).groupby("system").seed.nunique()
+    seeds = (
+        "one seed" if counts.max() == 1 else f"{'up to ' if counts.min() < counts.max() else ''}{counts.max()} seeds"
+    )
+    return f"Scored with {seeds} on {'; '.join(sets) or 'the test sets'}."
 
 
 def _in_tables(results: Results, name: str, metrics: list[str], **which: Any) -> dict[str, Table]:

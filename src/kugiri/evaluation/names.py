@@ -40,7 +40,7 @@ _EMBEDDINGS = {
         "wsi": "the test of true senses",
         "held_out": "the untouched test set",
         "map": "the map of senses",
-        "japanese": "the senses of Japanese words",
+        "reading": "the reading of senses",
     },
 }
 # By study, and then by the records' column. Those under "" hold in every study.

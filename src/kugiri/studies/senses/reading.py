@@ -1,8 +1,10 @@
-"""The experiment `japanese`: our model's senses in Tatoeba's raw Japanese."""
+"""The experiment `reading`: our model's senses in Tatoeba's raw Japanese, and a model-labelled reading of some."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from kugiri.data.parallel import read_tatoeba
 from kugiri.evaluation import Tables, Trial
@@ -12,9 +14,11 @@ from kugiri.studies.senses.wsi import stop_words
 
 CORPUS = "tatoeba_jpn"
 NEIGHBOURS = 5
+LABELS = Path(__file__).with_name("read_senses.csv")
 
 
 def analyse(run: EmbeddingRun, _: Sequence[Trial]) -> Iterator[Tables]:
+    yield {"read_senses": pd.read_csv(LABELS)}
     (file,) = run.files(CORPUS)
     sentences = list(dict.fromkeys(japanese for japanese, _ in read_tatoeba(file)))
     seed = run.settings.seeds[0]
