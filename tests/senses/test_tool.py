@@ -181,3 +181,21 @@ def test_the_command_shows_writes_and_replaces_nothing_unasked(trained, money, t
     kugiri("senses", model, "bank", "--csv", table, "--name", money, "money", "--out", model, "--force")
     assert table.read_text("utf-8-sig").splitlines()[1 + money].startswith("money,300,0.5,")
     assert kugiri("label", model, given="Cash loan bank.\nThe bank.\n").stdout == "Cash loan bank#money.\nThe bank.\n"
+
+
+def test_the_command_makes_every_change_by_the_first_numbers_or_none(two_topics, small, tmp_path):
+    path = tmp_path / "model.npz"
+    with pytest.warns(UserWarning, match="all their senses"):
+        model = SenseModel.train(two_topics, method="paper", iterations=0, **small | {"max_senses": 4})
+    tokens = [sense.tokens for sense in model.senses("bank")]
+    model.rename("bank", 0, "second")
+    model.rename("bank", 3, "first")
+    model.save(path)
+    asked = "senses", path, "bank", "--out", path, "--force", "--merge", 0, 1
+    before = path.read_bytes()
+    kugiri(*asked, "--csv", path / "uses.csv", status=1)
+    assert "from 0 to 3" in kugiri(*asked, "--merge", 2, 4, status=1).output
+    assert path.read_bytes() == before
+    kugiri(*asked, "--merge", 2, 3, "--name", 0, "first", "--name", 3, "second")
+    senses = [(sense.name, sense.tokens) for sense in SenseModel.load(path).senses("bank")]
+    assert senses == [("first", sum(tokens[:2])), ("second", sum(tokens[2:]))]

@@ -10,7 +10,7 @@ import click
 
 from kugiri._core.files import replacing
 from kugiri._core.storage import is_free
-from kugiri._core.validation import check_names
+from kugiri._core.validation import check_names, check_range
 from kugiri.cli.corpus import corpus_files, read_sentences
 from kugiri.errors import KugiriError
 from kugiri.senses import Sense, SenseModel
@@ -25,9 +25,9 @@ PICTURES = (".png", ".svg", ".pdf")
 def report(
     path: Path,
     word: str,
-    merge: tuple[int, int] | None,
-    names: Sequence[tuple[int, str]],
     *,
+    merges: Sequence[tuple[int, int]],
+    names: Sequence[tuple[int, str]],
     corpus: Path | None,
     lines: int,
     csv: Path | None,
@@ -36,7 +36,7 @@ def report(
     encoding: str,
     force: bool,
 ) -> None:
-    if bool(merge or names) != bool(out):
+    if bool(merges or names) != bool(out):
         raise KugiriError("--merge and --name go with --out, where the changed model is saved. Give both, or neither.")
     if plot:
         check_names([plot.suffix.lower()], PICTURES, "kind of picture")
@@ -44,21 +44,32 @@ def report(
     _check_outputs([file for file in (csv, plot) if file], out, path, files, force)
 
     model = SenseModel.load(path)
-    for number, name in names:
-        model.rename(word, number, name)
-    if merge:
-        model.merge(word, *merge)
+    _edit(model, word, merges, names)
     senses = model.senses(word)
     sentences = read_sentences(files, encoding)
     uses = model.concordance(word, sentences) if corpus else None
-    if out:
-        model.save(out, examples=True, force=True)  # it has examples only if the first file had
     if csv:
         _write_csv(csv, senses, uses)
     if plot:
         _draw(plot, word, senses, uses, len(sentences))
+    if out:  # last, or a command that failed and was given again would merge twice
+        model.save(out, examples=True, force=True)  # it has examples only if the first file had
     text = "\n".join(_describe(word, senses, uses, lines))
     click.echo(text.encode())  # UTF-8, as `label` writes
+
+
+def _edit(model: SenseModel, word: str, merges: Sequence[tuple[int, int]], names: Sequence[tuple[int, str]]) -> None:
+    for number, _ in names:
+        model.rename(word, number, None)  # so that two senses can swap names
+    for number, name in names:
+        model.rename(word, number, name)
+    current = [sense.number for sense in model.senses(word)]  # by the number that each sense had
+    for pair in merges:
+        for number in pair:
+            check_range(f'A sense of "{word}"', number, 0, len(current) - 1)
+        kept, gone = sorted(current[number] for number in pair)
+        model.merge(word, kept, gone)
+        current = [kept if number == gone else number - (number > gone) for number in current]
 
 
 def _check_outputs(others: list[Path], out: Path | None, model: Path, corpus: list[Path], force: bool) -> None:

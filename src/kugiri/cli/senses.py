@@ -1,6 +1,5 @@
 """`kugiri senses`: what a word's senses are, where a corpus has them, and a user's changes to them."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +15,16 @@ from kugiri.cli.options import FILE, FILE_OR_FOLDER, NEW_FILE, with_force
 @click.option("--lines", type=click.IntRange(0), default=5, show_default=True, help="Printed for each sense; 0 is all.")
 @click.option("--csv", type=NEW_FILE, metavar="OUT", help="Write the whole concordance, or with no corpus the senses.")
 @click.option("--plot", type=NEW_FILE, metavar="OUT", help="Draw the senses, as .png, .svg or .pdf.")
-@click.option("--merge", type=(int, int), metavar="SENSE SENSE", help="Make two senses one.")
+@click.option("--merge", "merges", type=(int, int), multiple=True, metavar="SENSE SENSE", help="Make two senses one.")
 @click.option("--name", "names", type=(int, str), multiple=True, metavar="SENSE NAME", help="Name a sense.")
 @click.option("--out", type=NEW_FILE, metavar="MODEL", help="Where to save the model after --merge or --name.")
 @click.option("--encoding", default="utf-8", show_default=True, help="Of the corpus.")
 @with_force
-def senses(model: Path, word: str, merge: tuple[int, int] | None, names: Sequence[Any], **options: Any) -> None:
+def senses(model: Path, word: str, **options: Any) -> None:
     """Show a word's senses: each one's share, neighbours and typical collocates.
 
-    --merge and --name take the numbers that the senses have before either is applied.
+    --merge and --name may be repeated. They take the numbers that the senses have before any is applied.
     """
     from kugiri.cli import sense_report
 
-    sense_report.report(model, word, merge, names, **options)
+    sense_report.report(model, word, **options)
