@@ -98,6 +98,7 @@ def test_merged_and_named_senses_are_kept_by_the_file(model, tmp_path):
         (lambda model: model.merge("zebra", 0, 1), "not in the vocabulary"),
         (lambda model: model.rename("bank", 0, "river side"), "cannot be a name"),
         (lambda model: model.rename("bank", 0, "1"), "cannot be a name"),
+        (lambda model: model.rename("bank", 0, "_side"), "cannot be a name"),
         (lambda model: [model.rename("bank", sense, "same") for sense in (0, 1)], "Another of the word's senses"),
         (lambda model: model.concordance("zebra", TEXT), "not in the vocabulary"),
         (lambda model: model.label_many("river bank"), "not one string"),
@@ -108,6 +109,13 @@ def test_a_bad_request_names_the_cure(own, attempt, message):
     with pytest.raises(KugiriError, match=message):
         attempt(own)
     assert len(own.senses("bank")) == 2
+
+
+@pytest.mark.parametrize("name", ["किनारा", "ตลิ่ง", "cafe\u0301", "川岸", "river-side_2"])
+def test_a_name_may_be_in_any_script(own, name, tmp_path):
+    own.rename("bank", 0, name)
+    own.save(tmp_path / "model")
+    assert SenseModel.load(tmp_path / "model").senses("bank")[0].name == name
 
 
 def test_senses_draw_themselves_with_text_as_text():

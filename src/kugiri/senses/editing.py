@@ -1,15 +1,16 @@
 """A user's changes to a word's senses. The learned senses stay as they are, and these say how they are shown."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from kugiri.errors import KugiriError
 from kugiri.senses.lexicon import Lexicon
 
-NAME = re.compile(r"[^\W\d][\w-]{0,39}")  # it follows # in labelled text, where a number or a space would mislead
+# It follows # in labelled text, where a number or a space would mislead. The marks are vowels in Hindi, for one.
+NAME = regex.compile(r"\p{L}[\p{L}\p{M}\p{N}_-]{0,39}")
 
 
 class ShownSense(NamedTuple):
