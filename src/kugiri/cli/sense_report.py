@@ -92,7 +92,7 @@ def _describe(word: str, senses: list[Sense], uses: "pd.DataFrame | None", most:
     for sense in senses:
         name = f" ({sense.name})" if sense.name else ""
         lines.append(f"{word}#{sense.number}{name}: {sense.share:.0%}, {sense.tokens:,} tokens in training")
-        lines.append(f"  neighbours: {', '.join(other for other, _ in sense.neighbours)}")
+        lines.append(f"  neighbours: {', '.join(dict(sense.neighbours))}")
         if sense.collocates:
             lines.append(f"  collocates: {', '.join(sense.collocates)}")
         if uses is None:
@@ -143,7 +143,7 @@ def _write_csv(path: Path, senses: list[Sense], uses: "pd.DataFrame | None") -> 
                 "sense": sense.name or sense.number,
                 "tokens": sense.tokens,
                 "share": sense.share,
-                "neighbours": ", ".join(other for other, _ in sense.neighbours),
+                "neighbours": ", ".join(dict(sense.neighbours)),
                 "collocates": ", ".join(sense.collocates),
             }
             for sense in senses
@@ -162,10 +162,7 @@ def _draw(path: Path, word: str, senses: list[Sense], uses: "pd.DataFrame | None
 
     places = range(len(senses))
     colours = [f"C{place}" for place in places]
-    labels = [
-        f"{word}#{sense.name or sense.number}\n{', '.join(other for other, _ in sense.neighbours[:3])}"
-        for sense in senses
-    ]
+    labels = [f"{word}#{sense.name or sense.number}\n{', '.join(dict(sense.neighbours[:3]))}" for sense in senses]
     with rc_context({"text.parse_math": False}):  # a user's $ is no formula
         figure = Figure(figsize=(6 if uses is None else 10, 1.2 + 0.6 * len(senses)), layout="constrained")
         axes = figure.subplots(1, 1 if uses is None else 2, sharey=True, squeeze=False)[0]

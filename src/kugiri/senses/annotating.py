@@ -1,7 +1,7 @@
 """From a user's sentences to labels with their places, and to a concordance."""
 
 from collections.abc import Container, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,39 +19,21 @@ SENTENCES_AT_ONCE = 2000
 COLUMNS = ["sense", "left", "word", "right", "probability"]
 
 
-class Found(NamedTuple):
-    """A label before it has a place."""
-
-    position: int  # among the sentence's words
-    word: str
-    sense: int | None
-    probabilities: list[float]
-    name: str | None
-
-
 def annotate(
     lexicon: Lexicon, glosses: Glosses, sentences: Sequence[Sentence], wanted: Container[str] | None
-) -> Iterator[list[Label]]:
-    """Each sentence's labels: of all its words, or of those that are `wanted`."""
-    for sentence, found in zip(sentences, _read(lexicon, glosses, sentences, wanted), strict=True):
-        if found and isinstance(sentence, str):
-            places = spans(sentence, glosses.language)
-            yield [Label(word, sense, chances, *places[at], name) for at, word, sense, chances, name in found]
-        else:
-            yield [Label(word, sense, chances, name=name) for _, word, sense, chances, name in found]
-
-
-def _read(
-    lexicon: Lexicon, glosses: Glosses, sentences: Sequence[Sentence], wanted: Container[str] | None
-) -> Iterator[list[Found]]:
+) -> Iterator[dict[int, Label]]:
+    """Each sentence's labels, by their position among its words: of all of them, or of those that are `wanted`."""
     index = lexicon.vocabulary.index
     for start in range(0, len(sentences), SENTENCES_AT_ONCE):
-        written = [tokenize(sentence, glosses.language) for sentence in sentences[start : start + SENTENCES_AT_ONCE]]
+        batch = sentences[start : start + SENTENCES_AT_ONCE]
+        written = [tokenize(sentence, glosses.language) for sentence in batch]
         spelt = list(map(lexicon.vocabulary.spelt, written))
         known = _choices(lexicon, spelt, wanted)
-        for words, spellings in zip(written, spelt, strict=True):
-            found = []
-            for position in [at for at, word in enumerate(spellings) if wanted is None or word in wanted]:
+        for sentence, words, spellings in zip(batch, written, spelt, strict=True):
+            positions = [at for at, word in enumerate(spellings) if wanted is None or word in wanted]
+            places = spans(sentence, glosses.language) if positions and isinstance(sentence, str) else None
+            labels = {}
+            for position in positions:
                 spelling = spellings[position]
                 sense, chances, is_unsure = next(known) if spelling in index else (None, [], False)
                 name = None
@@ -59,8 +41,9 @@ def _read(
                     sense, chances, name = _edited(glosses.edits[spelling], chances)
                 if is_unsure and len(chances) > 1:
                     sense = name = None
-                found.append(Found(position, words[position], sense, chances, name))
-            yield found
+                begin, end = places[position] if places else (None, None)
+                labels[position] = Label(words[position], sense, chances, begin, end, name)
+            yield labels
 
 
 def _choices(
@@ -95,11 +78,11 @@ def concordance(lexicon: Lexicon, glosses: Glosses, word: str, sentences: Sequen
     numbers = [number for number, sentence in enumerate(sentences) if letters in folded(_as_text(sentence))]
     chosen = [sentences[number] for number in numbers]
     rows = []
-    for number, sentence, found in zip(numbers, chosen, _read(lexicon, glosses, chosen, {word}), strict=True):
-        places = spans(sentence, glosses.language) if found and isinstance(sentence, str) else None
-        for position, _, sense, chances, name in found:
-            parts = _around(sentence, places[position] if places else (position, position + 1))
-            rows.append((number, sense, name or sense, *parts, np.nan if sense is None else chances[sense]))
+    for number, labels in zip(numbers, annotate(lexicon, glosses, chosen, {word}), strict=True):
+        for position, label in labels.items():
+            chance = np.nan if label.sense is None else label.probabilities[label.sense]
+            parts = _around(sentences[number], position, label)
+            rows.append((number, label.sense, label.name or label.sense, *parts, chance))
     frame = pd.DataFrame(rows, columns=["sentence", "number", *COLUMNS], dtype=object)
     frame = frame.astype({"sentence": int, "number": float, "probability": float})
     frame = frame.sort_values(["number", "probability"], ascending=[True, False], kind="stable")
@@ -110,9 +93,9 @@ def _as_text(sentence: Sentence) -> str:
     return sentence if isinstance(sentence, str) else " ".join(tokenize(sentence))
 
 
-def _around(sentence: Any, place: tuple[int, int]) -> list[str]:
-    """What stands before, at and after a place, which counts characters in a string and words in a list."""
-    start, end = place
-    items = sentence if isinstance(sentence, str) else list(sentence)
-    parts = [items[:start], items[start:end], items[end:]]
-    return [part.strip() if isinstance(part, str) else " ".join(part) for part in parts]
+def _around(sentence: Sentence, position: int, label: Label) -> list[str]:
+    """What stands before a word, the word as written, and what stands after it."""
+    if isinstance(sentence, str):
+        return [sentence[: label.start].strip(), sentence[label.start : label.end], sentence[label.end :].strip()]
+    words = list(sentence)
+    return [" ".join(words[:position]), words[position], " ".join(words[position + 1 :])]

@@ -35,7 +35,7 @@ def _row(sense: Sense) -> str:
     cells = [
         escape(f"{sense.number} {sense.name or ''}".strip()),
         f"{sense.share:.0%}{bar}",
-        escape(", ".join(word for word, _ in sense.neighbours)),
+        escape(", ".join(dict(sense.neighbours))),
         escape(", ".join(sense.collocates)),
         escape("".join(sense.examples[:1])),
     ]

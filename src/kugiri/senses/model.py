@@ -164,7 +164,7 @@ class SenseModel:
     def label_many(self, sentences: Iterable[Sentence], *, only: Iterable[str] | None = None) -> list[list[Label]]:
         """`label` for each sentence, and quicker. With `only`, just those words get a label."""
         wanted = None if only is None else set(self.lexicon.vocabulary.spelt(tokenize(as_list(only))))
-        return list(annotate(self.lexicon, self._glosses, as_list(sentences), wanted))
+        return [list(labels.values()) for labels in annotate(self.lexicon, self._glosses, as_list(sentences), wanted)]
 
     def concordance(self, word: str, text: str | Iterable[Sentence]) -> "pd.DataFrame":
         """Every use of a word in running text or in sentences: its sense, left, word, right and probability.
