@@ -170,7 +170,7 @@ def test_a_model_holds_sentences_only_if_asked(corpus, tmp_path, asked):
 def test_train_takes_the_parameter_that_its_message_names(corpus, tmp_path):
     corpus.write_bytes(corpus.read_text(encoding="utf-8").encode("cp1252"))
     train = ("train", "senses", corpus, "--out", tmp_path / "model", *SMALL)
-    assert "parameter `encoding`" in kugiri(*train).stderr
+    assert "Set `encoding`" in kugiri(*train).stderr
     assert kugiri(*train, "-p", "encoding", "cp1252").exit_code == 0
     assert "café" in SenseModel.load(tmp_path / "model")
 

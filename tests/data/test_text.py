@@ -76,7 +76,7 @@ HEADER = b"sentence1,sentence2,score\n"
         (HEADER + b"a,b\n", "line 2, has 2 cells"),
         (HEADER + b"a,b,3,5\n", "line 2, has 4 cells"),
         (HEADER + b'a,b,1\n"a,b,1\nc,d,2\n', "line 3, has a stray quote"),
-        (HEADER + "猫,犬,1\n".encode("shift_jis"), "line 2, is not utf-8 text. Set the parameter `encoding`"),
+        (HEADER + "猫,犬,1\n".encode("shift_jis"), "line 2, is not utf-8 text. Set `encoding`"),
         (HEADER + b"a" * (MAX_ROW_CHARACTERS + 1), "line 2, is over 100,000 characters"),
     ],
     ids=range(11),

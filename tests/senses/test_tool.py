@@ -59,6 +59,13 @@ def test_many_sentences_are_labelled_as_each_is_alone(model):
     assert model.label_many(sentences, only=["Bank"]) == banks
 
 
+def test_a_concordance_counts_no_piece_of_another_word_and_reads_over_a_wrapped_line(trained):
+    assert trained.concordance("bank", "The bank's loan. See www.bank.com, or bank_2.").right.tolist() == ["'s loan."]
+    wrapped = trained.concordance("bank", "River water by the\r\nbank\r\nand a boat.")
+    assert wrapped.equals(trained.concordance("bank", "River water by the bank and a boat."))
+    assert sentences_in("one line\nanother line .") == ["one line", "another line ."]
+
+
 def test_a_concordance_has_each_use_as_written_with_its_label(trained, money):
     uses = trained.concordance("bank", TEXT)
     assert list(uses) == ["sense", "left", "word", "right", "probability"]
@@ -179,7 +186,7 @@ def test_the_command_shows_writes_and_replaces_nothing_unasked(trained, money, t
     assert "bank#0: 50%, 300 tokens" in shown and "River water, [BANK] ; boat shore." in shown
     assert "too little context: 1 of 3" in shown and "\x1b" not in shown
     rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
-    assert [row["sense"] for row in rows] == ["0", "1", ""]
+    assert [row["sense"] for row in rows] == ["0", "1", ""] and rows[0]["file"] == "text.txt"
     assert rows[money]["left"] == '\'=cash("loan")'
     assert "sentence of the corpus" in picture.read_text()
     for refused in (["--csv", table], ["--csv", corpus, "--force"], ["--csv", model, "--force"], ["--merge", 0, 1]):

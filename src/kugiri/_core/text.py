@@ -66,7 +66,7 @@ def read_text(path: str | Path, encoding: str = "utf-8", *, may_be_empty: bool =
     except (UnicodeError, LookupError) as error:
         line = f", line {error.object[: error.start].count(10) + 1}," if isinstance(error, UnicodeDecodeError) else ""
         raise KugiriError(
-            f"{path}{line} is not {encoding} text. Set the parameter `encoding`: cp932 for Shift-JIS as Windows "
+            f"{path}{line} is not {encoding} text. Set `encoding`, or --encoding: cp932 for Shift-JIS as Windows "
             "writes it, utf-16 for Excel's Unicode Text (utf-16-le or utf-16-be without a byte-order mark), or cp1252 "
             "for Western European text. A workbook must first be saved as CSV, and an archive unpacked."
         ) from error

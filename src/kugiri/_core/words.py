@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -18,6 +18,12 @@ ADDRESS = re.compile(
     r"(?<![\w.@+-])(?:https?://|www\.|[\w.+-]+@\w|[\w.-]+\.(?:com|org|net|edu|gov|io|jp|uk|de)\b)(?:[!#-'*-;=?-~]*[\w/])?",
     re.ASCII | re.IGNORECASE,
 )
+# What is written as one word, though a sense model reads several: won't, U.S., 3.5, snake_case.
+COMPOUND = re.compile(r"(?<![^\W_])[^\W_]+(?:(?:['’._]|(?<=\d)[,:](?=\d))[^\W_]+)+")
+ASCII_COMPOUND = re.compile(COMPOUND.pattern, re.ASCII)  # in Japanese, letters run on for a whole clause
+JOINER = re.compile(r"['’._:@]\S|\d,\d")  # a line without one has no compound or address, and those are slow to find
+CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
+_WRAPPED = re.compile(r"(?<=[\w,;]) *\r?\n *(?=[a-z])")
 SENTENCE_END = re.compile(r"(?<=[^\sA-Z][.!?])[\"”’)]?\s+(?=[\"“‘(]?[A-Z])")
 _JAPANESE_END = re.compile(r"(?<=[。！？])(?=[^。！？」』）)])")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")  # the marks are vowels in Hindi, for one
@@ -55,11 +61,32 @@ def pair_keys(pair: Iterable[str]) -> set[tuple[int, str]]:
 
 
 def sentences_in(text: str) -> list[str]:
-    """A sentence ends at a line end, at 。, or at a full stop, ? or ! before a capital."""
+    """A sentence ends at a line end, at 。, or at a full stop, ? or ! before a capital.
+
+    In prose with capitals and full stops, a line that breaks off before a small letter runs on.
+    """
+    if "." in text and not text.islower():
+        text = _WRAPPED.sub(" ", text)
     sentences = [sentence for line in text.splitlines() for sentence in SENTENCE_END.split(line)]
     if text.isascii():
         return sentences
     return [part for sentence in sentences for part in _JAPANESE_END.split(sentence)]
+
+
+def written_ends(line: str, places: Iterable[tuple[Any, Any]], language: str) -> Iterator[int | None]:
+    """Where the word at each start and end stops as written, as in bank's. None inside won't, U.S. or an address."""
+    ends: dict[int, int] = {}  # of the compound or the address that a place lies in
+    patterns = [ASCII_COMPOUND if language == "ja" else COMPOUND, ADDRESS] if JOINER.search(line) else []
+    for pattern in patterns:
+        for found in pattern.finditer(line):
+            ends |= dict.fromkeys(range(*found.span()), found.end())
+    for start, end in places:
+        if start not in ends:
+            yield end
+        elif start - 1 not in ends and CLITIC.fullmatch(line, end, ends[start]):
+            yield ends[start]
+        else:
+            yield None
 
 
 def spans(sentence: str, language: str = "en") -> list[tuple[int, int]]:

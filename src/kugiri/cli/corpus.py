@@ -27,6 +27,11 @@ def corpus_files(corpus: Path) -> list[Path]:
     return files
 
 
-def read_sentences(files: Sequence[Path], encoding: str) -> list[str]:
-    texts = (read_text(file, encoding, may_be_empty=len(files) > 1) for file in files)
-    return [sentence for text in texts for sentence in sentences_in(text)]
+def read_sentences(files: Sequence[Path], encoding: str) -> tuple[list[str], list[Path]]:
+    """The sentences, and the file of each."""
+    sentences, sources = [], []
+    for file in files:
+        found = sentences_in(read_text(file, encoding, may_be_empty=len(files) > 1))
+        sentences += found
+        sources += [file] * len(found)
+    return sentences, sources

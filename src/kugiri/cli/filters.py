@@ -1,7 +1,6 @@
 """What `translate`, `label` and `paraphrase` answer to a line."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ import click
 
 from kugiri._core.files import as_path
 from kugiri._core.validation import check_names, validated
-from kugiri._core.words import ADDRESS, lacks_spaces
+from kugiri._core.words import lacks_spaces, written_ends
 from kugiri.cli.lines import Answerer, Reply, refusal
 from kugiri.errors import KugiriError
 
@@ -20,12 +19,7 @@ if TYPE_CHECKING:
     from kugiri.translation import Translator
 
 LONGEST_LABELLED = 100_000  # characters
-# What is written as one word, though a sense model reads several: won't, U.S., 3.5, snake_case.
-COMPOUND = re.compile(r"(?<![^\W_])[^\W_]+(?:(?:['’._]|(?<=\d)[,:](?=\d))[^\W_]+)+")
-ASCII_COMPOUND = re.compile(COMPOUND.pattern, re.ASCII)  # in Japanese, letters run on for a whole clause
 UNSPLIT = "has no spaces between its words, so they are unknown. Split it, or train with --language ja."
-JOINER = re.compile(r"['’._:@]\S|\d,\d")  # a line without one has no compound or address, and those are slow to find
-CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
 CANDIDATE_FIELDS = ("text", "confidence", "order", "rule")
 
 
@@ -77,18 +71,10 @@ def with_senses(line: str, labels: Sequence["Label"], language: str = "en") -> s
     labels = [label for label in labels if label.sense is not None and len(label.probabilities) > 1]
     if not labels:
         return line
-    ends: dict[int, int] = {}  # of the compound or the address that a place lies in
-    patterns = [ASCII_COMPOUND if language == "ja" else COMPOUND, ADDRESS] if JOINER.search(line) else []
-    for pattern in patterns:
-        for found in pattern.finditer(line):
-            ends |= dict.fromkeys(range(*found.span()), found.end())
     pieces = []
     done = 0
-    for label in labels:
-        assert label.start is not None and label.end is not None
-        end = ends.get(label.start, label.end)
-        is_whole = label.start not in ends or (label.start - 1 not in ends and CLITIC.fullmatch(line, label.end, end))
-        if is_whole and end > done:
+    for label, end in zip(labels, written_ends(line, [(it.start, it.end) for it in labels], language), strict=True):
+        if end is not None and end > done:
             # Japanese has no space to end the mark, and a name or a digit would run into the next word.
             pieces.append(f"{line[done:end]}#{label.name or label.sense}{' ' if language == 'ja' else ''}")
             done = end

@@ -46,10 +46,10 @@ def report(
     model = SenseModel.load(path)
     _edit(model, word, merges, names)
     senses = model.senses(word)
-    sentences = read_sentences(files, encoding)
+    sentences, sources = read_sentences(files, encoding)
     uses = model.concordance(word, sentences) if corpus else None
     if csv:
-        _write_csv(csv, senses, uses)
+        _write_csv(csv, senses, uses, sources)
     if plot:
         _draw(plot, word, senses, uses, len(sentences))
     if out:  # last, or a command that failed and was given again would merge twice
@@ -132,7 +132,7 @@ def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def _write_csv(path: Path, senses: list[Sense], uses: "pd.DataFrame | None") -> None:
+def _write_csv(path: Path, senses: list[Sense], uses: "pd.DataFrame | None", sources: list[Path]) -> None:
     import pandas as pd
 
     from kugiri.data.spreadsheets import as_csv
@@ -149,6 +149,8 @@ def _write_csv(path: Path, senses: list[Sense], uses: "pd.DataFrame | None") -> 
             for sense in senses
         ]
         uses = pd.DataFrame(rows)
+    else:
+        uses = uses.assign(file=[sources[number].name for number in uses.index])
     table = uses.round(4).assign(sense=["" if sense is None else str(sense) for sense in uses.sense])
     with replacing(path) as draft:
         draft.write_bytes(codecs.BOM_UTF8 + as_csv(table))  # without the mark, Excel garbles Japanese

@@ -93,7 +93,7 @@ def train_senses(
         settings.setdefault("examples", 0)
     files = corpus_files(corpus)
     destination = Destination.checked(out, files, {**settings, "seed": seed, "language": language}, force)
-    sentences = read_sentences(files, encoding)
+    sentences, _ = read_sentences(files, encoding)
     warnings.filterwarnings("ignore", ".* at λ = ")  # it is said below, without a line of our source
     model = SenseModel.train(sentences, language=language, seed=seed, **settings)
     if model.note():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kugiri._core.text import folded
-from kugiri._core.words import Sentence, spans, tokenize
+from kugiri._core.words import Sentence, spans, tokenize, written_ends
 from kugiri.senses.answers import Label
 from kugiri.senses.editing import ShownSense
 from kugiri.senses.lexicon import Lexicon, Words
@@ -79,9 +79,13 @@ def concordance(lexicon: Lexicon, glosses: Glosses, word: str, sentences: Sequen
     chosen = [sentences[number] for number in numbers]
     rows = []
     for number, labels in zip(numbers, annotate(lexicon, glosses, chosen, {word}), strict=True):
+        sentence = sentences[number]
+        if isinstance(sentence, str):
+            ends = written_ends(sentence, [(label.start, label.end) for label in labels.values()], glosses.language)
+            labels = {at: label for (at, label), end in zip(labels.items(), ends, strict=True) if end is not None}
         for position, label in labels.items():
             chance = np.nan if label.sense is None else label.probabilities[label.sense]
-            parts = _around(sentences[number], position, label)
+            parts = _around(sentence, position, label)
             rows.append((number, label.sense, label.name or label.sense, *parts, chance))
     frame = pd.DataFrame(rows, columns=["sentence", "number", *COLUMNS], dtype=object)
     frame = frame.astype({"sentence": int, "number": float, "probability": float})
