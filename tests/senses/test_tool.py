@@ -59,6 +59,13 @@ def test_many_sentences_are_labelled_as_each_is_alone(model):
     assert model.label_many(sentences, only=["Bank"]) == banks
 
 
+def test_a_concordance_counts_no_piece_of_another_word_and_reads_over_a_wrapped_line(trained):
+    assert trained.concordance("bank", "The bank's loan. See www.bank.com, or bank_2.").right.tolist() == ["'s loan."]
+    wrapped = trained.concordance("bank", "River water by the\r\nbank\r\nand a boat.")
+    assert wrapped.equals(trained.concordance("bank", "River water by the bank and a boat."))
+    assert sentences_in("one line\nanother line .") == ["one line", "another line ."]
+
+
 def test_a_concordance_has_each_use_as_written_with_its_label(trained, money):
     uses = trained.concordance("bank", TEXT)
     assert list(uses) == ["sense", "left", "word", "right", "probability"]
@@ -98,6 +105,7 @@ def test_merged_and_named_senses_are_kept_by_the_file(model, tmp_path):
         (lambda model: model.merge("zebra", 0, 1), "not in the vocabulary"),
         (lambda model: model.rename("bank", 0, "river side"), "cannot be a name"),
         (lambda model: model.rename("bank", 0, "1"), "cannot be a name"),
+        (lambda model: model.rename("bank", 0, "_side"), "cannot be a name"),
         (lambda model: [model.rename("bank", sense, "same") for sense in (0, 1)], "Another of the word's senses"),
         (lambda model: model.concordance("zebra", TEXT), "not in the vocabulary"),
         (lambda model: model.label_many("river bank"), "not one string"),
@@ -108,6 +116,13 @@ def test_a_bad_request_names_the_cure(own, attempt, message):
     with pytest.raises(KugiriError, match=message):
         attempt(own)
     assert len(own.senses("bank")) == 2
+
+
+@pytest.mark.parametrize("name", ["किनारा", "ตลิ่ง", "cafe\u0301", "川岸", "river-side_2"])
+def test_a_name_may_be_in_any_script(own, name, tmp_path):
+    own.rename("bank", 0, name)
+    own.save(tmp_path / "model")
+    assert SenseModel.load(tmp_path / "model").senses("bank")[0].name == name
 
 
 def test_senses_draw_themselves_with_text_as_text():
@@ -171,7 +186,7 @@ def test_the_command_shows_writes_and_replaces_nothing_unasked(trained, money, t
     assert "bank#0: 50%, 300 tokens" in shown and "River water, [BANK] ; boat shore." in shown
     assert "too little context: 1 of 3" in shown and "\x1b" not in shown
     rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
-    assert [row["sense"] for row in rows] == ["0", "1", ""]
+    assert [row["sense"] for row in rows] == ["0", "1", ""] and rows[0]["file"] == "text.txt"
     assert rows[money]["left"] == '\'=cash("loan")'
     assert "sentence of the corpus" in picture.read_text()
     for refused in (["--csv", table], ["--csv", corpus, "--force"], ["--csv", model, "--force"], ["--merge", 0, 1]):
@@ -181,3 +196,21 @@ def test_the_command_shows_writes_and_replaces_nothing_unasked(trained, money, t
     kugiri("senses", model, "bank", "--csv", table, "--name", money, "money", "--out", model, "--force")
     assert table.read_text("utf-8-sig").splitlines()[1 + money].startswith("money,300,0.5,")
     assert kugiri("label", model, given="Cash loan bank.\nThe bank.\n").stdout == "Cash loan bank#money.\nThe bank.\n"
+
+
+def test_the_command_makes_every_change_by_the_first_numbers_or_none(two_topics, small, tmp_path):
+    path = tmp_path / "model.npz"
+    with pytest.warns(UserWarning, match="all their senses"):
+        model = SenseModel.train(two_topics, method="paper", iterations=0, **small | {"max_senses": 4})
+    tokens = [sense.tokens for sense in model.senses("bank")]
+    model.rename("bank", 0, "second")
+    model.rename("bank", 3, "first")
+    model.save(path)
+    asked = "senses", path, "bank", "--out", path, "--force", "--merge", 0, 1
+    before = path.read_bytes()
+    kugiri(*asked, "--csv", path / "uses.csv", status=1)
+    assert "from 0 to 3" in kugiri(*asked, "--merge", 2, 4, status=1).output
+    assert path.read_bytes() == before
+    kugiri(*asked, "--merge", 2, 3, "--name", 0, "first", "--name", 3, "second")
+    senses = [(sense.name, sense.tokens) for sense in SenseModel.load(path).senses("bank")]
+    assert senses == [("first", sum(tokens[:2])), ("second", sum(tokens[2:]))]
