@@ -4,7 +4,7 @@ from kugiri.evaluation import Design, Experiment
 from kugiri.studies.embeddings.experiments import LARGE, SEEDS, shared_experiments
 from kugiri.studies.embeddings.settings import DATA_PARAMETERS, LEARNED, EmbeddingSettings, profiles
 from kugiri.studies.embeddings.systems import CONTROLS, MATCHED, RELEARNED, UNTRAINED_SENSES
-from kugiri.studies.senses import calibration, sense_map, wsi
+from kugiri.studies.senses import calibration, reading, sense_map, wsi
 from kugiri.studies.senses.claims import CLAIMS
 from kugiri.studies.senses.task import WordTask, needs
 
@@ -26,6 +26,9 @@ EXPERIMENTS = shared_experiments(WordTask, needs) | {
         tied=True,
     ),
     "map": Experiment(analyse=sense_map.analyse, changes=sense_map.changes, reads=LARGE, tied=True),
+    "reading": Experiment(
+        analyse=reading.analyse, changes=_FEWER, reads=SEEDS, needs=lambda _: [reading.CORPUS], tied=True
+    ),
 }
 PROFILES = profiles("scws", "wic", list(EXPERIMENTS), SYSTEMS[:-1])
 _OTHER_FILES = ["large_corpus", "ambiguous_words"]

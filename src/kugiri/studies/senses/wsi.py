@@ -198,18 +198,24 @@ def _nouns(run: EmbeddingRun, words: list[str], tokens: np.ndarray, found: np.nd
     senses = np.array([listed.get(word, 0) for word in words])
     for kind, members in {"one": senses == 1, "two": senses == 2, "three or more": senses >= 3}.items():
         for least in (0, COMMON):
-            chosen = members & (tokens >= least)
-            if chosen.any():
+            chosen = _second_half(words, members & (tokens >= least))
+            if chosen:
                 single = np.mean(found[chosen] == 1)
-                yield {"wordnet_senses": kind, "least_tokens": least, "nouns": chosen.sum(), "single": single}
+                yield {"wordnet_senses": kind, "least_tokens": least, "nouns": len(chosen), "single": single}
+
+
+def _second_half(words: list[str], members: np.ndarray) -> list[int]:
+    """Every second member, in alphabetical order. The method's constants were chosen on the others."""
+    return sorted(np.flatnonzero(members).tolist(), key=words.__getitem__)[1::2]
 
 
 def stop_words(language: str, words: list[str], found: np.ndarray) -> Row:
-    """How many of spaCy's stop words are known, and the share of those that have several senses."""
+    """The share of spaCy's stop words that have several senses."""
     if not find_spec("spacy"):
-        raise KugiriError(missing_extra("The lists of stop words are spaCy's", "english"))
+        raise missing_extra("The lists of stop words are spaCy's", "english")
     listed = np.isin(words, list(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS))
-    return {"language": language, "words": listed.sum(), "divided": np.mean(found[listed] > 1)}
+    chosen = _second_half(words, listed)
+    return {"language": language, "words": len(chosen), "divided": np.mean(found[chosen] > 1)}
 
 
 def inventory(
