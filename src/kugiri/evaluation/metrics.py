@@ -2,22 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from functools import total_ordering
-from typing import NamedTuple, SupportsFloat
+from typing import NamedTuple
 
 
-class Scale(NamedTuple):
+class Unit(NamedTuple):
     factor: float  # from the records' number to the page's
     digits: int
     sign: str = ""  # it follows the number
 
 
 UNITS = {
-    "correlation": Scale(1, 3),
-    "BLEU": Scale(1, 2),
-    "share": Scale(100, 0, "%"),
-    "points": Scale(100, 1),  # a difference of two shares
-    "count": Scale(1, 1),
+    "correlation": Unit(1, 3),
+    "BLEU": Unit(1, 2),
+    "share": Unit(100, 0, "%"),
+    "points": Unit(100, 1),  # a difference of two shares
+    "count": Unit(1, 1),
 }
 
 
@@ -51,7 +50,6 @@ METRICS = {
         Metric("bleu", "BLEU", "BLEU"),
         Metric("chrf", "chrF", "BLEU"),
         Metric("ribes", "RIBES"),
-        Metric("length_ratio", "length over the references'"),
     ]
 }
 
@@ -65,13 +63,12 @@ def number(value: float, digits: int = 3) -> str:
     return "undefined" if math.isnan(value) else f"{value:z,.{digits}f}".replace("-", "−")
 
 
-@total_ordering
 @dataclass(frozen=True)
 class Quantity:
     """A `value` with its 95% interval, from `low` to `high`.
 
     In text it is rounded as its `unit` has it: "correlation", "BLEU", "share", "points" or "count". A change is
-    `signed`. With a format, as in `f"{gain:+.3f}"`, the value stands alone. It sorts by its value.
+    `signed`. With a format, as in `f"{gain:+.3f}"`, the value stands alone.
 
     >>> gain = Quantity(0.0284, -0.006, 0.063, signed=True)
     >>> f"{gain}, or {gain.brief}, or {gain:.0%}"
@@ -91,9 +88,7 @@ class Quantity:
         text = number(factor * self.value, digits)
         if math.isnan(self.value):
             return text
-        if self.low > 0 or self.high < 0:
-            text = self._end(self.value)
-        if self.signed and (self.low > 0 or round(factor * self.value, digits) > 0):
+        if self.signed and round(factor * self.value, digits) > 0:
             text = "+" + text
         return text + sign
 
@@ -107,12 +102,6 @@ class Quantity:
         if math.isnan(self.low):
             return self.brief
         return f"{self.brief} [{self._end(self.low)}, {self._end(self.high)}]"
-
-    def __float__(self) -> float:
-        return float(self.value)
-
-    def __lt__(self, other: SupportsFloat) -> bool:
-        return self.value < float(other)
 
     def __format__(self, form: str) -> str:
         return format(self.value, form).replace("-", "−") if form else str(self)

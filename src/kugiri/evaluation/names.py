@@ -3,7 +3,6 @@
 A name is a phrase in lower case that fits both a table's cell and a sentence.
 """
 
-import re
 from typing import NamedTuple
 
 from kugiri.evaluation.metrics import METRICS
@@ -40,7 +39,6 @@ _EMBEDDINGS = {
         "wsi": "the test of true senses",
         "held_out": "the untouched test set",
         "map": "the map of senses",
-        "reading": "the reading of senses",
     },
 }
 # By study, and then by the records' column. Those under "" hold in every study.
@@ -204,24 +202,6 @@ WORDINGS = {
     "T6": Wording("Tags help the phrase-based translator", "BLEU"),
     **{f"T6/jumps of {limit}": Wording(f"where a phrase may jump {limit} tokens", "BLEU") for limit in range(31)},
 }
-
-
-# A training's variant, such as "optimizer=sgd learning_rate=0.0004 epochs=2", is reworded by these in turn.
-_TRAINING = {
-    "optimizer=sgd learning_rate=": "SGD ",
-    "^learning_rate=": "AdaGrad ",
-    r" senses_from=(\d+)": r", top \1 undivided",
-    r" senses_until=(\d+)": r", only top \1 divided",
-    r" epochs=(\d+)": r", \1 epochs",
-    " subsample=": ", subsampling ",
-    " threshold=": ", λ = ",
-}
-
-
-def training_in_words(variant: str) -> str:
-    for pattern, words in _TRAINING.items():
-        variant = re.sub(pattern, words, variant)
-    return variant
 
 
 def labels_of(study: str) -> dict[str, str]:

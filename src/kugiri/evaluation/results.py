@@ -12,24 +12,22 @@ from kugiri._core.validation import check_names
 from kugiri.errors import KugiriError
 from kugiri.evaluation.effects import Effect
 from kugiri.evaluation.metrics import Quantity, metric_named
-from kugiri.evaluation.names import NAMES, labels_of, training_in_words
-from kugiri.evaluation.records import COLUMNS, Records
+from kugiri.evaluation.names import NAMES, labels_of
+from kugiri.evaluation.records import COLUMNS, ITEMS, Records
 from kugiri.evaluation.trial import Trial
 
 KEY = ["experiment", "variant", "dataset", "split", "system", "metric"]
 NUMBERS = "numbers.csv.xz"  # beside published records: what each test item earned the headline systems of `main`
 SCORE_COLUMNS = [*KEY, "value", "low", "high", "scored"]
 GAIN_COLUMNS = [*SCORE_COLUMNS, "baseline", "detectable"]
-ITEM_TABLES = [f"items/{name}" for name in ("inputs", "outputs", "references", "judgements", "candidates")]
-OPTIONAL_TABLES = ["summary", "gains", "effects", "reasons", *ITEM_TABLES]
 Names = str | Sequence[str] | None  # one, several, or all
 
 
-def as_list(wanted: Any) -> list[Any]:
+def _as_list(wanted: Any) -> list[Any]:
     return list(wanted) if pd.api.types.is_list_like(wanted) else [wanted]
 
 
-def quantity_of(row: Any) -> Quantity:
+def _quantity(row: Any) -> Quantity:
     """From a row of `summary` or of `gains`."""
     metric = metric_named(row["metric"])
     is_gain = "baseline" in row
@@ -70,8 +68,6 @@ class Results(Records):
     def labels(self) -> dict[str, str]:
         """The readable name of each system, data set, metric and experiment. Change one, and what is drawn follows."""
         labels = labels_of(self.study)
-        variants = {variant for rows in self.tables.values() for variant in rows.get("variant", ())}
-        labels |= {variant: training_in_words(variant) for variant in variants if "learning_rate=" in str(variant)}
         taken = {label.casefold() for label in NAMES.get(self.study, {}).get("system", {}).values()}
         for experiment in self.provenance:
             for system in self.added(experiment):
@@ -98,7 +94,8 @@ class Results(Records):
 
         An experiment or a system of the study's that did not run has no rows.
         """
-        check_names([table], dict.fromkeys([*self.tables, *COLUMNS, *OPTIONAL_TABLES]), "table")
+        if not table.startswith(ITEMS):
+            check_names([table], [*self.tables, *COLUMNS, "summary", "gains", "effects", "reasons"], "table")
         if table not in self.tables:
             return pd.DataFrame()
         return self._noted(table, self._where(self.tables[table], values))
@@ -109,8 +106,8 @@ class Results(Records):
             if wanted is None:
                 continue
             if len(rows) and column in [*KEY, "baseline", "claim"]:
-                self._check(column, set(as_list(wanted)) - set(rows[column]))
-            rows = rows[rows[column].isin(as_list(wanted))]
+                self._check(column, set(_as_list(wanted)) - set(rows[column]))
+            rows = rows[rows[column].isin(_as_list(wanted))]
         return rows
 
     def _check(self, column: str, names: set[str]) -> None:
@@ -153,7 +150,7 @@ class Results(Records):
             order = where[column]
             if isinstance(order, list | tuple):
                 rows = rows.iloc[rows[column].map(order.index).argsort(kind="stable")]
-        return rows.assign(text=[str(quantity_of(row)) for row in rows.to_dict("records")]).reset_index(drop=True)
+        return rows.assign(text=[str(_quantity(row)) for row in rows.to_dict("records")]).reset_index(drop=True)
 
     def _gains_over(self, baseline: str) -> pd.DataFrame:
         """The records hold each pair one way round."""
@@ -175,7 +172,7 @@ class Results(Records):
         for column in KEY:
             if rows[column].nunique() > 1:
                 raise KugiriError(f"Name the {column}: one of {', '.join(rows[column].unique())}.")
-        return quantity_of(rows.iloc[0])
+        return _quantity(rows.iloc[0])
 
     def gain(self, system: str, over: str, **where: Any) -> Quantity:
         """`system`'s score less that of `over`, paired by item and by seed. It takes what `score` does."""
