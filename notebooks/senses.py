@@ -361,7 +361,8 @@ say(f"""From the first iteration to the seventh, our localSim changes by {later}
 # %% [markdown]
 # ### Does the setting matter?
 #
-# Each of the nine settings has eleven trainings, too few to decide a claim alone. The verdict rests on all together.
+# Each of the nine settings has eleven trainings, and one for S3. That is too few to decide a claim alone, and the verdict
+# rests on all together.
 
 # %%
 effects = [effect for effect in published.claim_effects() if pd.notna(effect.value)]
@@ -378,7 +379,7 @@ local = published.effect("S1", experiment="learned")
 averaged = published.gain(STAGES[1], over=STAGES[0], metric="avg_sim_c", dataset="scws", experiment="learned")
 assert local.low > 0 > averaged.high
 say(f"""There the two measures disagree. Re-learning changes localSim by {local}, and one iteration changes avgSimC by
-    {averaged}. The best score of all is the avgSimC of NP-MSSG itself.""")
+    {averaged}.""")
 
 # %%
 display.score_table(published, "learned", ["local_sim", "avg_sim_c"], systems=STAGES[:2], datasets="scws")
@@ -391,7 +392,7 @@ display.score_table(published, "learned", ["local_sim", "avg_sim_c"], systems=ST
 #
 # 1. **Words first.** Train one good vector for each word.
 # 2. **Wide contexts.** Describe each token by the twenty words on either side, with rare words counting most.
-# 3. **Too many clusters.** Cut a word's contexts into as many as ten clusters.
+# 3. **Too many clusters.** Cut a word's contexts into as many as twelve clusters.
 # 4. **Merge** the clusters that are alike.
 # 5. **Test** what remains. Every word stands in many topics, so divide it only if two clusters are much nearer to the
 #    word than to each other.
@@ -424,7 +425,8 @@ read = published.read_senses.assign(accepted=lambda rows: rows.label == "accepte
 english, japanese = (read[read.language == language] for language in ("en", "ja"))
 assert english.accepted.mean() > 0.5 > japanese.accepted.mean()
 say(
-    f"The model divides {stop.en:.0%} of spaCy's English stop words, and {stop.ja:.0%} of its Japanese ones.",
+    f"""Of the half of spaCy's stop words that no choice was made on, the model divides {stop.en:.0%} in English and
+    {stop.ja:.0%} in Japanese.""",
     f"""A language model read the senses of divided words that were picked by lot, and asked whether a dictionary would
     list each. Of {english.word.nunique()} English words' {len(english)} senses it accepted {english.accepted.sum()}. Of
     {japanese.word.nunique()} Japanese words' {len(japanese)} senses it accepted {japanese.accepted.sum()}: **in Tatoeba's
@@ -654,7 +656,8 @@ setup = PAPER["senses"]["setup"]
 say(
     f"""The fit is not whole. Of our baseline's cosines {tried.negative[is_kept].mean():.0%} are negative, and of the paper's
     {paper["negative"]:.0%}. The setting that comes nearest in this has {nearest.negative:.0%}, but scores
-    {nearest.sentences:.3f} on sentences, where the paper has {paper["sentences"]:.3f}.""",
+    {nearest.sentences:.3f} on sentences, where the paper has {paper["sentences"]:.3f}. And only two of
+    the nine leave *the* whole, as the paper's model does.""",
     f"""The verdicts use seeds that the search did not. NP-MSSG gives the corpus's {size.words:,} words {size.senses:,}
     senses (the paper: {setup["senses_found"]:,}), and {size.in_commonest_sense:.0%} of the tokens take their word's
     commonest sense. Both words are known in {coverage} of the pairs (the paper:
@@ -854,7 +857,8 @@ say(f"""With a single seed, our sense model scores from {runs.min():.3f} to {run
 means = published.nouns.groupby(["wordnet_senses", "least_tokens"], sort=False)[["nouns", "single"]].mean()
 cells = means.single.map("{:.0%}".format) + means.nouns.map(" of {:,.0f}".format)
 frame = cells.unstack(sort=False).set_axis(["all nouns", "nouns with 200 tokens or more"], axis=1)
-table(frame.rename_axis("senses in WordNet"), "The nouns to which kugiri's sense model gives a single sense")
+caption = "The nouns to which kugiri's sense model gives a single sense, among the half that no choice was made on"
+table(frame.rename_axis("senses in WordNet"), caption)
 
 # %% [markdown]
 # Can a probability be trusted? Here each found sense stands for the true one that it most often is. A dot's size is its
@@ -907,7 +911,7 @@ display.score_table(published, "large", ["avg_sim_c", "coverage"], datasets="scw
 # | A sense with no token | Not stated | Never chosen again | A sense can die, and none is born. |
 # | avgSimC's densities | Not said to be normalised | Normalised over a word's senses | Set `normalised` to `False` to see. |
 # | Figure 2 | Pooling not stated | The mean over senses | Rare senses dominate it. The records hold the median too. |
-# | Seeds | One run | 99 for the paper's models and nine for their controls, five for the well-trained, and three for the rest | The intervals include the seeds' spread. |
+# | Seeds | One run | 99 for the paper's models, nine for S3 and the controls, five for the well-trained, and three for the rest | The intervals include the seeds' spread. |
 
 # %% [markdown] tags=["this-run"]
 # ## All the scores, and their source

@@ -510,7 +510,7 @@ display.verdicts(published, experiment="learned")
 #
 # MiniLM is `all-MiniLM-L6-v2`, a sentence encoder of the kind of [Reimers and Gurevych (2019)](#References "reimers2019sbert"). It learned from far
 # more text than ours, perhaps from these very sets. WordLlama averages static vectors, which were distilled from a large
-# language model, and is as quick as ours. For English, take one of those two. Our model is for a language or a field
+# language model. For English, take one of those two. Our model is for a language or a field
 # that has only raw text.
 
 # %%

@@ -62,9 +62,9 @@ def _tested_on(results: Results, experiment: str) -> str:
         where = f"{rows.dataset.nunique() - 1} sets" if name == "mean" else literal(results.labels.get(str(name), name))
         sets.append(f"{where} ({most:,.0f} items)" if least == most else f"{where} ({least:,.0f} to {most:,.0f} items)")
     counts = results.rows("metrics", experiment=experiment).groupby("system").seed.nunique()
-    seeds = (
-        "one seed" if counts.max() == 1 else f"{'up to ' if counts.min() < counts.max() else ''}{counts.max()} seeds"
-    )
+    seeds = "one seed" if counts.max() == 1 else f"{counts.max()} seeds"
+    if counts.min() < counts.max():
+        seeds = f"up to {seeds}"
     return f"Scored with {seeds} on {'; '.join(sets) or 'the test sets'}."
 
 

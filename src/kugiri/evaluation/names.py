@@ -180,6 +180,7 @@ class Wording(NamedTuple):
 WORDINGS = {
     "S1": Wording("Re-learning brings word similarities closer to people's ratings"),
     "S2": Wording("By a second measure, the score swings up at even iterations, and down at odd ones"),
+    # Stored records may have S2 in two parts.
     "S2/even iterations above": Wording("up at the even iterations"),
     "S2/odd iterations under": Wording("down at the odd iterations (which a steady fall also gives)", falls=True),
     "S3": Wording("The model swings between two states, which then settle"),

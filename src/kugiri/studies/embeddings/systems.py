@@ -157,7 +157,7 @@ def enter_yardstick(add: Add, settings: EmbeddingSettings, name: str, system: Ca
     """It runs with one seed, and on the test sets alone: nothing is chosen for it."""
     if name not in settings.systems:
         return
-    if not all(map(find_spec, ("transformers", "sklearn", "wordllama"))):
+    if not all(map(find_spec, ["wordllama"] if name == "wordllama" else ["transformers", "sklearn"])):
         logging.getLogger("kugiri").warning(missing_extra(f"{name} is left out, as it needs more packages", "judges"))
         return
     model, revision = yardsticks.MODELS[name]

@@ -15,7 +15,7 @@ CLAIMS = {
         "The gain in Spearman's ρ over NP-MSSG, averaged over seven iterations.",
     ),
     "S2": Claim(
-        "avgSimC beats NP-MSSG at even iterations, and falls under it at odd ones.",
+        "avgSimC swings: it is higher at even iterations than at odd ones.",
         "The mean avgSimC of the even iterations, less that of the odd ones.",
     ),
     "S3": Claim(
