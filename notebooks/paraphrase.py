@@ -309,7 +309,7 @@ say(f"""Of the paper's {len(places)} outputs, {places.count()} turn up word for 
 # %% [markdown]
 # ## How often does it work?
 #
-# Five inputs say little. So we count the test sentences whose first output is **useful**, which takes three things:
+# Five inputs say little. So we count the test sentences, which are image captions, whose first output is **useful**, which takes three things:
 #
 # 1. Its noun phrases come in a **new order**.
 # 2. It keeps the **meaning**, by two models of entailment and a check that no words have exchanged their roles.

@@ -11,7 +11,8 @@
 #
 # A statistical translator learns its rules from pairs of sentences, and knows no grammar. Would it translate Japanese
 # better if the noun and verb phrases were marked for it? A Japanese paper ([2012](#References "anlp2012tags")) tried that on two kinds of
-# translator. This chapter rebuilds both, checks them against the standard system, Moses, and repeats the trial on public
+# translator. A *phrase-based* one translates runs of words, and may jump about in the Japanese to put them in order. A
+# *hierarchical* one has rules with gaps, which nest. This chapter rebuilds both, checks them against the standard system, Moses, and repeats the trial on public
 # data. The score is BLEU ([Papineni et al., 2002](#References "papineni2002bleu")): from 0 to 100, by the runs of up to four words that a
 # translation shares with a person's.
 
@@ -286,7 +287,8 @@ for ja, en in phrase_pairs(source, target, links):
 # $$
 #
 # Here で marks $X_1$ as the place, $X_2$ is the object, and 買っ た is "bought". A gap replaces two Japanese tokens or
-# more, and gaps never touch. A rule with gaps keeps a linked word, and has five Japanese symbols at most.
+# more, and gaps never touch. A rule with gaps keeps a linked word, and has five Japanese symbols at most. With its gaps
+# filled, it may cover ten tokens of a sentence: that limit is the *span*.
 
 
 # %% tags=["live", "method"]
@@ -342,7 +344,8 @@ assert rules == {tuple(line.split(" ||| ")[:2]) for line in written}
 # $$
 #
 # Here $p_{\mathrm{LM}}$ says how natural the English $e(d)$ is ([Heafield et al., 2013](#References "heafield2013kenlm")). The features $h_k$ of a rule
-# are the logarithms of the four probabilities in its box, and some counts. The weights $w$ are *tuned* for BLEU on
+# are the logarithms of the four probabilities in its box, and some counts. There p(f|e) is how often its English came
+# from its Japanese, p(e|f) the reverse, and each *lex* the same, estimated word by word. The weights $w$ are *tuned* for BLEU on
 # other sentences ([Cherry and Foster, 2012](#References "cherry2012mira")). Choose a sentence, and see the study's own systems translate it with
 # and without tags:
 
@@ -367,7 +370,8 @@ menu("The Japanese for", panels)
 
 # %% [markdown]
 # Compare the gains and not the levels, since the text differs. *Detectable* is the smallest gain or loss that a
-# comparison would find four times in five.
+# comparison would find four times in five. The menu has two more measures: *chrF* matches runs of characters, and *RIBES*
+# looks chiefly at word order.
 
 
 # %%

@@ -45,7 +45,7 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "mean": "the mean over the sets",
             "sample": "the sample",
             "sample-different": "the sample, different words only",
-            "lee": "the Lee ratings",
+            "lee": "the sample's rated news articles",
             "lm1b_heldout": "news",
             "enwiki_articles": "Wikipedia",
             "scws": "SCWS",

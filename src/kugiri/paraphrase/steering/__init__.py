@@ -1,1 +1,1 @@
-"""The paper's idea on a pretrained model: choose an order, let the model write the joints, and guard the result."""
+"""The paper's idea on a pretrained model: choose an order, let the model fill the gaps, and guard the result."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kugiri.paraphrase import english
 from kugiri.paraphrase.sentences import Span
-from kugiri.paraphrase.steering import joints
+from kugiri.paraphrase.steering import gap_words
 from kugiri.paraphrase.steering.predicates import Predicate
 from kugiri.paraphrase.steering.trees import Parts, Tree
 
@@ -58,7 +58,7 @@ def inverted(tree: Tree, verb: Predicate) -> Iterator[Parts]:
         for start, stop in _closing_places(tree, verb):
             is_plain = "VBG" not in tree.parse.tags[start:stop]  # not "in a field grazing stands a cow"
             if start == verb.head + 1 and is_plain and tree.words[start] != "at":
-                yield ((start, stop), joints.inverted(tree, verb), verb.subject)
+                yield ((start, stop), gap_words.inverted(tree, verb), verb.subject)
 
 
 def beside_subject(tree: Tree, verb: Predicate) -> Iterator[Parts]:
@@ -131,7 +131,7 @@ def _opening_with(tree: Tree, verb: Predicate, span: Span) -> Iterator[Parts]:
     if verb.is_finite:
         yield (verb.before, span, ",", (verb.subject[0], end), (stop, tree.size))
     elif verb.is_simple and not verb.helpers and stop == tree.size:
-        yield (verb.before, span, ",", verb.subject, joints.with_tense(tree, verb), (verb.head + 1, end))
+        yield (verb.before, span, ",", verb.subject, gap_words.with_tense(tree, verb), (verb.head + 1, end))
 
 
 def _closing_places(tree: Tree, verb: Predicate) -> list[Span]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kugiri.paraphrase import english
-from kugiri.paraphrase.steering import joints
+from kugiri.paraphrase.steering import gap_words
 from kugiri.paraphrase.steering.plans import Gap
 from kugiri.paraphrase.steering.predicates import Predicate
 from kugiri.paraphrase.steering.trees import Parts, Tree
@@ -33,7 +33,7 @@ def converse(tree: Tree, verb: Predicate) -> Iterator[Parts]:
     if other is None or (verb.action, link) not in _CONVERSES or not _is_plain_statement(tree, verb):
         return
     action, new_link = _CONVERSES[verb.action, link]
-    forms = tuple(f"{form} {new_link}".strip() for form in joints.tensed(verb._replace(action=action)))
+    forms = tuple(f"{form} {new_link}".strip() for form in gap_words.tensed(verb._replace(action=action)))
     start, stop = tree.span(other)
     if start == after + bool(link) and "," not in tree.words[start:stop]:
         yield (verb.before, (start, stop), Gap((), closers=forms), verb.subject, (stop, tree.size))
@@ -48,7 +48,7 @@ def compared(tree: Tree, verb: Predicate) -> Iterator[Parts]:
     is_comparative = degree == "more" or (not degree and tree.parse.tags[quality] == "JJR")
     if is_comparative and other in tree.sentence.spans and tree.words[quality + 1] == "than":
         plain = {"better": "good", "worse": "bad"}.get(tree.words[quality], tree.parse.lemmas[quality])
-        yield (verb.before, other, Gap((), closers=joints.be(verb)), f"not as {plain} as", verb.subject)
+        yield (verb.before, other, Gap((), closers=gap_words.be(verb)), f"not as {plain} as", verb.subject)
 
 
 def caused(tree: Tree, verb: Predicate) -> Iterator[Parts]:
@@ -66,7 +66,7 @@ def filled(tree: Tree, verb: Predicate) -> Iterator[Parts]:
     contents = (verb.head + 3, tree.size)
     is_full = verb.action == "being" and tree.text((verb.head + 1, contents[0])) == "full of"
     if is_full and _is_plain_statement(tree, verb) and not verb.is_person and contents in tree.sentence.spans:
-        yield (verb.before, contents, Gap((), closers=joints.tensed(verb._replace(action="filling"))), verb.subject)
+        yield (verb.before, contents, Gap((), closers=gap_words.tensed(verb._replace(action="filling"))), verb.subject)
 
 
 def consequence(tree: Tree) -> Iterator[Parts]:

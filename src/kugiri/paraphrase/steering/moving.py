@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from kugiri.paraphrase import english
 from kugiri.paraphrase.sentences import Span
-from kugiri.paraphrase.steering import joints
+from kugiri.paraphrase.steering import gap_words
 from kugiri.paraphrase.steering.plans import Gap
 from kugiri.paraphrase.steering.predicates import Predicate, report_of
 from kugiri.paraphrase.steering.trees import Parts, Tree
@@ -37,7 +37,7 @@ def equated(tree: Tree, verb: Predicate) -> Iterator[Parts]:
     if other is not None and verb.action == "being" and not verb.helpers and not tree.is_pronoun(verb.subject):
         span = tree.span(other)
         if span == (verb.head + 1, tree.size) and tree.words[span[0]] == "the" and "," not in tree.words[span[0] :]:
-            yield (verb.before, span, Gap((), closers=joints.be(verb)), verb.subject)
+            yield (verb.before, span, Gap((), closers=gap_words.be(verb)), verb.subject)
 
 
 def possessive(tree: Tree) -> Iterator[Parts]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kugiri.paraphrase import english
 from kugiri.paraphrase.sentences import Span
-from kugiri.paraphrase.steering import joints
+from kugiri.paraphrase.steering import gap_words
 from kugiri.paraphrase.steering.adjuncts import is_date
 from kugiri.paraphrase.steering.plans import Gap
 from kugiri.paraphrase.steering.predicates import Predicate, report_of
@@ -28,7 +28,7 @@ def passive(tree: Tree, verb: Predicate) -> Iterator[Parts]:
         return
     if not english.ANAPHORS.isdisjoint(tree.words[stop : verb.stop]):
         return  # "a phone is held by a woman in her hand"
-    opening, gap = joints.passive(tree, verb, (verb.head + 1, start))
+    opening, gap = gap_words.passive(tree, verb, (verb.head + 1, start))
     if tree.text((stop, stop + 1)) not in ("of", "into"):  # these complete the verb: "acquitted of theft by a jury"
         yield (verb.before, *opening, (start, stop), gap, verb.subject, (stop, tree.size))
     if (
@@ -56,7 +56,7 @@ def active(tree: Tree, verb: Predicate) -> Iterator[Parts]:
     if link is not None and not tree.children(verb.head, "prt") and (agent := tree.child(link, "pobj")) is not None:
         start, stop = _up_to(tree, agent, "prep", "advmod", "acl")
         if not is_date(tree, (link, stop)):  # "withdrawn by the end of 2011"
-            gap = joints.active(tree, verb)
+            gap = gap_words.active(tree, verb)
             yield (verb.before, (start, stop), gap, verb.subject, (after, link), (stop, tree.size))
 
 
@@ -102,7 +102,7 @@ def contents(tree: Tree, verb: Predicate) -> Iterator[Parts]:
     if held is None or verb.action not in ("having", "containing", "featuring") or verb.helpers or verb.is_person:
         return
     if verb.is_finite and (inside := _inside(tree, (verb.head + 1, tree.size), verb.subject)):
-        yield (verb.before, "there", Gap((), closers=joints.be(verb)), *inside)
+        yield (verb.before, "there", Gap((), closers=gap_words.be(verb)), *inside)
 
 
 def _inside(tree: Tree, held: Span, holder: Span) -> Parts:
@@ -154,7 +154,7 @@ def located(tree: Tree, verb: Predicate) -> Iterator[Parts]:
     """The bank is behind the station: the station … the bank."""
     if verb.action == "being" and verb.is_main and not verb.helpers and (found := _relation(tree, verb.head + 1)):
         relation, other = found
-        if links := tuple(f"{be} {link}" for be in joints.be(verb) for link in _converses(relation)):
+        if links := tuple(f"{be} {link}" for be in gap_words.be(verb) for link in _converses(relation)):
             yield (verb.before, other, Gap((), closers=links), verb.subject, (other[1], tree.size))
 
 

@@ -22,9 +22,9 @@ from kugiri.paraphrase.parsing import EnglishParse, parse, parser_version
 from kugiri.paraphrase.phrases import Sentence, chunked, fault_in, text_of
 from kugiri.paraphrase.rewriting.spelling import broken_mark
 from kugiri.paraphrase.sentences import Chunked
-from kugiri.paraphrase.steering.cautions import objection
+from kugiri.paraphrase.steering.gap_words import in_order
 from kugiri.paraphrase.steering.guard import Guard, Verdict, order_in
-from kugiri.paraphrase.steering.joints import in_order
+from kugiri.paraphrase.steering.objections import objection
 from kugiri.paraphrase.steering.proposals import NEW_LINKS, proposals
 from kugiri.paraphrase.steering.trees import Proposal, Tree
 
