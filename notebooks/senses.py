@@ -801,7 +801,8 @@ display.verdicts(published, experiment="learned")
 # In the library and the records it is the method `improved`.
 #
 # 1. **Words first.** Train one vector for each word, for longer and with common words thinned harder. Add half of its
-#    output vector, centre all the vectors, and whiten them halfway. Call the result $u_w$, of length 1.
+#    output vector, centre all the vectors, and whiten them halfway, which evens out their spread in
+#    every direction. Call the result $u_w$, of length 1.
 # 2. **Wide contexts.** A token's context $x$ sums the vectors of twenty words on either side. A word with corpus share
 #    $p$ has the weight $a/(a+p)$, with $a = 0.0003$ ([Arora et al., 2017](#References "arora2017sif")), and a far word a little less.
 # 3. **Too many clusters.** k-means cuts a word's contexts into as many as twelve clusters. For this step, a neighbour also
@@ -825,7 +826,7 @@ display.verdicts(published, experiment="learned")
 # %% [markdown]
 # ### The true senses, word by word
 #
-# A system trains on the larger corpus and on CoarseWSD-20's training sentences, without their senses, and then labels
+# A system trains on ten million words of Wikipedia and on CoarseWSD-20's training sentences, without their senses, and then labels
 # the test sentences. We chose the recipe on the training sentences of the first ten words. For DistilBERT we cluster its
 # last states in 200 of the corpus's sentences for each word, into the two to five clusters with the best silhouette.
 
