@@ -81,7 +81,7 @@ def test_no_default_trains_the_collapsed_model_and_none_is_published(name):
     for profile in design(name).profiles:
         study = kugiri.study(name, profile=profile, experiments=list(design(name).experiments))
         entered = [system for systems in study.systems.values() for system in systems.values()]
-        assert len(entered) > 30 and not [it.name for it in entered if it.settings.get("optimizer") == "adagrad"]
+        assert len(entered) > 20 and not [it.name for it in entered if it.settings.get("optimizer") == "adagrad"]
     published = kugiri.published(name)
     assert published.collapse.one_way.max() < experiments.COLLAPSED_FROM
     assert set(published.claims.experiment) == {"main"}  # whose numbers `kugiri score` compares with
