@@ -29,7 +29,6 @@ PUBLIC = "coarsewsd20"
 OURS = ("np-mssg", "relearned-1", "improved")
 HALVES = ("first half", "second half")  # of the words. Choices are made on the first half's training sentences.
 COMMON = 200  # tokens
-MOST_CLUSTERED = 2000  # sentences of a word
 CONFIDENCE_BINS = np.array([0, 0.6, 0.7, 0.8, 0.9, 0.97])
 
 
@@ -45,7 +44,7 @@ def answer(lexicon: Lexicon, mentions: Sequence[Mention]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["output", "chances"], dtype=object)
 
 
-def two_means(recipe: Changes, corpus: list[str], seed: int) -> Callable[[Any], np.ndarray]:
+def two_means(recipe: Changes, corpus: Training, seed: int) -> Callable[[Any], np.ndarray]:
     """The plainest use of our word vectors: sum a sentence's, rare words counting most, and make two clusters."""
     lexicon = systems.lexicon_of("improved", recipe, corpus, seed)
     vocabulary = lexicon.vocabulary
@@ -56,7 +55,7 @@ def two_means(recipe: Changes, corpus: list[str], seed: int) -> Callable[[Any], 
         return unit(np.array([vectors[[vocabulary.index[word] for word in words]].sum(axis=0) for words in around]))
 
     def senses(items: Any) -> np.ndarray:
-        known = contexts(yardsticks.mentions_in(corpus, items.dataset.lower(), MOST_CLUSTERED))
+        known = contexts(corpus.source[items.dataset])
         return vq(contexts(items), kmeans(known, 2, rng=seed)[0])[0]
 
     return senses
@@ -114,8 +113,9 @@ class SenseTask(Task):
         self.first_half = list(words)[: (len(words) + 1) // 2]
         self.sets = [ItemSet(word, "test", *words[word]["test"]) for word in words]
         self.sets += [ItemSet(word, "dev", *words[word]["train"]) for word in self.first_half]
-        extra = [" ".join(mention.words) for splits in words.values() for mention in splits["train"].mentions]
-        self.train = Training([*systems.load_corpus(run), *extra])
+        by_word = {word: splits["train"].mentions for word, splits in words.items()}
+        extra = [" ".join(mention.words) for mentions in by_word.values() for mention in mentions]
+        self.train = Training([*systems.load_corpus(run), *extra], source=by_word)
 
     def describe(self, items: ItemSet) -> pd.DataFrame:
         rows = [(mention.position, " ".join(mention.words)) for mention in items.items]
