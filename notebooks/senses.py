@@ -409,8 +409,8 @@ display.word_map(published.sense_map, "bank")
 # the sense that a Wikipedia editor's link gave it. The adjusted Rand index counts the pairs of sentences that a model
 # rightly puts together or apart. We tuned our model on ten of the nouns. NP-MSSG is trained on the same text, as in
 # [the well-trained run](#A-well-trained-model), and was not tuned on them. DistilBERT ([Sanh et al., 2019](#References "sanh2019distilbert")) is a large
-# pretrained model, for a yardstick. The plainest peer cuts each noun's contexts in two, with our word vectors. The
-# intervals allow for the choice of nouns, which makes them wide.
+# pretrained model, for a yardstick. The plainest peer, two-means, cuts the set's own training sentences for each
+# noun in two, with our word vectors. The intervals allow for the choice of nouns, which makes them wide.
 
 # %%
 display.score_table(published, "wsi", "ari", datasets=["mean", "first half", "second half"])

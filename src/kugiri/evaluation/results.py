@@ -212,8 +212,8 @@ class Results(Records):
 
     def claim_effects(self, *, experiment: str | None = None, variant: str = "") -> list[Effect]:
         """Each claim and then its parts or, with an `experiment`, what that one alone would find."""
-        if experiment is not None:
-            rows = self.rows("effects", experiment=experiment, variant=variant)
+        if experiment or variant:
+            rows = self.rows("effects", experiment=experiment or "main", variant=variant)
         elif "reasons" in self:
             rows = self.claims.merge(self.tables["reasons"], how="left")
         else:
