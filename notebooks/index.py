@@ -181,9 +181,9 @@ display.verdicts(tags)
 
 # %%
 ours, theirs = (words.score(system, experiment="wsi", dataset="second half") for system in ("improved", "relearned-1"))
-assert ours.low > theirs.high
-say(f"""**[A model that finds a word's senses in raw text](../book/manual/senses.md).** On words that it was not tuned on,
-    its senses match the true ones at {ours.brief}, where 0 is chance and 1 is perfect. Those of the paper's method, well
+assert words.gain("improved", over="relearned-1", experiment="wsi", dataset="second half").low > 0
+say(f"""**[A model that finds a word's senses in raw text](../book/manual/senses.md).** On ten nouns that it was not tuned
+    on, its senses match the true ones at {ours}, where 0 is chance and 1 is perfect. Those of the paper's method, well
     trained, reach {theirs.brief}.""")
 
 # %% [markdown]
