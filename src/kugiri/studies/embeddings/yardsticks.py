@@ -1,5 +1,6 @@
 """Pretrained models to measure against. They learn nothing from the corpus, and need the `judges` extra."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,12 @@ def minilm(corpus: Sequence[str], seed: int) -> Callable[[Sequence[tuple[str, st
 
 def wordllama(corpus: Sequence[str], seed: int) -> Callable[[Sequence[tuple[str, str]]], np.ndarray]:
     """The cosine of two sentences' mean vectors, which know nothing of context."""
+    root = logging.getLogger()
+    handlers, level = root.handlers[:], root.level
     import wordllama
 
+    root.handlers = handlers  # its import turns on every library's log
+    root.setLevel(level)
     model = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
     return lambda pairs: _cosines(unit(model.embed([side for pair in pairs for side in pair])))
 
