@@ -93,10 +93,10 @@ labels = published.labels
 # %% tags=["published"]
 fitted = published.effect("S1")
 sources = published.rows("mechanism", experiment="main").set_index("pairs")
-assert fitted.low < 0 < fitted.value and published.effect("S3").verdict == "contradicted"
+assert fitted.low > 0 and published.effect("S3").verdict == "contradicted"
 assert sources.low["a word with itself"] > 0 > sources.low["different words"]
-say(f"""**On a baseline fitted to the paper's, we find that re-learning may raise the agreement with people, but not
-    clearly**: by {fitted}, where the paper has {fitted.paper}. What rise there is comes from giving a word the same
+say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people**: by
+    {fitted}, where the paper has {fitted.paper}. The rise comes from giving a word the same
     sense when it is compared with itself. The swing from one iteration to the next, which the paper reports, does not
     appear.""")
 
@@ -355,8 +355,9 @@ say(f"Our even iterations less our odd ones give {swing}, where the paper's give
 on_scws = {"metric": "local_sim", "dataset": "scws"}
 later = published.gain(STAGES[-1], over=STAGES[1], **on_scws)
 matched = published.gain("relearned-matched", over=STAGES[-1], **on_scws)
-say(f"""From the first iteration to the seventh, our localSim changes by {later}. Taking the test passages through every
-    iteration changes the seventh's by {matched}.""")
+assert later.low < 0 < later.high and matched.value < 0
+say(f"""**We find no support for that.** Our first iteration is not clearly the best: by the seventh, localSim changes by
+    {later}. And taking the test passages through every iteration does not help, but changes it by {matched}.""")
 
 # %% [markdown]
 # ### Does the setting matter?

@@ -101,7 +101,7 @@ def recipes(settings: EmbeddingSettings) -> dict[str, Changes]:
         "skip-gram": {name: usual[name] for name in GENSIM_SETTINGS} | {"learning_rate": GENSIM["learning_rate"]},
         "one-sense": paper | {"max_senses": 1, "iterations": 0},
         **dict.fromkeys([*CONTROLS, "equal-weights", "np-mssg"], paper | {"iterations": 0}),
-        **{name: paper | {"iterations": n} for n, name in enumerate(RELEARNED[: paper["iterations"]], 1)},
+        **{name: paper | {"iterations": n} for n, name in enumerate(RELEARNED[: settings.iterations], 1)},
         MATCHED: paper,
         "improved": settings.improved(),
     }
