@@ -55,16 +55,16 @@ idea("The paper's sentence, “The bank gave way in the flood”. The glosses ar
 # the model swing between two states.
 
 # %% tags=["finding"]
-gain = sentences.effect("S5")
-assert gain.verdict == "reproduced" and words.effect("S1").verdict == "inconclusive"
+on_words, on_sentences = words.effect("S1"), sentences.effect("S5")
+assert on_words.verdict == on_sentences.verdict == "reproduced" and on_sentences.high < on_sentences.paper.value / 2
 assert words.effect("S3").verdict == "contradicted" and sentences.effect("S5", experiment="learned").high < 0
 say(
-    f"""*What we found.* **In a model like the paper's, the gain holds for sentences, and is not settled for words.** For
-    sentences, the correlation with people's ratings rises by {gain:.3f}, where the paper has {gain.paper:.3f}. We find
-    no swing.""",
-    """The paper does not say how it trained, so we chose the training that best matches its baseline's scores. We had
-    already seen re-learning gain with similar training. That model is almost untrained, and gains by giving a repeated
-    word the same sense more often. In a well-trained model, re-learning does harm with sentences.""",
+    f"""*What we found.* **In a model like the paper's, the gain holds for words, and is far smaller for sentences.** For
+    words, the correlation with people's ratings rises by {on_words:.3f}, where the paper has {on_words.paper:.3f}. For
+    sentences it rises by {on_sentences:.3f}, against {on_sentences.paper:.3f}. We find no swing.""",
+    """The paper does not say how it trained, so we used the nine trainings that best match its baseline. We had already
+    seen re-learning gain with similar training. Such a model is almost untrained, and gains by giving a repeated word the
+    same sense more often. In a well-trained model, re-learning does harm with sentences.""",
     "Read the chapter [on words](senses.ipynb), or [on sentences](sts.ipynb).",
 )
 

@@ -70,8 +70,6 @@ fluency_judge = None  # a causal language model's name or folder, or bigrams (de
 sentence_margin = None  # how many nats less probable than its input an output may be (default 6.0)
 
 # %% tags=["setup"]
-import re
-
 import matplotlib as mpl
 import pandas as pd
 
@@ -140,6 +138,7 @@ display.own_outputs(results)
 
 # %% tags=["live", "hide-input"]
 import json
+import re
 from itertools import pairwise, permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory

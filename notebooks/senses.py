@@ -74,7 +74,6 @@ matching = None  # whether sentences are compared word by word (default True)
 
 # %% tags=["setup"]
 import matplotlib as mpl
-import numpy as np
 import pandas as pd
 
 import kugiri
@@ -132,6 +131,7 @@ display.own_outputs(results)
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 from gensim.test.utils import datapath
 
 from kugiri.senses import SenseModel
@@ -751,7 +751,7 @@ figure
 
 # %%
 rows = published.rows("pair_words", experiment="main").rename(columns={"np_mssg": "kugiri", "wordnet": "WordNet"})
-rows["the paper"] = np.where(rows.word.isin(PAPER["senses"]["marks"]["np_mssg"]), "one or none", "several")
+rows["the paper"] = rows.word.isin(PAPER["senses"]["marks"]["np_mssg"]).map({True: "one or none", False: "several"})
 caption = """The paper's Table 6: each word's number of senses in NP-MSSG, at one of our settings, and in WordNet. 0 is an
     unknown word."""
 columns = ["word", "the paper", "kugiri", "WordNet"]

@@ -92,9 +92,9 @@ labels = published.labels
 # %% tags=["published"]
 fitted, trained = published.effect("S5"), published.effect("S5", experiment="learned")
 (without_vectors,) = published.rows("overlap_gain", experiment="main").itertuples()
-assert fitted.low > 0 and without_vectors.low > 0 and trained.high < 0
-say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people**, by
-    {fitted.brief}, where the paper has {fitted.paper}. The gain needs no vectors: it comes from giving a word that two
+assert 0 < fitted.low < fitted.high < fitted.paper.value and without_vectors.low > 0 and trained.high < 0
+say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people a little**,
+    by {fitted}, where the paper has {fitted.paper}. The gain needs no vectors: it comes from giving a word that two
     sentences share the same sense in both. In a well-trained model, re-learning does harm.""")
 
 # %% tags=["this-run", "report-only"]
@@ -253,10 +253,10 @@ table(frame, "How often a word that two sentences share has the same sense in bo
 # %%
 (row,) = published.rows("overlap_gain", experiment="main").itertuples()
 untrained = published.gain("untrained-relearned", over="untrained-senses", metric="pearson")
-assert row.low > 0 and untrained.low > 0
+assert row.low > 0 and untrained.low < 0 < untrained.high
 say(f"""Now score a pair only by how many senses its sentences share, with no vectors at all. Re-learning still gains
-    {display.Quantity(row.value, row.low, row.high, signed=True)} in the mean r. With vectors that were never trained,
-    it gains {untrained}.""")
+    {display.Quantity(row.value, row.low, row.high, signed=True)} in the mean r. The choice does need some training:
+    with vectors that never had any, re-learning changes the score by {untrained}.""")
 
 # %%
 gain = published.gain("relearned-1", over="np-mssg", metric="pearson", experiment="learned")
@@ -266,7 +266,8 @@ say(f"""Does the idea help a model that knows something? We also train on the sa
 
 # %% [markdown]
 # The paper adds that where re-learning helps a pair, it has changed more of its senses. The
-# [checks](#Does-it-help-by-changing-senses?) measure “helps” in two ways, since the paper leaves that open.
+# [checks](#Does-it-help-by-changing-senses?) measure “helps” in two ways, since the paper leaves that open. The two
+# disagree, so the verdict on that claim is weak.
 #
 # ## Going further: matching words
 #
@@ -473,6 +474,7 @@ figure
 
 # %%
 (row,) = published.rows("standardised_gap", experiment="main").itertuples()
+assert published.effect("S6").high < 0 < row.low
 say(f"""The two means differ by {published.effect("S6")} points. But “closer” depends on how a cosine is laid on people's
     scale, which the paper leaves open: if all the cosines are too high, any change that lowers one wins. With the
     cosines and the ratings standardised within each set, the difference is

@@ -22,6 +22,7 @@ _EMBEDDINGS = {
         "relearned-1": "re-learned once",
         **{f"relearned-{times}": f"re-learned {times} times" for times in range(2, 8)},
         "relearned-matched": "re-learned 7 times, on new text too",
+        "two-means": "two-means clustering",
         "improved": "kugiri's sense model",
         "improved-one-sense": "kugiri's model with one sense",
         "plain-vectors": "kugiri's plain word vectors",

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sacrebleu.metrics import BLEU, CHRF
 
 from kugiri.evaluation import Frames, ItemSet, Key, Score, Task, Training, mean, with_parse
 from kugiri.evaluation.english_words import split_words
 from kugiri.evaluation.overlap import Overlap, ribes
+from kugiri.evaluation.resampling import totals
 from kugiri.studies.tagged_mt.corpora import ParallelCorpus
 from kugiri.translation.sentences import Japanese
 
@@ -47,7 +49,9 @@ class TranslationTask(Task):
             # Published numbers leave out chrF's many counts.
             found = {it.name: it.replicates(frame) for it in self.overlaps if f"{it.name}_0" in frame}
             found["ribes"] = mean(frame.ribes)
-            found["length_ratio"] = mean(frame.bleu_0) / mean(frame.bleu_1)  # the outputs' words, and the references'
+            found["length_ratio"] = totals(frame.bleu_0) / np.maximum(
+                totals(frame.bleu_1), 1
+            )  # outputs' and references'
             for metric, replicates in found.items():
                 yield Score(Key(items.name, items.split, metric), replicates, len(frame))
 
