@@ -49,6 +49,7 @@ class TranslationTask(Task):
             # Published numbers leave out chrF's many counts.
             found = {it.name: it.replicates(frame) for it in self.overlaps if f"{it.name}_0" in frame}
             found["ribes"] = mean(frame.ribes)
+            # BLEU's first two counts are the words of the output and of the reference.
             found["length_ratio"] = totals(frame.bleu_0) / np.maximum(
                 totals(frame.bleu_1), 1
             )  # outputs' and references'
