@@ -106,8 +106,8 @@ def test_a_recorded_tree_is_the_one_that_the_translation_draws(records):
     weights = records.rows("weights", experiment="main", system="tagged", seed=1)
     translator = Translator.train(task.corpus.train, tokenized=True, tags=["NP", "VP"])
     translator.weights = dict(zip(weights.feature, weights.weight, strict=True))
-    for (best,) in translator.n_best(example_parses(), 1):
-        assert best._repr_html_() == display.derivation(records.rows("example", system="tagged"))._repr_html_()
+    ((best,),) = translator.n_best(example_parses()[:1], 1)
+    assert best._repr_html_() == display.derivation(records.rows("example", system="tagged"))._repr_html_()
 
 
 def test_a_networks_curve_ends_at_its_score(records):
