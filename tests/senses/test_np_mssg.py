@@ -66,7 +66,7 @@ def test_only_the_words_between_two_ranks_get_several_senses(two_topics):
     vocabulary, text = count_words(two_topics, 3)
     settings = NpMssgSettings(dimensions=4, subsample=0, senses_from=2, senses_until=5)
     offsets = training.train_np_mssg(text, vocabulary.counts, settings, 1, Checkpoint()).offsets
-    assert np.diff(offsets).tolist() == [1, 1, 5, 5, 5] + [1] * 16
+    assert np.diff(offsets).tolist() == [1, 1, 5, 5, 5] + [1] * (len(vocabulary.words) - 5)
 
 
 def test_the_faster_loop_is_skip_gram_with_shared_negatives(two_topics):
@@ -80,12 +80,12 @@ def test_the_faster_loop_is_skip_gram_with_shared_negatives(two_topics):
         for place, word in enumerate(kept if len(kept) > 1 else []):
             negatives, coming = coming, [draw(recipe.noise, state) for _ in range(2)]
             reach = 1 + next_below(state, 3)
+            before, targets = inputs.copy(), outputs.copy()  # all of a token's pairs take one step
             for other in kept[max(0, place - reach) : place] + kept[place + 1 : place + 1 + reach]:
-                before, targets = inputs[other].copy(), outputs.copy()
                 for target, label in [(word, 1)] + [(noise, 0) for noise in negatives if noise != word]:
-                    step = 0.025 * (label - 1 / (1 + np.exp(-before @ targets[target])))
-                    inputs[other] += step * outputs[target]
-                    outputs[target] += step * before
+                    step = 0.025 * (label - 1 / (1 + np.exp(-before[other] @ targets[target])))
+                    inputs[other] += step * targets[target]
+                    outputs[target] += step * before[other]
     found = training.train_word_vectors(text, vocabulary.counts, settings, 1, Checkpoint())
     np.testing.assert_allclose(found.sense_vectors[:, :19], inputs, atol=3e-4)
     np.testing.assert_allclose(found.global_vectors[:, :19], outputs, atol=3e-4)
