@@ -106,7 +106,7 @@ def test_the_front_page_has_each_claim_in_words_with_its_verdict(visit):
 def test_a_page_shows_the_parameters_of_its_results(visit, name):
     shown = visit(f"{name}.html").locator(".tag_parameters pre").text_content()
     assert "profile = 'paper'" in shown and "encoding = 'utf-8'" in shown
-    assert ("learning_rate = 0.0002" in shown) == (name in ("senses", "sts"))  # where their verdicts are judged
+    assert ("fitted = True" in shown) == (name in ("senses", "sts"))  # where their verdicts are judged
 
 
 def test_a_downloaded_notebook_redraws_its_own_page(site, tmp_path):
