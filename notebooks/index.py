@@ -63,8 +63,8 @@ say(
     words, the correlation with people's ratings rises by {on_words:.3f}, where the paper has {on_words.paper:.3f}. For
     sentences it rises by {on_sentences:.3f}, against {on_sentences.paper:.3f}. We find no swing.""",
     """The paper does not say how it trained, so we used the nine trainings that best match its baseline. We had already
-    seen re-learning gain with similar training. Such a model is almost untrained, and gains by giving a repeated word the
-    same sense more often. In a well-trained model, re-learning does harm with sentences.""",
+    seen re-learning gain with similar training. Such a model is almost untrained. With words, it gains by giving a
+    repeated word the same sense more often. In a well-trained model, re-learning does harm with sentences.""",
     "Read the chapter [on words](senses.ipynb), or [on sentences](sts.ipynb).",
 )
 

@@ -94,8 +94,8 @@ fitted, trained = published.effect("S5"), published.effect("S5", experiment="lea
 (without_vectors,) = published.rows("overlap_gain", experiment="main").itertuples()
 assert 0 < fitted.low < fitted.high < fitted.paper.value and without_vectors.low > 0 and trained.high < 0
 say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people a little**,
-    by {fitted}, where the paper has {fitted.paper}. The gain needs no vectors: it comes from giving a word that two
-    sentences share the same sense in both. In a well-trained model, re-learning does harm.""")
+    by {fitted}, where the paper has {fitted.paper}. The gain needs no vectors: it lies in which of the words that two
+    sentences share get the same sense in both. In a well-trained model, re-learning does harm.""")
 
 # %% tags=["this-run", "report-only"]
 display.banner(results)
@@ -253,8 +253,9 @@ table(frame, "How often a word that two sentences share has the same sense in bo
 # %%
 (row,) = published.rows("overlap_gain", experiment="main").itertuples()
 untrained = published.gain("untrained-relearned", over="untrained-senses", metric="pearson")
-assert row.low > 0 and untrained.low < 0 < untrained.high
-say(f"""Now score a pair only by how many senses its sentences share, with no vectors at all. Re-learning still gains
+assert shared["relearned-1"] < shared["np-mssg"] and row.low > 0 and untrained.low < 0 < untrained.high
+say(f"""Re-learning is no more consistent than NP-MSSG, so that is not how it gains here. What changes is *which* shared
+    words agree. Score a pair only by how many senses its sentences share, with no vectors at all, and it still gains
     {display.Quantity(row.value, row.low, row.high, signed=True)} in the mean r. The choice does need some training:
     with vectors that never had any, re-learning changes the score by {untrained}.""")
 
