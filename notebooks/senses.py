@@ -822,7 +822,7 @@ display.verdicts(published, experiment="learned")
 # P(s \mid x) \propto \pi_s \exp \frac{16\, m_s \cdot x}{\sqrt{|x|^2 + 1}}
 # $$
 #
-# The constants were chosen on half of CoarseWSD-20's nouns, half of the stop words and half of WordNet's one-sense nouns.
+# The constants were chosen on half of CoarseWSD-20's nouns, half of the stop words and half of WordNet's nouns with one sense.
 
 # %% [markdown]
 # ### The true senses, word by word

@@ -206,9 +206,9 @@ def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
     assert links == [f"records/sts/{file}" for file in ("gains.csv", "provenance.json", "summary.csv")]
     assert re.findall(r"--experiment (\w+)", " ".join(cell.locator("li").all_text_contents())) == ["large"]
     gains = pd.read_csv(site / links[0]).query(
-        "baseline == 'plain-vectors' and system == 'improved' and split == 'test' and metric == 'pearson'"
+        "experiment == 'large' and system == 'plain-vectors' and baseline == 'improved' and split == 'test'"
     )
-    assert f"by {gains.value.item():+.3f}" in " ".join(cell.inner_text().split())
+    assert f"by {-gains.value[gains.metric == 'pearson'].item():+.3f}" in " ".join(cell.inner_text().split())
 
 
 def test_the_readme_gives_the_front_pages_findings(visit):

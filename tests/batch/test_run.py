@@ -184,6 +184,6 @@ def test_the_benchmarks_run_and_their_ratio_is_the_peers_time_over_ours(tmp_path
     result = command(NOTEBOOKS / "speed.ipynb", "out.ipynb", cwd=tmp_path, module="papermill")
     assert result.returncode == 0, result.stderr
     records = Records.load(tmp_path / "out/speed")
-    assert set(records.provenance) == {"np_mssg", "threads", "scaling", "lstm"}
+    assert set(records.provenance) == {"np_mssg", "lstm", "induction"}
     values = records.rows("metrics", experiment="np_mssg").set_index(["system", "metric"]).value
     assert values["kugiri", "ratio"] == pytest.approx(values["gensim", "cpu_seconds"] / values["kugiri", "cpu_seconds"])
