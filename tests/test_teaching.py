@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import importlib
 import re
 import symtable
 import sys
@@ -46,6 +47,7 @@ def global_names(source):
 @pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 def test_the_live_cells_and_the_solutions_run_without_the_study(name, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
+    importlib.import_module("lemminflect")  # it takes a None in sys.modules for spaCy itself
     for package in OPTIONAL_PACKAGES:
         monkeypatch.setitem(sys.modules, package, None)
     namespace = {}
