@@ -70,6 +70,8 @@ fluency_judge = None  # a causal language model's name or folder, or bigrams (de
 sentence_margin = None  # how many nats less probable than its input an output may be (default 6.0)
 
 # %% tags=["setup"]
+import re
+
 import matplotlib as mpl
 import pandas as pd
 
@@ -138,7 +140,7 @@ display.own_outputs(results)
 
 # %% tags=["live", "hide-input"]
 import json
-import re
+import re  # noqa: F811
 from itertools import pairwise, permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
