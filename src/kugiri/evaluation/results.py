@@ -70,7 +70,7 @@ class Results(Records):
     def labels(self) -> dict[str, str]:
         """The readable name of each system, data set, metric and experiment. Change one, and what is drawn follows."""
         labels = labels_of(self.study)
-        variants = {variant for rows in self.tables.values() for variant in rows.get("variant", ())}
+        variants = {variant for rows in self.tables.values() if "variant" in rows for variant in rows.variant.unique()}
         labels |= {variant: training_in_words(variant) for variant in variants if "learning_rate=" in str(variant)}
         taken = {label.casefold() for label in NAMES.get(self.study, {}).get("system", {}).values()}
         for experiment in self.provenance:
