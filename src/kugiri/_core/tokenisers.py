@@ -13,7 +13,7 @@ _thread = threading.local()  # a Sudachi tokeniser may be used by one thread onl
 
 
 @cache
-def _dictionary() -> Any:
+def japanese_dictionary() -> Any:
     try:
         from sudachipy import Dictionary
 
@@ -25,7 +25,7 @@ def _dictionary() -> Any:
 def japanese_pieces(text: str) -> list[str]:
     """GiNZA's words, marks and spaces, which join to give the text again. No parser is loaded."""
     if not hasattr(_thread, "sudachi"):
-        _thread.sudachi = _dictionary().create("C")
+        _thread.sudachi = japanese_dictionary().create("C")
     return [word.raw_surface() for piece in _PIECE.findall(text) for word in _thread.sudachi.tokenize(piece)]
 
 

@@ -9,6 +9,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from kugiri.display.markup import NO_MATHS
 from kugiri.display.report import commit_of
 from kugiri.evaluation import Results
 from kugiri.evaluation.records import ITEMS, PROVENANCE
@@ -37,7 +38,7 @@ def folded_origin(cell: NotebookNode, book: Mapping[str, Results], *, published:
     links = ", ".join(files[key] for key in sorted(files))
     steps = "".join(commands[key] for key in sorted(commands))
     return (
-        '<details class="kugiri-origin mathjax_ignore tex2jax_ignore"><summary>Code and records</summary>'
+        f'<details class="kugiri-origin {NO_MATHS}"><summary>Code and records</summary>'
         f"{highlight(cell.source, PythonLexer(), HtmlFormatter())}"
         f"<p>Records: {links}. To compute them again:</p><ul>{steps}</ul></details>"
     )

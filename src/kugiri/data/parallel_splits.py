@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from kugiri._core.tokenisers import japanese_dictionary
 from kugiri._core.words import pair_keys
 from kugiri.data.parallel import Pair, read_kyoto, read_tatoeba
 from kugiri.errors import KugiriError
@@ -80,9 +81,8 @@ def hold_out(splits: dict[str, NamedPairs], sizes: Mapping[str, int | None]) -> 
 
 def split_tatoeba(path: Path, kind: str, sizes: Sequence[int], version: str) -> list[list[Pair]]:
     """Sets of the given sizes, as far as the sentences of one kind go. `version` is there for the cache to see."""
-    from sudachipy import Dictionary
-
-    tokenizer, pairs = Dictionary().create(), read_tatoeba(path)
+    tokenizer = japanese_dictionary().create()
+    pairs = read_tatoeba(path)
 
     def kind_of(pair: Pair) -> str:
         words = [(word.surface(), word.part_of_speech()) for word in tokenizer.tokenize(pair[0])]

@@ -103,7 +103,9 @@ def added_systems(results: Results, metrics: Names = None) -> Table | None:
     rows = pd.concat(headline_rows(own) for _, own in rows.groupby("experiment", sort=False))
     varied = [column for column in ("experiment", "dataset", "variant") if rows[column].nunique() > 1]
     frame = rows.pivot_table("text", ["system", *varied, "baseline"], "metric", aggfunc="first", sort=False)
-    frame = frame.iloc[:, : None if metrics else 3].rename_axis(index={"dataset": "on", "baseline": "less"})
+    if not metrics:
+        frame = frame.iloc[:, :METRICS_IN_A_TABLE]
+    frame = frame.rename_axis(index={"dataset": "on", "baseline": "less"})
     return table(frame, "Each added system less each other system, with paired 95% intervals", labels=results.labels)
 
 
