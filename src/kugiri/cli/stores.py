@@ -63,6 +63,7 @@ def verify(names: tuple[str, ...]) -> None:
         faults = {"missing": data_set.missing(), "damaged": data_set.damaged()}
         found = [f"{len(files)} {fault} (first: {files[0].name})" for fault, files in faults.items() if files]
         click.echo(f"{data_set.name:20} {', '.join(found) or 'ok'}")
-        faulty += [data_set.name] * bool(found)
+        if found:
+            faulty.append(data_set.name)
     if faulty:
         raise KugiriError(f"Some files are missing or damaged. Run: kugiri data fetch {' '.join(faulty)}")

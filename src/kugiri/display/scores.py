@@ -23,8 +23,9 @@ def headline_rows(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[(rows.dataset == "mean") == stands_for_sets]
 
 
-def _chosen(results: Results, experiment: str | None, metrics: Names, systems: Names, **where: Any) -> pd.DataFrame:
-    datasets = where.pop("datasets")
+def _chosen(
+    results: Results, experiment: str | None, metrics: Names, systems: Names, datasets: Names, **where: Any
+) -> pd.DataFrame:
     experiment = experiment or results.first_experiment
     rows = results.scores(systems, experiment=experiment, metric=metrics, dataset=datasets, **where)
     if rows.empty:
@@ -55,7 +56,7 @@ def score_table(
     The scores are means over the seeds, with 95% intervals. With `over`, they are the paired gains over that system.
     By default the table has `main`, all its systems and metrics, and a mean in place of the sets that it is of.
     """
-    rows = _chosen(results, experiment, metrics, systems, datasets=datasets, over=over, split=split, variant=variant)
+    rows = _chosen(results, experiment, metrics, systems, datasets, over=over, split=split, variant=variant)
     across = "dataset" if rows.metric.nunique() == 1 and rows.dataset.nunique() > 1 else "metric"
     alike = [column for column in ("dataset", "variant") if column != across and rows[column].nunique() == 1]
     down = [column for column in ("dataset", "variant", "system") if column not in [across, *alike]]
@@ -87,7 +88,7 @@ def score_plot(
 
     By default it has the first metric, or the first two where there is one data set.
     """
-    rows = _chosen(results, experiment, metrics, systems, datasets=datasets, over=over, split=split, variant=variant)
+    rows = _chosen(results, experiment, metrics, systems, datasets, over=over, split=split, variant=variant)
     if metrics is None:
         rows = rows[rows.metric.isin(rows.metric.unique()[: 1 if rows.dataset.nunique() > 1 else 2])]
     panels = rows.groupby(["dataset", "metric"], sort=False)

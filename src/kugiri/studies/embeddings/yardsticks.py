@@ -51,16 +51,16 @@ def distilbert_senses(corpus: Sequence[str], seed: int) -> Callable[[Any], np.nd
 
     def answer(items: Any) -> np.ndarray:
         cache = default_cache()
-        known = cache.call(word_states, mentions_in(corpus, items.dataset.lower(), CLUSTERED))
+        known = cache.call(word_states, _mentions_in(corpus, items.dataset.lower()))
         return best_clusters(known, seed).predict(cache.call(word_states, list(items)))
 
     return answer
 
 
-def mentions_in(corpus: Sequence[str], word: str, most: int) -> list[Mention]:
+def _mentions_in(corpus: Sequence[str], word: str) -> list[Mention]:
     """Spread evenly over the corpus."""
     homes = [line.split() for line in corpus if f" {word} " in f" {line} "]
-    chosen = np.unique(np.linspace(0, len(homes) - 1, most).astype(int))
+    chosen = np.unique(np.linspace(0, len(homes) - 1, CLUSTERED).astype(int))
     return [Mention(homes[n], homes[n].index(word)) for n in chosen]
 
 
