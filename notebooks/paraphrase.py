@@ -70,7 +70,7 @@ fluency_judge = None  # a causal language model's name or folder, or bigrams (de
 sentence_margin = None  # how many nats less probable than its input an output may be (default 6.0)
 
 # %% tags=["setup"]
-import re
+from re import escape, findall, split, sub
 
 import matplotlib as mpl
 import pandas as pd
@@ -140,7 +140,7 @@ display.own_outputs(results)
 
 # %% tags=["live", "hide-input"]
 import json
-import re  # noqa: F811
+import re
 from itertools import pairwise, permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -261,15 +261,15 @@ for (score, _), candidate in zip(ranked, answer.candidates, strict=True):
 def tinted(sentence, phrases):
     """Each phrase keeps its tint, wherever it has moved."""
     tints = {phrase.lower(): tint for tint, phrase in enumerate(phrases)}
-    longest_first = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+    longest_first = "|".join(map(escape, sorted(phrases, key=len, reverse=True)))
     line = ""
-    for piece in re.split(rf"(?i)\b({longest_first})\b", sentence):
+    for piece in split(rf"(?i)\b({longest_first})\b", sentence):
         line += display.marked(piece, tints[piece.lower()]) if piece.lower() in tints else piece
     return line
 
 
 def orders_of(sentence, rows):
-    phrases = re.findall(r"\[(.*?)\]", sentence)
+    phrases = findall(r"\[(.*?)\]", sentence)
     panels = {}
     for row in rows.itertuples():
         outputs = {
@@ -281,7 +281,7 @@ def orders_of(sentence, rows):
 
 
 inputs = published.orders.groupby("input", sort=False)
-menu("A sentence", {re.sub(r"[][]", "", sentence): orders_of(sentence, rows) for sentence, rows in inputs})
+menu("A sentence", {sub(r"[][]", "", sentence): orders_of(sentence, rows) for sentence, rows in inputs})
 
 # %% [markdown]
 # ## The paper's table beside ours

@@ -33,7 +33,8 @@ def quantity_of(row: Any) -> Quantity:
     """From a row of `summary` or of `gains`."""
     metric = metric_named(row["metric"])
     is_gain = "baseline" in row
-    return Quantity(row["value"], row["low"], row["high"], metric.unit_of_gain if is_gain else metric.unit, is_gain)
+    value, low, high = (float(row[column]) for column in ("value", "low", "high"))
+    return Quantity(value, low, high, metric.unit_of_gain if is_gain else metric.unit, is_gain)
 
 
 @dataclass(repr=False)

@@ -158,7 +158,7 @@ class SenseModel:
         self._glosses.edits[self._spelling(word)] = editing.named(self._entries(word, sense), sense, name)
 
     def label(self, sentence: Sentence) -> list[Label]:
-        """Each word's sense, which is None for an unknown word, or where too little of the context is known."""
+        """Each word's sense. It is None for an unknown word, or where too little of the context is known."""
         return self.label_many([sentence])[0]
 
     def label_many(self, sentences: Iterable[Sentence], *, only: Iterable[str] | None = None) -> list[list[Label]]:
