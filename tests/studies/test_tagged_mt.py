@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import sacrebleu
+from scipy import stats
 
 import kugiri
 from kugiri import display
-from kugiri.cache import NO_CACHE, Cache
+from kugiri.cache import NO_CACHE, Cache, default_cache
 from kugiri.data.parallel import SAMPLE_FOLDER, read_parallel
 from kugiri.data.parallel_splits import all_keys, count_clauses, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
@@ -16,6 +17,7 @@ from kugiri.studies.tagged_mt.corpora import _drawn, read_corpus
 from kugiri.studies.tagged_mt.examples import example_parses
 from kugiri.studies.tagged_mt.settings import NEURAL
 from kugiri.translation import Translator
+from kugiri.translation.english import as_written
 from kugiri.translation.japanese import parsing
 from tests.reports import report_of
 
@@ -53,9 +55,10 @@ def test_the_metrics_are_sacrebleus_on_the_outputs(records):
         outputs = list(
             records.rows("items/outputs", variant=row.variant, system=row.system, seed=row.seed, **key).output
         )
-        references = [list(records.rows("items/inputs", **key).en)]
-        metric = sacrebleu.BLEU(tokenize="none", force=True) if row.metric == "bleu" else sacrebleu.CHRF()
-        assert row.value == pytest.approx(metric.corpus_score(outputs, references).score)
+        references = records.rows("items/inputs", **key).en
+        metric = sacrebleu.BLEU(lowercase=True) if row.metric == "bleu" else sacrebleu.CHRF(lowercase=True)
+        written = metric.corpus_score(as_written(outputs, {}), [as_written(references, {})])
+        assert row.value == pytest.approx(written.score)
         assert row.low < row.value < row.high or row.system in NEURAL  # ten steps may score nothing
     assert set(records.metrics.system) > set(STUDY.systems)
     assert set(records.rows("metrics", experiment="proposals").split) == {"dev"}
@@ -86,6 +89,32 @@ def test_the_claims_follow_from_the_records(records):
     usage = records.rows("usage", experiment="main", system="tagged")
     assert claims.effect["T3"] == pytest.approx((usage.ill_formed_rules / usage.rules).mean())
     assert not records.rows("usage", system="baseline").tags.any()
+
+
+def test_each_fold_has_its_own_tuning_and_the_interval_is_students_over_the_folds(records, tmp_path):
+    found = execute(tmp_path, experiments="main", systems=["baseline", "tagged"], folds=2, seeds=[1, 2])
+    references = list(found.rows("items/inputs").en)
+    halves = [slice(15), slice(15, 30)]
+    scores = {}
+    for system in ("baseline", "tagged"):
+        outputs = list(found.rows("items/outputs", system=system).output)
+        for seed, half in enumerate(halves, start=1):
+            alone = records.rows("items/outputs", experiment="main", system=system, seed=seed).output
+            assert outputs[half] == list(alone)[half]
+        pairs = [(as_written(outputs[half], {}), [as_written(references[half], {})]) for half in halves]
+        scores[system] = [sacrebleu.corpus_bleu(*pair, lowercase=True).score for pair in pairs]
+    low, high = stats.ttest_rel(scores["tagged"], scores["baseline"]).confidence_interval()
+    gain = found.gain("tagged", over="baseline", metric="bleu")
+    assert gain.high - gain.low == pytest.approx(high - low, rel=0.1)
+
+
+def test_tatoeba_gives_each_tuning_its_own_set_and_every_run_the_same_training_pairs(real_data):
+    real_data("tatoeba_jpn")
+    options = {"train": "tatoeba_jpn", "train_size": 50, "test_size": 20, "dev_size": 10}
+    runs = [Run(STUDY.configure(options | more), default_cache()) for more in ({}, {"folds": 3})]
+    one, three = (read_corpus(run, "complex", parsed=False) for run in runs)
+    assert one.train == three.train and one.dev(1) == three.dev(1)
+    assert len({pair for tuning in three.tunings(1) for pair in three.dev(tuning)}) == 30
 
 
 def test_every_row_of_a_comparison_has_the_same_seeds(records):
@@ -216,8 +245,10 @@ def test_held_out_pairs_share_no_sentence_and_keep_their_links(tmp_path):
     pairs = [("語 " * (i % 4) + f"文{i}", f"Sentence {i // 3}" + " ." * (i % 2)) for i in range(90)]
     (tmp_path / "links").write_text("".join(f"{i % 4}-1\n" for i in range(90)))
     found = corpus(train=write(tmp_path / "mine", pairs), alignment=str(tmp_path / "links"))
-    train, dev, test = ({english.split()[1] for _, english in split} for split in (found.train, found.dev, found.test))
-    assert (len(found.dev), len(found.test)) == (9, 9)
+    train, dev, test = (
+        {english.split()[1] for _, english in split} for split in (found.train, *found.dev_sets, found.test)
+    )
+    assert (len(found.dev(1)), len(found.test)) == (9, 9)
     assert not (train & dev or train & test or dev & test)
     assert found.alignment == [f"{len(japanese.split()) - 1}-1" for japanese, _ in found.train]
 
@@ -255,7 +286,7 @@ def test_the_provenance_says_what_each_system_really_had(records):
     had = {(system["name"], system["variant"]): system["settings"] for system in known["systems"]}
     assert [had["hiero", ""][name] for name in ("span", "pop_limit", "pop_limit in tuning")] == [20, 1000, 100]
     assert [had["phrase-based", ""][name] for name in ("aligner", "max_phrase")] == ["fast_align", 7]
-    assert "tok:none" in known["signatures"]["bleu"] and sacrebleu.__version__ in known["signatures"]["chrf"]
+    assert "tok:13a" in known["signatures"]["bleu"] and sacrebleu.__version__ in known["signatures"]["chrf"]
 
 
 @pytest.mark.parametrize(

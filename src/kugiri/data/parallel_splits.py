@@ -80,7 +80,10 @@ def hold_out(splits: dict[str, NamedPairs], sizes: Mapping[str, int | None]) -> 
 
 
 def split_tatoeba(path: Path, kind: str, sizes: Sequence[int], version: str) -> list[list[Pair]]:
-    """Sets of the given sizes, as far as the sentences of one kind go. `version` is there for the cache to see."""
+    """Sets of the given sizes, as far as the sentences of one kind go. `version` is there for the cache to see.
+
+    Each is in a random order, so that any stretch of it is a fair sample.
+    """
     tokenizer = japanese_dictionary().create()
     pairs = read_tatoeba(path)
 
@@ -92,7 +95,8 @@ def split_tatoeba(path: Path, kind: str, sizes: Sequence[int], version: str) -> 
     sets: list[list[Pair]] = []
     for size in sizes:
         taken = all_keys(pair for earlier in sets for pair in earlier)
-        sets.append([pairs[i] for i in draw(pairs, order, size, taken)])
+        drawn = draw(pairs, order, size, taken)
+        sets.append([pairs[drawn[place]] for place in shuffled(len(drawn))])
     return sets
 
 

@@ -24,9 +24,10 @@ class Overlap(NamedTuple):
         found = self.metric._extract_corpus_statistics(list(map(self.form, outputs)), streams)
         return pd.DataFrame(found).add_prefix(f"{self.name}_")
 
-    def replicates(self, frame: pd.DataFrame) -> np.ndarray:
+    def replicates(self, frame: pd.DataFrame, drawn: np.ndarray | None = None) -> np.ndarray:
         counts = frame.filter(regex=rf"^{self.name}_\d+$")
-        return np.array([self.metric._compute_score_from_stats(row).score for row in totals(counts).tolist()])
+        sums = totals(counts, drawn).tolist()
+        return np.array([self.metric._compute_score_from_stats(row).score for row in sums])
 
     def signature(self) -> dict[str, str]:
         """sacreBLEU's, after the name of the form. It has none until it has counted."""

@@ -51,6 +51,7 @@ class Report:
     ngrams: list[int] = field(default_factory=list)  # how many of each order
     discounts: list[list[float]] = field(default_factory=list)
     dev_bleu: list[float] = field(default_factory=list)  # before tuning, then after each round
+    dev_length: list[float] = field(default_factory=list)  # likewise, the output's length over the references'
     notes: list[str] = field(default_factory=list)  # whatever did not go the usual way; each is also logged
 
     def note(self, message: str) -> None:
@@ -67,7 +68,8 @@ class Report:
 
     def before_tuning(self) -> "Report":
         """Every note on tuning, and no other, speaks of the development pairs or their BLEU."""
-        return replace(self, dev_bleu=[], notes=[note for note in self.notes if "development" not in note])
+        notes = [note for note in self.notes if "development" not in note]
+        return replace(self, dev_bleu=[], dev_length=[], notes=notes)
 
 
 def checked_pairs(pairs: Iterable[Pair], kind: str) -> list[Pair]:
@@ -267,6 +269,7 @@ def tuned_weights(
     pairs = [(source[i], target[i]) for i in usable]
     tuning = cache.resumable(tune_decoder, _Learned(decoder, threads), pairs, settings, seed)
     report.dev_bleu = tuning.scores
+    report.dev_length = tuning.lengths
     for message in tuning.remarks():
         report.note(message)
     return dict(zip(default_weights(settings), tuning.weights.tolist(), strict=True))

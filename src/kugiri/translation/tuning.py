@@ -1,41 +1,67 @@
-"""Tuning by k-best batch MIRA (Cherry and Foster 2012). It knows a decoder only as a source of n-best lists."""
+"""Tuning by k-best batch MIRA (Cherry and Foster 2012). It knows a decoder only as a source of n-best lists.
+
+BLEU alone does not fix the length of the output. On short sentences, leaving out a word raises the precisions by about
+as much as the brevity penalty takes away, and MIRA drifts up to a tenth short. So after each round the weight of the
+word count is set to give the references' length, and a round that misses that length is marked down.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from kugiri._core.kernels import Array, kernel
 from kugiri._core.progress import progress
 from kugiri.cache import Checkpoint
-from kugiri.translation.bleu import COUNTS, REFERENCE_LENGTH, bleu, bleu_counts
+from kugiri.translation.bleu import COUNTS, REFERENCE_LENGTH, TOTALS, bleu, bleu_counts
+from kugiri.translation.search.features import LANGUAGE_MODEL, WORDS
 from kugiri.translation.vocabulary import Rows, starts_of
 
 EPOCHS = 60
 LARGEST_STEP = 0.01  # the paper's C
 DECAY = 0.999  # of the counts that a sentence's BLEU is judged against
 FLAT = 0.1  # BLEU
-TRIAL_SENTENCES, RUNAWAY, HALVINGS = 25, 1.3, 8  # see `_collect`
+LENGTH_SLACK = 0.015  # about the chance in the length of 500 sentences
+LENGTH_COST = 3  # beyond the slack, each hundredth of length marks a round down by so many hundredths
+TRIAL_SENTENCES = 25  # see `_collect` for these three
+RUNAWAY = 1.3
+HALVINGS = 8
 
 Lists = Iterable[tuple[Rows, Array]]  # each sentence's translations, and their features
 
 
-class Tuning(NamedTuple):
-    weights: Array
-    scores: list[float]  # the development BLEU of the first weights, then after each round
-    kept: int  # the place in `scores` of the weights
-    collapsed: bool
+@dataclass
+class Tuning:
+    """The first weights, then those after each round, and how each did on the development pairs."""
+
+    tried: list[Array] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)  # BLEU
+    lengths: list[float] = field(default_factory=list)  # over the references'
+    collapsed: bool = False
+
+    @property
+    def kept(self) -> int:
+        return int(np.argmax(merits(self.scores, self.lengths)))
+
+    @property
+    def weights(self) -> Array:
+        return self.tried[self.kept]
 
     def remarks(self) -> Iterator[str]:
-        """What a user should know, if tuning did not simply climb."""
-        best, last = self.scores[self.kept], self.scores[-1]
+        """What a user should know, if tuning went wrong."""
+        best = self.scores[self.kept]
         kept = f"Kept the weights of round {self.kept}" if self.kept else "Kept the default weights"
         if self.collapsed:
             yield f"Round {len(self.scores)} of tuning collapsed the weights. {kept} (development BLEU {best:.2f})."
         elif self.kept == 0:
             yield f"Tuning did not raise the development BLEU above {best:.2f}. {kept}."
-        elif last < best:
-            yield f"Tuning lowered the development BLEU from {best:.2f} to {last:.2f} in its last rounds. {kept}."
+
+
+def merits(scores: Sequence[float], lengths: Sequence[float]) -> list[float]:
+    """What rounds are compared by: BLEU, marked down where the output is too short or too long."""
+    miss = np.abs(np.subtract(lengths, 1)) - LENGTH_SLACK
+    return (scores * np.exp(-LENGTH_COST * miss.clip(0))).tolist()
 
 
 class _Pool(NamedTuple):
@@ -57,38 +83,36 @@ def tune(
     patience: int | None = None,
 ) -> Tuning:
     """Tune the first `free` weights. Those that decoded best are kept, so a round that goes wrong does no harm."""
-    size, collapsed, random = len(weights), False, np.random.default_rng(seed)
-    start: tuple[Any, ...] = (
-        weights,
-        [np.empty((0, size + COUNTS)) for _ in references],
-        [],
-        [],
-        np.inf,
-        random.bit_generator.state,
-    )
-    weights, seen, tried, scores, longest, random.bit_generator.state = checkpoint.load() or start
-    for round_number in progress(range(len(tried), rounds + 1), label="Tuning", unit=" rounds"):
+    size = len(weights)
+    random = np.random.default_rng(seed)
+    seen = [np.empty((0, size + COUNTS)) for _ in references]
+    tuning = Tuning()
+    longest = np.inf
+    if saved := checkpoint.load():
+        weights, seen, tuning, longest, random.bit_generator.state = saved
+    for round_number in progress(range(len(tuning.tried), rounds + 1), label="Tuning", unit=" rounds"):
         before = sum(map(len, seen))
         for limit in [longest] * HALVINGS + [np.inf]:
-            score, length = _collect(decode(weights), references, seen, limit)
+            counts, length = _collect(decode(weights), references, seen, limit)
             if length <= limit:
                 break
-            weights = _halfway(tried[np.argmax(scores)], weights, free)
-        if not tried:
+            weights = _halfway(tuning.weights, weights, free)
+        if not tuning.tried:
             longest = RUNAWAY * max(length, sum(map(len, references[:TRIAL_SENTENCES])))
-        tried.append(weights)
-        scores.append(score)
-        if round_number == rounds or sum(map(len, seen)) == before or (patience and is_flat(scores, patience)):
+        tuning.tried.append(weights)
+        tuning.scores.append(100 * bleu(counts))
+        tuning.lengths.append(float(counts[TOTALS] / counts[REFERENCE_LENGTH]))
+        is_settled = patience and is_flat(merits(tuning.scores, tuning.lengths), patience)
+        if round_number == rounds or sum(map(len, seen)) == before or is_settled:
             break
         rows = np.concatenate(seen)
         pool = _Pool(rows[:, :size].copy(), rows[:, size:].copy(), starts_of([len(part) for part in seen]))
-        weights = _optimise(pool, tried[np.argmax(scores)], free, random)
-        collapsed = not np.isfinite(weights).all() or np.abs(weights[:free]).max() < 1e-6
-        if collapsed:
+        weights = _with_right_length(pool, _optimise(pool, tuning.weights, free, random))
+        tuning.collapsed = not np.isfinite(weights).all() or np.abs(weights[:free]).max() < 1e-6
+        if tuning.collapsed:
             break
-        checkpoint.save((weights, seen, tried, scores, longest, random.bit_generator.state))
-    kept = int(np.argmax(scores))
-    return Tuning(tried[kept], scores, kept, collapsed)
+        checkpoint.save((weights, seen, tuning, longest, random.bit_generator.state))
+    return tuning
 
 
 def is_flat(scores: Sequence[float], rounds: int) -> bool:
@@ -96,8 +120,8 @@ def is_flat(scores: Sequence[float], rounds: int) -> bool:
     return len(scores) > rounds and max(scores[-rounds:]) < max(scores[:-rounds]) + FLAT
 
 
-def _collect(lists: Lists, references: Sequence[Array], seen: list[Array], limit: float) -> tuple[float, int]:
-    """Add the lists to those seen. Gives their BLEU and the length of the first few, and stops if that is over `limit`.
+def _collect(lists: Lists, references: Sequence[Array], seen: list[Array], limit: float) -> tuple[Array, int]:
+    """Add the lists to those seen. Gives BLEU's counts and the length of the first few, and stops past `limit`.
 
     A long sentence's list is narrow. If all of it is too short, MIRA sees only gain in length, and steps to where
     every rule adds words. Its hopes then lie among those translations, so it would not come back by itself.
@@ -110,7 +134,7 @@ def _collect(lists: Lists, references: Sequence[Array], seen: list[Array], limit
         seen[i] = np.unique(np.concatenate([seen[i], np.hstack([features.round(4), counts])]), axis=0)
         if i + 1 == TRIAL_SENTENCES and length > limit:
             break
-    return 100 * bleu(total), length
+    return total, length
 
 
 def _halfway(best: Array, weights: Array, free: int) -> Array:
@@ -128,6 +152,18 @@ def _optimise(pool: _Pool, weights: Array, free: int, random: np.random.Generato
         averages.append(np.concatenate([summed[:free] / (epoch * sentences), weights[free:]]))
         scores.append(_pool_bleu(pool, averages[-1], np.zeros(COUNTS)))
     return averages[int(np.argmax(scores))]
+
+
+def _with_right_length(pool: _Pool, weights: Array) -> Array:
+    """Bisect the weight of the word count, within bounds, since an early pool may hold nothing long enough."""
+    weights = weights.copy()
+    step = abs(weights[LANGUAGE_MODEL]) / 2
+    for _ in range(12):
+        counts = np.zeros(COUNTS)
+        _pool_bleu(pool, weights, counts)
+        weights[WORDS] += step * np.sign(counts[REFERENCE_LENGTH] - counts[TOTALS])
+        step /= 2
+    return weights
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The chapter on phrase tags in statistical machine translation."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,26 +20,37 @@ from kugiri.translation.settings import ModelSettings
 
 __all__ = ["export_sheet"]
 
-SPLITTING = ("corpora", "tokenized", *(name for name in TaggedSettings.model_fields if name.endswith("_size")))
+SPLITTING = ("corpora", "tokenized", "folds", *(name for name in TaggedSettings.model_fields if name.endswith("_size")))
 
 
 def _experiment(
     enter: Callable[..., None],
     *,
     analyse: Any = experiments.reports,
-    corpus: str = "",
+    corpora: Sequence[str] = (),
+    folds: int = 1,
+    tests: int = 10_000,
     tunings: int | None = None,
     reads: tuple[str, ...] = (),
     choosing: bool = False,
     more_patience: int = 0,
     **departures: int,
 ) -> Experiment[TaggedSettings]:
-    """With `corpus`, it runs on that one alone or, if the run lacks it, on the first."""
+    """With `corpora`, it runs on those alone or, if the run has none of them, on the first.
+
+    In a run with folds, it has at most so many `folds` and `tests`. Folds take the place of the seeds after the first.
+    """
 
     def changes(settings: TaggedSettings) -> dict[str, Any]:
-        corpora = [corpus if corpus in settings.corpora else settings.corpora[0]] if corpus else settings.corpora
-        patience = settings.patience and settings.patience + more_patience
-        return {"corpora": corpora, "seeds": settings.seeds[:tunings], "patience": patience, **departures}
+        own_folds = min(folds, settings.folds)
+        return {
+            "corpora": [it for it in settings.corpora if it in corpora or not corpora] or settings.corpora[:1],
+            "folds": own_folds,
+            "test_size": min(tests, settings.test_size) if settings.folds > 1 else settings.test_size,
+            "seeds": settings.seeds[: 1 if own_folds > 1 else tunings],
+            "patience": settings.patience and settings.patience + more_patience,
+            **departures,
+        }
 
     def needs(settings: TaggedSettings) -> list[str]:
         return [fixed.KYOTO] if "long" in kinds(settings) else []
@@ -51,7 +62,7 @@ def _experiment(
 def _as_moses(settings: TaggedSettings) -> dict[str, Any]:
     """Hiero's settings. Those of the phrase-based system stand with it in the provenance."""
     hiero = systems.like_moses(settings, "hiero").model_dump(include=set(ModelSettings.model_fields))
-    return {**hiero, **dict.fromkeys(("train", "dev", "test"), settings.moses_corpus), "alignment": None}
+    return {**hiero, **dict.fromkeys(("train", "dev", "test"), settings.moses_corpus), "alignment": None, "folds": 1}
 
 
 def _check(settings: TaggedSettings) -> None:
@@ -69,9 +80,12 @@ _BOOKKEEPING = {
 }
 _CONTROLS = {"tagged": {}, **CONTROLS, "baseline": UNTAGGED}
 _ATTRIBUTION = {"baseline": UNTAGGED, "no phrases": fixed.NO_PHRASES, "improved": fixed.IMPROVED}
+_RIVALS = {"improved": fixed.IMPROVED, **fixed.RIVALS}
+_AUTHORS = {"baseline": UNTAGGED, "tagged": {}, **{name: fixed.PROPOSALS[name] for name in fixed.AUTHORS}}
 _PROPOSALS = {"baseline": UNTAGGED, "tagged": {}, "no charge": CONTROLS["no charge"], **fixed.PROPOSALS}
 # The tagged phrase-based system climbs in small steps, with pauses between them.
-_PHRASES: dict[str, Any] = {"corpus": "simple", "max_phrase": 7, "max_words": 7, "more_patience": 2}
+_PHRASES: dict[str, Any] = {"corpora": ["simple"], "max_phrase": 7, "max_words": 7, "more_patience": 1}
+_WHOLE: dict[str, Any] = {"folds": fixed.TUNING_SETS, "tests": sys.maxsize}  # for the claims that need it
 _WEAK = _experiment(entering(_PHRASE_BASED), reads=("weak_train_size",), **_PHRASES)
 
 
@@ -80,24 +94,32 @@ def _on_fewer_pairs(settings: TaggedSettings) -> dict[str, Any]:
 
 
 EXPERIMENTS = {
-    "main": _experiment(entering(MAIN), analyse=experiments.main, reads=("sheet", "sheet_encoding")),
-    "span": _experiment(systems.enter_spans, analyse=experiments.span, corpus="long", reads=("spans",)),
-    "tag_sets": _experiment(entering(_TAG_SETS, along_with="tagged"), analyse=experiments.tag_sets, corpus="simple"),
+    "main": _experiment(entering(MAIN), analyse=experiments.main, reads=("sheet", "sheet_encoding"), **_WHOLE),
+    "span": _experiment(systems.enter_spans, analyse=experiments.span, corpora=["complex"], reads=("spans",), **_WHOLE),
+    "tag_sets": _experiment(
+        entering(_TAG_SETS, along_with="tagged"), analyse=experiments.tag_sets, corpora=["simple"], **_WHOLE
+    ),
     "phrase_based": _experiment(
-        systems.enter_jumps, analyse=experiments.phrase_based, reads=("long_jump",), **_PHRASES
+        systems.enter_jumps, analyse=experiments.phrase_based, reads=("long_jump",), folds=5, **_PHRASES
     ),
     # Why the tags do what they do, in each decoder.
-    "controls": _experiment(entering(_CONTROLS, along_with="tagged"), analyse=experiments.controls, corpus="long"),
+    "controls": _experiment(
+        entering(_CONTROLS, along_with="tagged"), analyse=experiments.controls, corpora=["long"], tests=1251
+    ),
     "bookkeeping": _experiment(entering(_BOOKKEEPING, along_with="tagged"), **_PHRASES),
     "weak_baseline": replace(_WEAK, changes=_on_fewer_pairs),
     # Whether `improved` owes its gain to the phrases: the baseline gets the same preordering.
     "attribution": _experiment(entering(_ATTRIBUTION, along_with="improved"), tunings=1),
+    "rivals": _experiment(entering(_RIVALS, along_with="improved"), corpora=["simple", "complex"], folds=5, tests=6000),
+    "future_work": _experiment(entering(_AUTHORS, along_with="tagged"), corpora=["complex"], folds=5, tests=6000),
     # The candidates for `improved`, scored on development pairs that they were not tuned on.
-    "proposals": _experiment(entering(_PROPOSALS, along_with="improved"), corpus="complex", tunings=1, choosing=True),
+    "proposals": _experiment(
+        entering(_PROPOSALS, along_with="improved"), corpora=["complex"], tunings=1, choosing=True
+    ),
     "neural": _experiment(
         neural.enter,
         analyse=neural.learning_curves,
-        corpus="simple",
+        corpora=["simple"],
         tunings=2,
         reads=("neural_steps", "device"),
     ),

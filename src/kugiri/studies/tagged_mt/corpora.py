@@ -10,13 +10,22 @@ from kugiri._core.words import pair_keys
 from kugiri.data.catalogue import catalogue
 from kugiri.data.moses import with_moses_words
 from kugiri.data.parallel import SAMPLE_FOLDER, lines_of_pairs, parallel_files, read_parallel
-from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, shuffled, split_kyoto, split_tatoeba
+from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Run
 from kugiri.evaluation.english_words import whole_words
 from kugiri.evaluation.settings import NO_DATA
 from kugiri.studies.tagged_mt.examples import stored_parses
-from kugiri.studies.tagged_mt.settings import KYOTO, SAMPLE, SMALL_PARALLEL, TATOEBA, TaggedSettings
+from kugiri.studies.tagged_mt.folds import fold_slices
+from kugiri.studies.tagged_mt.settings import (
+    KYOTO,
+    SAMPLE,
+    SMALL_PARALLEL,
+    TATOEBA,
+    TEST_SIZES,
+    TUNING_SETS,
+    TaggedSettings,
+)
 from kugiri.translation import Parse, sentences
 from kugiri.translation.alignment import fitted, from_pharaoh
 from kugiri.translation.japanese.parsing import parser_version
@@ -30,13 +39,21 @@ class ParallelCorpus(NamedTuple):
     """Each split is pairs of a parse or spaced Japanese words, and spaced English words."""
 
     name: str
-    digest: str  # stands for the splits in the cache's keys, which would be slow to hash at every step
+    digest: str  # stands for `train` and `alignment` in the cache's keys, which would be slow to hash at every step
     train: list[tuple[Japanese, str]]
-    dev: list[tuple[Japanese, str]]
+    dev_sets: list[list[tuple[Japanese, str]]]  # Tatoeba and Kyoto have one for each tuning, and other data has one
     test: list[tuple[Japanese, str]]
     scored: list[tuple[Japanese, str]]  # `test` or, to choose among systems on, other development pairs
     alignment: list[str] | None
     overlap: int  # test pairs that have a sentence in `train` or `dev`, as only the corpus that Moses saw can
+    folds: int
+
+    def tunings(self, seed: int) -> range:
+        """The seed of each fold's tuning."""
+        return range(seed, seed + self.folds)
+
+    def dev(self, tuning: int) -> list[tuple[Japanese, str]]:
+        return self.dev_sets[(tuning - 1) % len(self.dev_sets)]
 
 
 def kinds(settings: TaggedSettings) -> Sequence[str]:
@@ -68,13 +85,21 @@ def read_corpus(run: Run[TaggedSettings], kind: str, *, parsed: bool, choosing: 
         named = splits.get("test", splits["train"])
         named.name = f"{named.name}-{kind}"
     alignment = _read_alignment(run, splits["train"])
-    kept, repeats = hold_out(splits, {split: getattr(settings, f"{split}_size") for split in SPLITS})
+    sizes = {split: getattr(settings, f"{split}_size") for split in SPLITS}
+    is_dev_drawn = (settings.dev or settings.train) in (TATOEBA, KYOTO)
+    kept, repeats = hold_out(splits, sizes | {"dev": None} if is_dev_drawn else sizes)
     run.took_out(repeats, "pairs")
     run.training[source] = f"{len(kept):,} pairs"
     if choosing:
         source = settings.dev or settings.train
         splits["choice"] = _read(run, source, "choice", kind) if source in (TATOEBA, KYOTO) else splits["dev"]
-    return _prepared(run, splits, None if alignment is None else [alignment[i] for i in kept], parsed)
+    links = None if alignment is None else [alignment[i] for i in kept]
+    return _prepared(run, splits, links, parsed, _sets_needed(settings) if is_dev_drawn else 1)
+
+
+def _sets_needed(settings: TaggedSettings) -> int:
+    """Tuning 1 has the first set, and so on round."""
+    return 1 + max((seed - 1 + fold) % TUNING_SETS for seed in settings.seeds for fold in range(settings.folds))
 
 
 def moses_corpus(run: Run[TaggedSettings]) -> ParallelCorpus:
@@ -127,22 +152,21 @@ def _drawn(run: Run[TaggedSettings], kind: str, split: str) -> NamedPairs:
     # These are None where that split is a user's own, and so is not drawn here.
     dev = settings.dev_size or full.dev_size or 0
     train = settings.train_size or 1
-    test = settings.test_size
     if kind == "long":
         name = "kyoto-long"
-        test = min(test, settings.long_test_size)
-        sizes = [dev, max(test, full.long_test_size), settings.choice_size // 2, min(train, settings.long_train_size)]
-        sets = run.cache.call(split_kyoto, run.files(KYOTO), sizes)
+        dev = -(-dev // 2)
+        test = min(settings.test_size, settings.long_test_size)
+        sizes = [dev * TUNING_SETS, max(test, TEST_SIZES[kind]), settings.choice_size // 2]
+        sets = run.cache.call(split_kyoto, run.files(KYOTO), [*sizes, min(train, settings.long_train_size)])
     else:
         name = f"tatoeba-{kind}"
-        sizes = [dev, max(test, full.test_size), settings.choice_size, train]
+        test = min(settings.test_size, TEST_SIZES[kind])
+        sizes = [dev * TUNING_SETS, TEST_SIZES[kind], settings.choice_size, train]
         sets = run.cache.call(split_tatoeba, run.data(TATOEBA) / "SENTENCES", kind, sizes, parser_version())
     if not sets[-1]:
         raise KugiriError(f"dev_size, choice_size and test_size leave nothing of {name} to train on. Lower them.")
-    pairs = sets[DRAWN.index(split)]
-    if split == "test":
-        pairs = [pairs[i] for i in sorted(shuffled(len(pairs))[:test])]
-    return NamedPairs(name, pairs, tokenized=False)
+    wanted = {"dev": dev * _sets_needed(settings), "test": test}
+    return NamedPairs(name, sets[DRAWN.index(split)][: wanted.get(split)], tokenized=False)
 
 
 def _words(split: NamedPairs) -> tuple[list[list[str]], list[list[str]]]:
@@ -175,7 +199,11 @@ def _shared(parse: Parse) -> Parse:
 
 
 def _prepared(
-    run: Run[TaggedSettings], splits: dict[str, NamedPairs], alignment: list[str] | None, needs_parses: bool
+    run: Run[TaggedSettings],
+    splits: dict[str, NamedPairs],
+    alignment: list[str] | None,
+    needs_parses: bool,
+    tuning_sets: int = 1,
 ) -> ParallelCorpus:
     ready = {}
     for name, split in splits.items():
@@ -190,8 +218,15 @@ def _prepared(
         ready[name] = list(zip(japanese, map(" ".join, english), strict=True))
     seen = all_keys([*splits["train"].pairs, *splits["dev"].pairs])
     overlap = sum(not seen.isdisjoint(pair_keys(pair)) for pair in splits["test"].pairs)
-    digest = fingerprint([*ready.values(), alignment])
     scored = ready.get("choice", ready["test"])
     return ParallelCorpus(
-        splits["test"].name, digest, ready["train"], ready["dev"], ready["test"], scored, alignment, overlap
+        name=splits["test"].name,
+        digest=fingerprint([ready["train"], alignment]),
+        train=ready["train"],
+        dev_sets=[ready["dev"][part] for part in fold_slices(len(ready["dev"]), tuning_sets)],
+        test=ready["test"],
+        scored=scored,
+        alignment=alignment,
+        overlap=overlap,
+        folds=min(run.settings.folds, len(scored)),
     )

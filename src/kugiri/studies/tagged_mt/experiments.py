@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from kugiri.studies.tagged_mt.settings import COMPARED, TaggedSettings
 from kugiri.studies.tagged_mt.steps import LATEST
 from kugiri.studies.tagged_mt.systems import Decoding
 from kugiri.studies.tagged_mt.task import TranslationTask
-from kugiri.translation.tuning import is_flat
+from kugiri.translation.tuning import is_flat, merits
 
 RULES_SHOWN = 5
 FLAT_ROUNDS = 3
@@ -51,26 +52,34 @@ def reports(run: TaggedRun, trials: Sequence[Trial]) -> Iterator[Tables]:
         for seed, frame in zip(entry.system.seeds, _outputs(entry), strict=True):
             usage = {"variant": entry.system.variant, "split": entry.task.sets[0].split, "seed": seed}
             yield {"usage": [{**where, **usage, **frame.mean(numeric_only=True)}]}
-            if (tuning := (*where.values(), seed, str(entry.system.build.method))) not in reported:
-                reported.add(tuning)
-                variant = "" if entry.system.build.search else entry.system.variant
-                tables = _training(entry.system.build.tuned(corpus, seed), corpus, variant)
-                yield {name: labelled(rows, **where, seed=seed) for name, rows in tables.items()}
+            for tuning in corpus.tunings(seed):
+                key = (*where.values(), tuning, str(entry.system.build.method))
+                if key not in reported:
+                    reported.add(key)
+                    variant = "" if entry.system.build.search else entry.system.variant
+                    tables = _training(entry.system.build.tuned(corpus, tuning), corpus, variant)
+                    yield {name: labelled(rows, **where, seed=tuning) for name, rows in tables.items()}
     run.notes["peak_mb"] = round(peak_mb())
     LATEST.clear()
 
 
 def _training(tuned: Mapping[str, Any], corpus: Any, variant: str) -> Tables:
-    sizes = {"train": tuned["pairs"], "skipped": tuned["skipped"], "dev": len(corpus.dev), "test": len(corpus.test)}
+    sizes = {"train": tuned["pairs"], "skipped": tuned["skipped"], "dev": len(corpus.dev(1)), "test": len(corpus.test)}
     model = {"rules": tuned["rules"], "ngrams": sum(tuned["ngrams"]), "perplexity": tuned["perplexity"]}
     own, tuning_set = {"variant": variant}, ", ".join(filter(None, ["tuning set", variant]))
-    best = {"variant": tuning_set, "split": "dev", "metric": "bleu", "value": max(tuned["dev_bleu"], default=0)}
+    _, kept = max(zip(_merits(tuned), tuned["dev_bleu"], strict=True), default=(0, 0))
+    best = {"variant": tuning_set, "split": "dev", "metric": "bleu", "value": kept}
+    rounds = enumerate(zip(tuned["dev_bleu"], tuned["dev_length"], strict=True))
     return {
         "training": [{**own, **sizes, "overlap": corpus.overlap, **model, "notes": " ".join(tuned["notes"])}],
         "weights": [{**own, "feature": feature, "weight": weight} for feature, weight in tuned["weights"].items()],
-        "tuning": [{**own, "round": number, "bleu": bleu} for number, bleu in enumerate(tuned["dev_bleu"])],
+        "tuning": [{**own, "round": number, "bleu": bleu, "length_ratio": length} for number, (bleu, length) in rounds],
         "metrics": [best] if tuned["dev_bleu"] else [],
     }
+
+
+def _merits(tuned: Mapping[str, Any]) -> list[float]:
+    return merits(tuned["dev_bleu"], tuned["dev_length"])
 
 
 def _lead(trial: Trial, one: str, other: str) -> np.ndarray:
@@ -84,10 +93,11 @@ def was_cut_short(scores: Sequence[float], rounds: int, patience: int | None) ->
 
 def _unsettled(trial: Trial, *systems: str) -> str:
     """Why a verdict must wait, if some tuning was cut short."""
+    corpus = trial.task.train.source
     for name in systems:
         build = trial[name].system.build
-        for seed in trial[name].system.seeds:
-            scores = build.tuned(trial.task.train.source, seed)["dev_bleu"]
+        for tuning in chain.from_iterable(map(corpus.tunings, trial[name].system.seeds)):
+            scores = _merits(build.tuned(corpus, tuning))
             if was_cut_short(scores, build.method.tuning_rounds, build.method.patience):
                 return "tuning was still gaining when it stopped"
     return ""

@@ -20,6 +20,9 @@ SYSTEMS = (
 )
 SAMPLE, TATOEBA, KYOTO, SMALL_PARALLEL = "sample", "tatoeba_jpn", "kyoto_wiki", "small_parallel_enja"
 Kind = Literal["simple", "complex", "long"]
+# Sized to tell half of the paper's loss from none, as far as the corpora go. Every run sets these aside.
+TEST_SIZES = {"simple": 36_000, "complex": 12_000, "long": 5000}
+TUNING_SETS = 10  # that Tatoeba and Kyoto set aside. Those of long sentences have half of `dev_size`
 
 # Where the defaults of Moses differ from the paper's settings.
 MOSES_HIERO: dict[str, Any] = {"max_words": 5, "span": 20}
@@ -47,8 +50,13 @@ PROPOSALS: dict[str, dict[str, Any]] = {
     "preordered runs": {"preorder": True},
     "preordered nested": {"preorder": True, "phrases": "nested"},
 }
+AUTHORS = ("matched rules", "English tags", "longest phrases")  # the three that the paper leaves for later
 IMPROVED = PROPOSALS["preordered nested"]
 NO_PHRASES: dict[str, Any] = {"preorder": True, "tags": []}  # all that `improved` has, but the marks
+RIVALS: dict[str, dict[str, Any]] = {  # the best that each decoder does with no parse
+    "span of 20": {**UNTAGGED, "span": 20},
+    "jumps of 20": {**UNTAGGED, **MOSES_PHRASES, "distortion_limit": 20},
+}
 MAIN = {"baseline": UNTAGGED, "tagged": {}, "improved": IMPROVED}
 COMPARED = ["baseline", "tagged"]  # the paper's two
 NEURAL = {"neural-plain": UNTAGGED, "neural-tagged": {}, "neural-preordered": IMPROVED}
@@ -69,8 +77,9 @@ class TaggedSettings(RunSettings, ModelSettings):
     dev_size: int | None = Field(default=500, ge=1)
     choice_size: int = Field(default=2000, ge=2)  # development pairs that are not tuned on; half as many long ones
     test_size: int = Field(default=10_000, ge=1)  # of a test set that is held out
-    long_train_size: int = Field(default=50_000, ge=1)
-    long_test_size: int = Field(default=1251, ge=1)  # as the paper has of patents
+    folds: int = Field(default=1, ge=1, le=TUNING_SETS)  # of the test set, each with a tuning of its own
+    long_train_size: int = Field(default=30_000, ge=1)
+    long_test_size: int = Field(default=TEST_SIZES["long"], ge=1)
 
     tags: list[Literal["NP", "VP"]] = Field(default=["NP", "VP"], min_length=1)  # of every system but the baseline
     spans: list[Annotated[int, Field(ge=1, le=50)]] = Field(default=[10, 11, 12, 13, 14], min_length=1)
@@ -121,12 +130,13 @@ PROFILES: dict[str, dict[str, Any]] = {
     },
     "paper": {
         "experiments": [
-            *("moses", "proposals", "main", "attribution", "span", "controls", "tag_sets"),
+            *("moses", "proposals", "main", "rivals", "future_work", "attribution", "span", "controls", "tag_sets"),
             *("phrase_based", "bookkeeping", "weak_baseline", "neural"),
         ],
         "seeds": [1, 2, 3],
-        "spans": [10, 12, 14],
+        "folds": TUNING_SETS,
+        "test_size": TEST_SIZES["simple"],
         "tuning_rounds": 20,
-        "patience": 3,
+        "patience": 2,
     },
 }

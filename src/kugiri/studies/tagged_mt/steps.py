@@ -17,27 +17,26 @@ from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.training import Pair
 
 SHORT_RULE = 5  # symbols on either side; a longer rule could be a data set's sentence, and is never shown
-LATEST: dict[str, Translator] = {}  # one at most, since a grammar can take gigabytes
+LATEST: dict[object, Translator] = {}  # one at most, since a grammar can take gigabytes
 
 
 @dataclass(frozen=True)
 class Learner:
-    digest: str  # stands for all the sentences and the alignment, which would be slow to hash at every step
+    digest: str  # stands for the training pairs and the alignment, which would be slow to hash at every step
     method: TranslatorSettings
     train: Sequence[Pair] = field(compare=False)
-    dev: Sequence[Pair] = field(compare=False)
-    wanted: Sequence[Japanese] | None = field(compare=False)  # besides `dev`; with None, every rule is kept
+    wanted: Sequence[Japanese] | None = field(compare=False)  # all that it will translate; None keeps every rule
     alignment: list[str] | None = field(compare=False)
     cache: Cache = field(compare=False)
     threads: int | None = field(compare=False)
 
     def untuned(self) -> Translator:
-        if (key := f"{self.digest} {self.method}") not in LATEST:
+        key = (self.digest, str(self.method), self.wanted and tuple(self.wanted))
+        if key not in LATEST:
             LATEST.clear()
             options: dict[str, Any] = {"alignment": self.alignment, "threads": self.threads, "cache": self.cache}
-            if self.wanted is not None:
-                options["only_for"] = [*self.wanted, *(japanese for japanese, _ in self.dev)]
-            LATEST[key] = Translator.train(self.train, tokenized=True, **options, **self.method.model_dump())
+            settings = self.method.model_dump()
+            LATEST[key] = Translator.train(self.train, tokenized=True, only_for=self.wanted, **options, **settings)
         return LATEST[key]
 
     def weighted(self, weights: dict[str, float] | None) -> Translator:
@@ -45,9 +44,11 @@ class Learner:
         return replace(self.untuned(), weights=weights or self.untuned().weights)
 
 
-def tune_system(learner: Learner, seed: int, references: Sequence[str], examples: Sequence[Parse]) -> dict[str, Any]:
+def tune_system(
+    learner: Learner, dev: Sequence[Pair], seed: int, references: Sequence[str], examples: Sequence[Parse]
+) -> dict[str, Any]:
     """The report of training, with the weights, the perplexity of `references`, and how `examples` are translated."""
-    translator = learner.untuned().tuned(learner.dev, seed=seed, threads=learner.threads, cache=learner.cache)
+    translator = learner.untuned().tuned(dev, seed=seed, threads=learner.threads)
     derivations = [_derivation(best) for (best,) in translator.n_best(examples, 1)]
     found = {"weights": translator.weights, "perplexity": translator.perplexity(references), "examples": derivations}
     return asdict(translator.report) | found

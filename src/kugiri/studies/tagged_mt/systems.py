@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -10,10 +12,13 @@ from kugiri.cache import default_cache
 from kugiri.evaluation import Add, Row, Training
 from kugiri.studies.tagged_mt.corpora import ParallelCorpus
 from kugiri.studies.tagged_mt.examples import example_parses
+from kugiri.studies.tagged_mt.folds import fold_slices
 from kugiri.studies.tagged_mt.settings import COMPARED, MAIN, MOSES_HIERO, MOSES_PHRASES, TaggedSettings
 from kugiri.studies.tagged_mt.steps import Learner, translate_set, tune_system
 from kugiri.translation.sentences import Japanese
 from kugiri.translation.settings import TranslatorSettings
+
+FOR_PERPLEXITY = 1000  # test sentences
 
 
 @dataclass(frozen=True)
@@ -27,19 +32,25 @@ class Decoding:
     whole: bool = False  # whether to keep the rules that no sentence of the study can use
 
     def __call__(self, train: Training, seed: int) -> Callable[[Sequence[Any]], pd.DataFrame]:
-        weights = self.tuned(train.source, seed)["weights"]
-        return lambda items: self.translate(train.source, weights, [item.parse for item in items])
+        corpus = train.source
+
+        def translate(items: Sequence[Any]) -> pd.DataFrame:
+            weights = [self.tuned(corpus, tuning)["weights"] for tuning in corpus.tunings(seed)]
+            folds = [[item.parse for item in items[part]] for part in fold_slices(len(items), corpus.folds)]
+            return pd.concat(map(partial(self.translate, corpus), weights, folds), ignore_index=True)
+
+        return translate
 
     def learner(self, corpus: ParallelCorpus, **changes: int) -> Learner:
-        wanted = None if self.whole else [*(japanese for japanese, _ in corpus.scored), *example_parses()]
+        pairs = chain(corpus.scored, *corpus.dev_sets)
+        wanted = None if self.whole else [*(japanese for japanese, _ in pairs), *example_parses()]
         method, digest = self.method.but(**changes), f"{corpus.digest} {self.whole}"
-        return Learner(
-            digest, method, corpus.train, corpus.dev, wanted, corpus.alignment, default_cache(), self.threads
-        )
+        return Learner(digest, method, corpus.train, wanted, corpus.alignment, default_cache(), self.threads)
 
     def tuned(self, corpus: ParallelCorpus, seed: int) -> Row:
-        references = [english for _, english in corpus.test]
-        return default_cache().call(tune_system, self.learner(corpus), seed, references, example_parses())
+        references = [english for _, english in corpus.test[:FOR_PERPLEXITY]]
+        learner = self.learner(corpus)
+        return default_cache().call(tune_system, learner, corpus.dev(seed), seed, references, example_parses())
 
     def translate(
         self, corpus: ParallelCorpus, weights: dict[str, float] | None, sentences: list[Japanese]
