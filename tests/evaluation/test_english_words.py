@@ -7,7 +7,7 @@ from sacremoses import MosesTokenizer
 
 from kugiri.data.parallel import read_parallel
 from kugiri.evaluation.english_words import split_words, whole_words
-from kugiri.translation.english import as_written
+from kugiri.translation.writing import as_written
 
 WORDS = {
     "He doesn't know, and I can't say.": "he doesn 't know , and i can 't say .",

@@ -17,8 +17,8 @@ from kugiri.studies.tagged_mt.corpora import _drawn, read_corpus
 from kugiri.studies.tagged_mt.examples import example_parses
 from kugiri.studies.tagged_mt.settings import NEURAL
 from kugiri.translation import Translator
-from kugiri.translation.english import as_written
 from kugiri.translation.japanese import parsing
+from kugiri.translation.writing import as_written
 from tests.reports import report_of
 
 WITHOUT_MOSES = [name for name in STUDY.experiments if name != "through_moses"]

@@ -8,9 +8,9 @@ import sacrebleu
 
 from kugiri.data.parallel import read_parallel
 from kugiri.translation import Translator
-from kugiri.translation.english import as_written, learn_capitals
 from kugiri.translation.japanese import parsing
-from kugiri.translation.sentences import english_words
+from kugiri.translation.sentences import words_of
+from kugiri.translation.writing import as_written, learn_capitals
 from tests.translation.helpers import exported_rules, trained
 
 CORPUS = [
@@ -77,7 +77,7 @@ def test_unknown_words_are_reported(caplog):
 )
 def test_english_comes_back_as_it_was_written(sentence):
     capitals = learn_capitals([sentence, "He left. He said so, and he paid.", "And I did."])
-    (found,) = as_written([" ".join(english_words([sentence], False, "")[0])], capitals)
+    (found,) = as_written([" ".join(words_of([sentence], "en", False, "")[0])], capitals)
     assert found == sentence.replace("<b>", "< b >")
 
 

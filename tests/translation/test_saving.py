@@ -22,17 +22,17 @@ def saved(request, tmp_path_factory):
     return path
 
 
-def as_first_release(meta):
-    del meta["sizes"]
-    return meta
+def less_a_word(meta, side):
+    meta[("source_words", "target_words")[side]].pop(0)
+    meta["sizes"][side] -= 1
 
 
 @pytest.mark.parametrize(
     ("edit", "part"),
     [
-        (lambda meta, _: meta["japanese"].insert(0, "鳥"), "japanese or english"),
-        (lambda meta, _: as_first_release(meta)["japanese"].pop(0), "sources_values"),
-        (lambda meta, _: as_first_release(meta)["english"].pop(0), "targets_values"),
+        (lambda meta, _: meta["source_words"].insert(0, "鳥"), "source_words or target_words"),
+        (lambda meta, _: less_a_word(meta, 0), "sources_values"),
+        (lambda meta, _: less_a_word(meta, 1), "targets_values"),
         (lambda meta, _: meta["weights"].pop("words"), "weights"),
         (lambda meta, _: meta["weights"].update(words=np.nan), "weights"),
         (lambda meta, _: meta["settings"].update(min_gap=10**30), "settings"),

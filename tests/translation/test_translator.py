@@ -7,7 +7,7 @@ import sacrebleu
 
 from kugiri.errors import KugiriError
 from kugiri.translation import Parse, Translator, tag_phrases
-from kugiri.translation.sentences import english_words
+from kugiri.translation.sentences import words_of
 from tests.translation.helpers import exported_rules
 
 PAIRS = [("猫 が 寝る", "cats sleep"), ("犬 が 走る", "dogs run")]
@@ -32,13 +32,13 @@ def test_tuning_again_forgets_the_earlier_tunings_notes():
 
 def test_it_learns_the_sample(sample, tagged_translator):
     japanese, english = zip(*sample["test"], strict=True)
-    references = [" ".join(words) for words in english_words(english, False, "")]
+    references = [" ".join(words) for words in words_of(english, "en", False, "")]
     assert sacrebleu.corpus_bleu(tagged_translator.translate(japanese), [references], force=True).score > 50
 
 
 def test_the_reported_development_score_is_that_of_the_kept_weights(sample, tagged_translator):
     japanese, english = zip(*sample["dev"], strict=True)
-    references = [" ".join(words) for words in english_words(english, False, "")]
+    references = [" ".join(words) for words in words_of(english, "en", False, "")]
     score = sacrebleu.corpus_bleu(
         tagged_translator.translate(japanese), [references], tokenize="none", force=True
     ).score
@@ -54,7 +54,7 @@ def test_raw_japanese(sample, tagged_translator):
 
 
 def test_raw_english():
-    assert english_words(["I don’t owe Café-Bar $1,200.50!"], False, "") == [
+    assert words_of(["I don’t owe Café-Bar $1,200.50!"], "en", False, "") == [
         ["i", "don", "'t", "owe", "café", "-", "bar", "$", "1,200.50", "!"]
     ]
 
@@ -139,7 +139,7 @@ def decomposed(text):
 def test_text_is_the_same_however_it_was_saved():
     translator = small([(decomposed("猫 が 寝る"), decomposed("cafés sleep")), PAIRS[1]])
     assert translator.translate(["猫 が 寝る", decomposed("猫 が 寝る")]) == ["cafés sleep"] * 2
-    assert english_words([decomposed("Kyōto")], False, "") == [["kyōto"]]
+    assert words_of([decomposed("Kyōto")], "en", False, "") == [["kyōto"]]
 
 
 def test_decomposed_japanese_gets_the_same_tags():
@@ -275,6 +275,6 @@ def test_without_thot_it_still_learns_the_sample_and_says_how(sample, monkeypatc
     monkeypatch.setitem(sys.modules, "thot", None)
     translator = Translator.train(sample["train"])
     japanese, english = zip(*sample["test"], strict=True)
-    references = [" ".join(words) for words in english_words(english, False, "")]
+    references = [" ".join(words) for words in words_of(english, "en", False, "")]
     assert sacrebleu.corpus_bleu(translator.translate(japanese), [references], force=True).score > 30
     assert "IBM Model 2" in translator.report.notes[0]

@@ -138,8 +138,13 @@ def _migrate_translator(version: int, meta: Meta, arrays: Arrays) -> None:
     if version < 2:
         meta["settings"] |= _TRANSLATOR_SETTINGS_SINCE_2
         meta["capitals"] = {}
-    meta.setdefault("sizes", [len(meta["japanese"]), len(meta["english"])])
-    for side, rules in (("japanese", "sources_values"), ("english", "targets_values")):
+    if version >= 3:
+        return
+    meta["settings"] |= {"source": "ja", "target": "en", "prune": False}
+    meta["source_words"] = meta.pop("japanese")
+    meta["target_words"] = meta.pop("english")
+    meta.setdefault("sizes", [len(meta["source_words"]), len(meta["target_words"])])
+    for side, rules in (("source_words", "sources_values"), ("target_words", "targets_values")):
         if not _is_normal(meta[side]):
             size = _TRANSLATOR_MARKS + len(meta[side])
             uses = np.bincount(arrays[rules].clip(0, size), minlength=size)

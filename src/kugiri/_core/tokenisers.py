@@ -1,4 +1,4 @@
-"""Cutting text into words where its script does not. SudachiPy is imported only here, and only when it is needed."""
+"""Cutting raw text into words and marks, by language. A library is imported only here, and only when it is needed."""
 
 import re
 import threading
@@ -9,7 +9,32 @@ from kugiri.errors import missing_extra
 
 # Sudachi takes 65,535 bytes after NFKC, which can make 33 of one character. A longer text is cut, best at a stop.
 _PIECE = re.compile(r".{1,1400}\Z|.{1,1400}[。！？!?、\s]|.{1,1400}", re.DOTALL)
+_ENGLISH_WORD = re.compile(r"(?<=\w)'\w+|\d+(?:[.,:]\d+)+|\w+|\S")
+UNSPACED = {"zh", "yue", "th", "lo", "km", "my", "bo"}  # languages with no spaces between words, and no tokeniser here
+_NAMES = {"ja": "Japanese", "en": "English", "de": "German"}
 _thread = threading.local()  # a Sudachi tokeniser may be used by one thread only
+
+
+def language_name(language: str) -> str:
+    """For a message."""
+    return _NAMES.get(language, f'"{language}" text')
+
+
+def split_text(text: str, language: str) -> list[str]:
+    """Words and marks, in the case that they had. English is also cut before clitics: I don 't know ."""
+    if language == "ja":
+        return split_japanese(text)
+    text = text.replace("’", "'")
+    if language == "en":
+        return _ENGLISH_WORD.findall(text)
+    return _international()(f" {text} ").split()  # without the space, a closing stop would stay on a number
+
+
+@cache
+def _international() -> Any:
+    from sacrebleu.tokenizers.tokenizer_intl import TokenizerV14International
+
+    return TokenizerV14International()
 
 
 @cache

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,31 +17,37 @@ from kugiri.errors import KugiriError
 if TYPE_CHECKING:
     from kugiri.paraphrase import Paraphrases
     from kugiri.senses import Label, SenseModel
-    from kugiri.translation import Translator
+    from kugiri.translation import Translation, Translator
 
 LONGEST_LABELLED = 100_000  # characters
 UNSPLIT = "has no spaces between its words, so they are unknown. Split it, or train with --language ja."
 CANDIDATE_FIELDS = ("text", "confidence", "order", "rule")
 
 
-def translating(translator: "Translator", options: dict[str, Any], *, tokenized: bool, words: bool) -> Answerer:
+def translating(
+    translator: "Translator", options: dict[str, Any], *, tokenized: bool, words: bool, n: int | None, explain: bool
+) -> Answerer:
     from kugiri.translation.sentences import BadSentence
     from kugiri.translation.settings import SEARCH_SETTINGS
 
+    def reply(found: Sequence["Translation"]) -> Reply:
+        texts = [it.text for it in found] if words else translator.readable(it.text for it in found)
+        if n:
+            texts = [f"{it.score:.3f}\t{text}" for it, text in zip(found, texts, strict=True)]
+        if explain:
+            texts = [f"{text}\n{indent(it.explain(), '    ')}" for it, text in zip(found, texts, strict=True)]
+        unknown = ", ".join(dict.fromkeys(found[0].unknown))
+        remark = f"has unknown words, left as they are: {unknown}" if unknown else ""
+        return Reply("\n".join([*texts, ""] if n or explain else texts), remark)
+
     def answer(lines: Sequence[str]) -> list[Reply]:
         try:
-            found = [best for (best,) in translator.n_best(lines, 1, tokenized=tokenized, **options)]
+            return list(map(reply, translator.n_best(lines, n or 1, tokenized=tokenized, **options)))
         except BadSentence as error:
             if len(lines) == 1:
                 return [refusal(error.fault)]
             middle = len(lines) // 2
             return [*answer(lines[:middle]), *answer(lines[middle:])]
-        texts = [best.text for best in found] if words else translator.readable(best.text for best in found)
-        replies = []
-        for text, best in zip(texts, found, strict=True):
-            unknown = ", ".join(dict.fromkeys(best.unknown))
-            replies.append(Reply(text, f"has unknown words, left as they are: {unknown}" if unknown else ""))
-        return replies
 
     check_names(options, [*SEARCH_SETTINGS, "threads"], "setting of the search")
     translator.n_best([], 1, tokenized=tokenized, **options)  # a wrong option is named before any input is waited for

@@ -42,15 +42,18 @@ def train() -> None:
 @train.command("translator")
 @click.argument("pairs", type=HomePath(path_type=Path))
 @click.option("--out", type=NEW_FILE, metavar="MODEL", required=True)
+@click.option("--source", default="ja", show_default=True, help="The code of the language to translate from.")
+@click.option("--target", default="en", show_default=True, help="The code of the language to translate into.")
 @click.option("--dev", type=HomePath(path_type=Path), help="Pairs to tune on. Otherwise up to 500 are held out.")
 @click.option("--tokenized", is_flag=True, help="Spaces already mark the words of both sides.")
 @click.option("--seed", default=1, show_default=True)
 @with_force
 @with_settings
 def train_translator(pairs: Path, dev: Path | None, out: Path, **options: Any) -> None:
-    """Learn to translate Japanese to English.
+    """Learn to translate from sentences and their translations.
 
-    PAIRS is a table with the columns ja and en, or the stem of a .ja and a .en file.
+    PAIRS is a table whose columns are named for the two languages, such as ja and en, or the stem of two files, such as
+    pairs.ja and pairs.en.
     """
     from kugiri.cli import training
 
@@ -78,13 +81,16 @@ def train_senses(corpus: Path, out: Path, **options: Any) -> None:
 @click.command()
 @click.argument("model", type=FILE)
 @click.argument("file", type=FILE, required=False)
-@click.option("--tokenized", is_flag=True, help="Spaces already mark the Japanese words.")
-@click.option("--words", is_flag=True, help="Write the English as BLEU wants it: split, and without added capitals.")
+@click.option("--tokenized", is_flag=True, help="Spaces already mark the words.")
+@click.option("--words", is_flag=True, help="Write the words with spaces between them, and add no capitals.")
+@click.option("-n", type=click.IntRange(1, 1000), help="Write so many translations, best first, each after its score.")
+@click.option("--explain", is_flag=True, help="Write each translation's features and rules under it.")
 @with_settings
-def translate(model: Path, file: Path | None, encoding: str, settings: dict[str, Any], **options: bool) -> None:
-    """Translate Japanese, a sentence to a line, from FILE or standard input.
+def translate(model: Path, file: Path | None, encoding: str, settings: dict[str, Any], **options: Any) -> None:
+    """Translate, a sentence to a line, from FILE or standard input.
 
-    It writes a line for each. One that cannot be translated gives an empty line, a message, and exit status 1.
+    It writes a line for each. One that cannot be translated gives an empty line, a message, and exit status 1. With
+    -n or --explain, it writes several for each, and then an empty one.
     """
     from kugiri.cli.filters import translating
     from kugiri.translation import Translator

@@ -14,10 +14,11 @@ from kugiri._core.files import explained, replacing, sha256
 from kugiri._core.fingerprint import fingerprint
 from kugiri._core.storage import is_free
 from kugiri._core.text import read_lines, readable
+from kugiri._core.tokenisers import language_name
 from kugiri._core.validation import check_names, validated
 from kugiri.cache import default_cache
 from kugiri.cli.corpus import corpus_files, read_sentences
-from kugiri.data.parallel import lines_of_pairs, parallel_files, read_parallel
+from kugiri.data.parallel import pairs_by_line, parallel_files
 from kugiri.data.parallel_splits import HELD_OUT, all_keys, draw, shuffled
 from kugiri.errors import KugiriError
 
@@ -111,6 +112,8 @@ def train_translator(
     dev_name: Path | None,
     out: Path,
     *,
+    source: str,
+    target: str,
     encoding: str,
     tokenized: bool,
     seed: int,
@@ -121,19 +124,27 @@ def train_translator(
     from kugiri.translation.alignment import fitted
     from kugiri.translation.settings import TranslatorSettings
 
+    settings = {"source": source, "target": target, **settings}
     check_names(settings, [*TranslatorSettings.model_fields, *FILE_SETTINGS, "threads"], "parameter")
     files = {key: readable(str(settings.pop(key))) for key in FILE_SETTINGS if key in settings}
     chosen = validated(TranslatorSettings, {key: value for key, value in settings.items() if key != "threads"})
-    inputs = [*parallel_files(name), *(parallel_files(dev_name) if dev_name else []), *files.values()]
+    languages = chosen.source, chosen.target
+    if chosen.source == chosen.target:
+        raise KugiriError(f"The source and the target are both {chosen.source}. Give both --source and --target.")
+    inputs = [
+        *parallel_files(name, languages),
+        *(parallel_files(dev_name, languages) if dev_name else []),
+        *files.values(),
+    ]
     destination = Destination.checked(out, inputs, {**settings, "seed": seed, "tokenized": tokenized}, force)
 
-    pairs, left_out = _usable_pairs(name, encoding, tokenized)
-    dev, dev_left_out = _usable_pairs(dev_name, encoding, tokenized) if dev_name else ([], set())
+    pairs, left_out = _usable_pairs(name, encoding, languages, tokenized)
+    dev, dev_left_out = _usable_pairs(dev_name, encoding, languages, tokenized) if dev_name else ([], set())
     if chosen.tuning_rounds and not dev_name:
         dev = _held_out(pairs)
     if "alignment" in files:
-        lines = fitted(read_lines(files["alignment"], encoding), len(pairs) + len(left_out))
-        settings["alignment"] = [line for number, line in enumerate(lines) if number not in left_out]
+        lines = fitted(read_lines(files["alignment"], encoding), len(pairs))
+        settings["alignment"] = ["" if number in left_out else line for number, line in enumerate(lines)]
     settings["language_model"] = files.get("language_model")
     translator = Translator.train(pairs, dev, tokenized=tokenized, seed=seed, cache=default_cache(), **settings)
     destination.save(translator)
@@ -141,31 +152,30 @@ def train_translator(
     report = translator.report
     tuning = "It is not tuned."
     if report.dev_bleu:
-        tuning = f"Tuning on {len(dev):,} others gave BLEU {max(report.dev_bleu):.1f}."
+        tuning = f"Tuning on {len(dev):,} others gave BLEU {report.tuned_bleu:.1f}."
     click.echo(f"Learned {report.rules:,} rules from {report.pairs:,} pairs. {tuning} The model is {out}.", err=True)
     if left_out or dev_left_out:
         raise KugiriError(f"The model lacks the pairs named above: {len(left_out) + len(dev_left_out):,} in all.")
 
 
-def _usable_pairs(name: Path, encoding: str, tokenized: bool) -> tuple[Pairs, set[int]]:
-    """A pair that is too long is named and left out. Returns the rest, and the numbers of those."""
-    from kugiri.translation.sentences import BadSentence, english_words, japanese_words
+def _usable_pairs(name: Path, encoding: str, languages: Sequence[str], tokenized: bool) -> tuple[Pairs, set[int]]:
+    """The pairs, and the numbers of those that are too long. Each of these is named, and an empty one has its place."""
+    from kugiri.translation.sentences import BadSentence, words_of
     from kugiri.translation.settings import MAX_WORDS
 
-    usable = []
-    faults = {}
-    for number, (japanese, english) in enumerate(read_parallel(name, encoding)):
+    pairs = []
+    left_out = set()
+    for number, (line, pair) in enumerate(pairs_by_line(name, encoding, languages).items()):
         try:
-            if max(len(japanese), len(english)) > MAX_WORDS:
-                english_words([english], tokenized, "English")
-                japanese_words([japanese], tokenized, "Japanese")
-            usable.append((japanese, english))
+            for text, language in zip(pair, languages, strict=True):
+                if len(text) > MAX_WORDS:
+                    words_of([text], language, tokenized, language_name(language))
+            pairs.append(pair)
         except BadSentence as error:
-            faults[number] = f"the {error.what} {error.fault}"
-    lines = lines_of_pairs(name, encoding) if faults else []  # it reads the file again
-    for number, fault in faults.items():
-        log.warning(f"Left out {name}, line {lines[number]}: {fault}")
-    return usable, set(faults)
+            log.warning(f"Left out {name}, line {line}: the {error.what} {error.fault}")
+            pairs.append(("", ""))
+            left_out.add(number)
+    return pairs, left_out
 
 
 def _held_out(pairs: Pairs) -> Pairs:

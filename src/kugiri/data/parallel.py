@@ -1,5 +1,6 @@
-"""Japanese and English sentence pairs: a user's files, Tatoeba, the Kyoto articles, and the sample."""
+"""Sentence pairs: a user's files, Tatoeba, the Kyoto articles, and the sample."""
 
+import gzip
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -14,49 +15,54 @@ from kugiri.data.catalogue import catalogue
 from kugiri.data.tables import read_table
 from kugiri.errors import KugiriError
 
-Pair = tuple[str, str]  # Japanese, English
+Pair = tuple[str, str]  # source, target
 SAMPLE_FOLDER = SAMPLE / "translation"
-LANGUAGES = (".ja", ".en")
+LANGUAGES = ("ja", "en")
 READING = re.compile(r"\([ぁ-ゖー・、, ]+\)")  # hiragana in brackets
 
 
-def parallel_files(name: str | Path) -> list[Path]:
+def parallel_files(name: str | Path, languages: Sequence[str] = LANGUAGES) -> list[Path]:
     """The one table, or the two files, that a name stands for. Either of two files stands for both."""
     path = as_path(name)
-    if path.is_file() and path.suffix not in LANGUAGES:
+    if path.is_file() and path.suffix[1:] not in languages:
         return [path]
-    stem = path.with_suffix("") if path.suffix in LANGUAGES and path.is_file() else path
-    files = [Path(f"{stem}{language}") for language in LANGUAGES]
+    stem = path.with_suffix("") if path.is_file() else path
+    files = [Path(f"{stem}.{language}") for language in languages]
     if missing := [file for file in files if not file.is_file()]:
         absent = f"{path}, nor {files[0].name} and {files[1].name} beside it" if len(missing) == 2 else missing[0]
+        source, target = languages
         raise KugiriError(
-            f"There is no file {absent}. Give a table with the columns ja and en, or the stem of a .ja and a .en file."
+            f"There is no file {absent}. Give a table with the columns {source} and {target}, or the stem of a "
+            f".{source} and a .{target} file."
         )
     return files
 
 
-def read_parallel(name: str | Path, encoding: str = "utf-8") -> list[Pair]:
+def read_parallel(name: str | Path, encoding: str = "utf-8", languages: Sequence[str] = LANGUAGES) -> list[Pair]:
     """The pairs in the files' order. One with an empty side is kept, so that an alignment still fits."""
-    files = parallel_files(name)
+    return list(pairs_by_line(name, encoding, languages).values())
+
+
+def pairs_by_line(name: str | Path, encoding: str, languages: Sequence[str] = LANGUAGES) -> dict[int, Pair]:
+    files = parallel_files(name, languages)
     if len(files) == 1:
-        table = read_table(files[0], ["ja", "en"], encoding=encoding)
-        return list(zip(table["ja"], table["en"], strict=True))
-    japanese, english = ([line.strip() for line in read_lines(file, encoding)] for file in files)
-    shared = min(len(japanese), len(english))
-    if any(japanese[shared:]) or any(english[shared:]):
+        table = read_table(files[0], languages, encoding=encoding)
+        return {line: (source, target) for line, source, target in table.itertuples()}
+    source, target = ([line.strip() for line in read_lines(file, encoding)] for file in files)
+    shared = min(len(source), len(target))
+    if any(source[shared:]) or any(target[shared:]):
         raise KugiriError(
-            f"{files[0]} has {len(japanese):,} lines and {files[1]} has {len(english):,}, so line {shared + 1:,} has "
+            f"{files[0]} has {len(source):,} lines and {files[1]} has {len(target):,}, so line {shared + 1:,} has "
             "no partner. Give each sentence's translation on the same line of the other file."
         )
-    return list(zip(japanese, english, strict=False))
+    return dict(enumerate(zip(source, target, strict=False), start=1))
 
 
-def lines_of_pairs(name: str | Path, encoding: str) -> list[int]:
-    """Where each pair stands in its file, from 1."""
-    first, *second = parallel_files(name)
-    if second:
-        return list(range(1, len(read_lines(first, encoding)) + 1))
-    return read_table(first, ["ja", "en"], encoding=encoding).index.tolist()
+def read_multi30k(folder: Path, split: str, languages: Sequence[str]) -> list[Pair]:
+    """`split` is train, val or test_2016_flickr."""
+    texts = (gzip.decompress((folder / f"{split}.{language}.gz").read_bytes()).decode() for language in languages)
+    source, target = (text.removesuffix("\n").split("\n") for text in texts)
+    return list(zip(source, target, strict=True))
 
 
 def read_tatoeba(path: Path) -> list[Pair]:

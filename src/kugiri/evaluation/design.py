@@ -257,6 +257,6 @@ def without_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def files_at(path: Path) -> list[Path]:
     """The files that a user's path stands for: itself, those in a folder, or both a .ja and its .en."""
-    stem = path.with_suffix("") if path.suffix in LANGUAGES and path.is_file() else path
-    nearby = path.iterdir() if path.is_dir() else {path, *(Path(f"{stem}{language}") for language in LANGUAGES)}
+    stem = path.with_suffix("") if path.suffix[1:] in LANGUAGES and path.is_file() else path
+    nearby = path.iterdir() if path.is_dir() else {path, *(Path(f"{stem}.{language}") for language in LANGUAGES)}
     return sorted(filter(Path.is_file, nearby))

@@ -1,4 +1,4 @@
-"""Statistical translation from Japanese to English, and the phrase tags of the 2012 paper."""
+"""Statistical translation between two languages, and the 2012 paper's phrase tags for Japanese."""
 
 from kugiri.translation.derivations import Step, Translation
 from kugiri.translation.japanese.bunsetsu import Parse

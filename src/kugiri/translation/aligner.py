@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from kugiri._core.progress import progress
 
-Links = list[tuple[int, int]]  # Japanese position, English position
+Links = list[tuple[int, int]]  # source position, target position
 Sentences = Sequence[Sequence[str]]
 
 EM_ITERATIONS = 5  # as in the program fast_align
@@ -30,8 +30,8 @@ def align(source: Sentences, target: Sentences, aligner: str, seed: int, version
     if version.startswith("nltk"):
         forward, backward = _ibm_2(source, target), _ibm_2(target, source)
     else:
-        forward = _one_way(source, target, aligner, seed, "Aligning Japanese to English")
-        backward = _one_way(target, source, aligner, seed, "Aligning English to Japanese")
+        forward = _one_way(source, target, aligner, seed, "Aligning forwards")
+        backward = _one_way(target, source, aligner, seed, "Aligning backwards")
     return [grow_diag_final_and(one, [(i, j) for j, i in other]) for one, other in zip(forward, backward, strict=True)]
 
 

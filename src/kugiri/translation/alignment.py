@@ -1,15 +1,17 @@
 """Links between words: moving them past tags, and the Pharaoh format.
 
-A link is (Japanese position, English position), from 0.
+A link is (source position, target position), from 0.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from kugiri._core.kernels import Array
 from kugiri.errors import KugiriError
-from kugiri.translation.aligner import Links
+from kugiri.translation.aligner import Links, Sentences
 from kugiri.translation.japanese.tagging import Tag
+from kugiri.translation.vocabulary import written
 
 
 def diagonal(source_length: int, target_length: int) -> Links:
@@ -64,8 +66,8 @@ def from_pharaoh(line: str, number: int, source_length: int, target_length: int)
     for i, j in links:
         if i >= source_length or j >= target_length:
             raise KugiriError(
-                f"Line {number} of the alignment has the link {i}-{j}, but that pair has {source_length} Japanese and "
-                f"{target_length} English words. Count from 0, put the Japanese first, and align the same words."
+                f"Line {number} of the alignment has the link {i}-{j}, but that pair has {source_length} source and "
+                f"{target_length} target words. Count from 0, put the source first, and align the same words."
             )
     return links
 
@@ -79,3 +81,14 @@ def _link(text: str) -> tuple[int, int]:
 
 def to_pharaoh(links: Iterable[Sequence[int]]) -> str:
     return " ".join(f"{i}-{j}" for i, j in links)
+
+
+def with_words(links: Sequence[Array], source: Sentences, target: Sentences) -> Iterator[str]:
+    """Each pair's line, as `source words ||| target words ||| links`."""
+    cure = "Give the pairs that the translator was trained on, in their order."
+    if len(links) != len(source):
+        raise KugiriError(f"The alignment is of {len(links):,} pairs, and these are {len(source):,}. {cure}")
+    for number, (own, *sides) in enumerate(zip(links, source, target, strict=True), start=1):
+        if (own >= list(map(len, sides))).any():
+            raise KugiriError(f"Pair {number} is too short for its links. {cure}")
+        yield " ||| ".join([*(" ".join(map(written, words)) for words in sides), to_pharaoh(own.tolist())])

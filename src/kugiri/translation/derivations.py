@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from kugiri.translation.trees import Branch, tree_html
+from kugiri.translation.trees import Branch, tree_html, tree_lines
 from kugiri.translation.vocabulary import written
 
 
@@ -34,19 +34,24 @@ class Step:
 
 @dataclass(frozen=True)
 class Translation:
-    """In a notebook, it draws its derivation as a tree."""
+    """In a notebook, it draws which words gave which, and its derivation as a tree."""
 
-    text: str  # English words with a space between them
+    text: str  # words with a space between them
     score: float
     features: dict[str, float]
-    derivation: tuple[Step, ...]  # the pieces that were joined, in the order of the English
-    source: tuple[str, ...]  # the Japanese as it was decoded: with its tags, or preordered
+    derivation: tuple[Step, ...]  # the pieces that were joined, in the order of `text`
+    source: tuple[str, ...]  # the sentence as it was decoded: with its tags, or preordered
 
     @property
     def unknown(self) -> list[str]:
-        """The Japanese words that no rule translated, and that were copied into `text`."""
+        """The words that no rule translated, and that were copied into `text`."""
         steps = (step for piece in self.derivation for step in piece.walk())
         return [str(step.target[0]) for step in steps if not step.learned and step.target]
+
+    def explain(self) -> str:
+        """The features, and then a line for each rule with its scores, above those that fill its gaps."""
+        features = ", ".join(f"{name} {value:.4g}" for name, value in self.features.items() if value)
+        return "\n".join([f"features: {features}", *tree_lines(map(_as_branch, self.derivation))])
 
     def _repr_html_(self) -> str:
         return tree_html(" ".join(self.source), self.text, map(_as_branch, self.derivation))

@@ -46,12 +46,18 @@ def moses_files(
             raise KugiriError(f"Moses has nothing like {name}, so it cannot give these translations. Train without it.")
     if len(str(folder).split()) > 1:
         raise KugiriError(f"Moses cannot read a path with a space in it, such as {folder}. Choose another folder.")
-    japanese, english = (list(map(escaped, side.tokens)) for side in (decoder.japanese, decoder.english))
+    source_words, target_words = (
+        list(map(escaped, side.tokens)) for side in (decoder.source_words, decoder.target_words)
+    )
     hiero, tagged = settings.decoder == "hiero", bool(settings.tags) and settings.tags_are_tokens
     return {
-        "rules": _rule_lines(decoder.grammar, japanese, english, hiero, tagged),
-        **({"glue": GLUE_RULES} if hiero else {"reordering": _reordering_lines(decoder.grammar, japanese, english)}),
-        "english.arpa": arpa_lines(decoder.model.ngrams, decoder.english, escaped),
+        "rules": _rule_lines(decoder.grammar, source_words, target_words, hiero, tagged),
+        **(
+            {"glue": GLUE_RULES}
+            if hiero
+            else {"reordering": _reordering_lines(decoder.grammar, source_words, target_words)}
+        ),
+        "english.arpa": arpa_lines(decoder.model.ngrams, decoder.target_words, escaped),
         "moses.ini": _configuration(settings, weights, folder, tagged),
     }
 
@@ -71,7 +77,9 @@ def _probabilities(logarithms: np.ndarray) -> str:
     return " ".join([f"{math.exp(value):.8g}" for value in logarithms.tolist()])
 
 
-def _rule_lines(grammar: Grammar, japanese: list[str], english: list[str], hiero: bool, tagged: bool) -> Iterator[str]:
+def _rule_lines(
+    grammar: Grammar, source_words: list[str], target_words: list[str], hiero: bool, tagged: bool
+) -> Iterator[str]:
     """With tags, a fifth score marks the rules that drop one. Moses would otherwise copy it into the English."""
     head, fifth = " [X]" * hiero, " 1" * tagged
     for rule, source, target in _sides(grammar):
@@ -79,15 +87,15 @@ def _rule_lines(grammar: Grammar, japanese: list[str], english: list[str], hiero
             [f"{source.index(gap)}-{target.index(gap)}" for gap in (FIRST_GAP, SECOND_GAP) if gap in source]
         )
         scores = _probabilities(grammar.scores[rule])
-        yield f"{_spelt(source, japanese)}{head} ||| {_spelt(target, english)}{head} ||| {scores}{fifth} ||| {links}"
+        yield f"{_spelt(source, source_words)}{head} ||| {_spelt(target, target_words)}{head} ||| {scores}{fifth} ||| {links}"
     for tag in Tag if tagged else ():
         yield f"{escaped(tag)}{head} |||{head} ||| 1 1 1 1 {math.e} |||"
 
 
-def _reordering_lines(grammar: Grammar, japanese: list[str], english: list[str]) -> Iterator[str]:
+def _reordering_lines(grammar: Grammar, source_words: list[str], target_words: list[str]) -> Iterator[str]:
     for rule, source, target in _sides(grammar):
         scores = _probabilities(grammar.orientations[rule])
-        yield f"{_spelt(source, japanese)} ||| {_spelt(target, english)} ||| {scores}"
+        yield f"{_spelt(source, source_words)} ||| {_spelt(target, target_words)} ||| {scores}"
 
 
 def _configuration(settings: TranslatorSettings, weights: Mapping[str, float], folder: Path, tagged: bool) -> list[str]:

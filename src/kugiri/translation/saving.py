@@ -28,11 +28,13 @@ def decoder_arrays(decoder: Decoder) -> dict[str, Array]:
 
 
 def load_decoder(saved: Saved, settings: TranslatorSettings) -> Decoder:
-    japanese, english = Symbols(saved.words("japanese")), Symbols(saved.words("english"))
-    sizes = [len(japanese.words), len(english.words)]
-    require(saved.meta["sizes"] == sizes, "japanese or english")
-    grammar = _grammar(saved, len(japanese), len(english), settings.decoder == "phrase-based")
-    decoder = Decoder(japanese, english, grammar, LanguageModel.of(_ngrams(saved, len(english)), len(english)))
+    source_words, target_words = Symbols(saved.words("source_words")), Symbols(saved.words("target_words"))
+    sizes = [len(source_words.words), len(target_words.words)]
+    require(saved.meta["sizes"] == sizes, "source_words or target_words")
+    grammar = _grammar(saved, len(source_words), len(target_words), settings.decoder == "phrase-based")
+    decoder = Decoder(
+        source_words, target_words, grammar, LanguageModel.of(_ngrams(saved, len(target_words)), len(target_words))
+    )
     require(np.count_nonzero(decoder.index.slots != ABSENT) == len(grammar.first_rule) - 1, "sources_values")
     return decoder
 
@@ -42,11 +44,11 @@ def load_rows(saved: Saved, name: str, rows: int | None, lengths: range, values:
     return Rows(saved.array(f"{name}_values", np.int32, (starts[-1],), values[0], values[-1]), starts)
 
 
-def _grammar(saved: Saved, japanese: int, english: int, phrase_based: bool) -> Grammar:
+def _grammar(saved: Saved, source_words: int, target_words: int, phrase_based: bool) -> Grammar:
     first_rule = saved.starts("first_rule", None, 1)
     rules, lowest = first_rule[-1], 0 if phrase_based else SECOND_GAP
-    sources = load_rows(saved, "sources", len(first_rule) - 1, range(1, LONGEST), range(lowest, japanese))
-    targets = load_rows(saved, "targets", rules, range(1, LONGEST), range(lowest, english))
+    sources = load_rows(saved, "sources", len(first_rule) - 1, range(1, LONGEST), range(lowest, source_words))
+    targets = load_rows(saved, "targets", rules, range(1, LONGEST), range(lowest, target_words))
     gaps = []
     for name, (values, starts) in {"sources_values": sources, "targets_values": targets}.items():
         first, second = (np.add.reduceat(values == gap, starts[:-1], dtype=np.int8) for gap in (FIRST_GAP, SECOND_GAP))
@@ -64,8 +66,8 @@ def _grammar(saved: Saved, japanese: int, english: int, phrase_based: bool) -> G
     )
 
 
-def _ngrams(saved: Saved, english: int) -> NGrams:
-    word = saved.array("ngrams_word", np.int32, (None,), 0, english - 1)
+def _ngrams(saved: Saved, target_words: int) -> NGrams:
+    word = saved.array("ngrams_word", np.int32, (None,), 0, target_words - 1)
     context, shorter = (saved.array(f"ngrams_{name}", np.int32, word.shape, 0) for name in ("context", "shorter"))
     require((np.maximum(context, shorter) < np.arange(len(word)).clip(1)).all(), "ngrams_context or ngrams_shorter")
     overlap = (word[shorter] == word) & (context[shorter] == shorter[context]) & (shorter != EMPTY)

@@ -23,8 +23,8 @@ class Scope:
     def of(cls, sentences: Sequence[Source], settings: TranslatorSettings) -> "Scope":
         return cls(frozenset(tuple(sentence.tokens) for sentence in sentences), settings.reach)
 
-    def rule_filter(self, japanese: Symbols, settings: TranslatorSettings) -> Array:
-        numbered = (np.array(japanese.encode(tokens), np.int32) for tokens in self.sentences)
+    def rule_filter(self, source_words: Symbols, settings: TranslatorSettings) -> Array:
+        numbered = (np.array(source_words.encode(tokens), np.int32) for tokens in self.sentences)
         return filter_for(numbered, self.span, Limits.of(settings))
 
     def check(self, sentences: Sequence[Source], settings: TranslatorSettings) -> None:

@@ -1,13 +1,12 @@
 """From what a user passes in to tokens."""
 
-import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import replace
 
 from kugiri._core.progress import progress
 from kugiri._core.text import broken_character, composed, folded, normal_form
-from kugiri._core.tokenisers import split_japanese
+from kugiri._core.tokenisers import UNSPACED, split_japanese, split_text
 from kugiri._core.validation import as_list
 from kugiri._core.words import ADDRESS, in_normal_form, lacks_spaces, origins
 from kugiri.cache import NO_CACHE, Cache, check_cache
@@ -23,7 +22,6 @@ SUDACHI_BYTES = 65_535  # the most that GiNZA's tokeniser takes, once it has app
 _NOTHING = Parse((), (), (), ())
 PARTS_OF_SPEECH = set("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
 UNSPLIT = "has no spaces between its words. Leave out `tokenized`, and they will be found."
-ENGLISH_WORD = re.compile(r"(?<=\w)'\w+|\d+(?:[.,:]\d+)+|\w+|\S")
 
 
 def tag_phrases(
@@ -79,7 +77,7 @@ def sources(
     """`what` is how a message calls a sentence, before its number."""
     if settings.tags or settings.preorder:
         return [_marked(parse, settings) for parse in parsed(sentences, tokenized, cache, what)]
-    return [Source(words) for words in japanese_words(sentences, tokenized, what)]
+    return [Source(words) for words in words_of(sentences, settings.source, tokenized, what)]
 
 
 def _marked(parse: Parse, settings: TranslatorSettings) -> Source:
@@ -89,10 +87,21 @@ def _marked(parse: Parse, settings: TranslatorSettings) -> Source:
     return Source(with_tags(parse.words, found)) if settings.tags_are_tokens else Source(parse.words, found, parse.pos)
 
 
-def japanese_words(sentences: Sequence[Japanese], tokenized: bool, what: str) -> list[list[str]]:
-    split = str.split if tokenized else split_japanese
-    words = [list(s.words) if isinstance(s, Parse) else split(s) for s in normalised(sentences, what)]
-    return _check_lengths(words, what)
+def words_of(sentences: Sequence[Japanese], language: str, tokenized: bool, what: str) -> list[list[str]]:
+    """Raw text is cut into words and marks and, unless it is Japanese, put in lower case."""
+    if language in UNSPACED and not tokenized:
+        raise KugiriError(
+            f'kugiri cannot find the words of "{language}". Put spaces between them, and set `tokenized`.'
+        )
+
+    def words(sentence: Japanese) -> list[str]:
+        if isinstance(sentence, Parse):
+            return list(sentence.words)
+        if tokenized:
+            return sentence.split()
+        return split_text(sentence if language == "ja" else folded(sentence), language)
+
+    return _check_lengths(list(map(words, normalised(sentences, what))), what)
 
 
 def normalised(sentences: Sequence[Japanese], what: str) -> list[Japanese]:
@@ -124,21 +133,20 @@ def with_whole_address(text: str, number: int) -> Japanese:
         raise BadSentence(error.what, number, error.fault) from None
 
 
-def english_words(sentences: Sequence[str], tokenized: bool, what: str) -> list[list[str]]:
-    """Raw text is put in lower case, and split at spaces, punctuation and clitics: "i don 't know ."."""
-    _check_texts(sentences, what)
-    if tokenized:
-        words = [normal_form(sentence).split() for sentence in sentences]
-    else:
-        words = [ENGLISH_WORD.findall(folded(sentence).replace("’", "'")) for sentence in sentences]
-    return _check_lengths(words, what)
+def known_words(language: str, vocabulary: Container[str], tokenized: bool, text: str) -> list[str]:
+    """For a language with spaces. An unknown word keeps its capitals, since it will be copied."""
+    words = []
+    for piece in text.split():
+        is_whole = tokenized or folded(piece) in vocabulary
+        words += [piece] if is_whole else split_text(piece, language)
+    return [folded(word) if word not in vocabulary and folded(word) in vocabulary else word for word in words]
 
 
 def parsed(sentences: Sequence[Japanese], tokenized: bool, cache: Cache, what: str) -> list[Parse]:
     sentences = normalised(sentences, what)
     # What is too long is refused before the slow part. A short text cannot be, so it need not be split for that.
     suspects = [_NOTHING if isinstance(s, str) and len(s) <= MAX_WORDS else s for s in sentences]
-    japanese_words(suspects, tokenized, what)
+    words_of(suspects, "ja", tokenized, what)
     texts = list(dict.fromkeys(sentence for sentence in sentences if isinstance(sentence, str)))
     parses: dict[str, Parse] = {}
     with progress(label="Parsing Japanese", total=len(texts), unit=" sentences") as bar:

@@ -1,8 +1,8 @@
 """The settings of a translation system."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
 
 from kugiri._core.validation import validated
 
@@ -10,6 +10,7 @@ MAX_WORDS = 200  # in a sentence, on either side, tags apart
 MAX_CHARACTERS = 2000  # checked first, so that a whole document on one line is refused before it is parsed
 TUNING_SETTINGS = ("tuning_rounds", "patience", "n_best")
 SEARCH_SETTINGS = ("span", "pop_limit", "rule_limit", "stack", "distortion_limit")  # these can change after training
+Language = Annotated[str, StringConstraints(to_lower=True, pattern="^[A-Za-z]{2,3}$")]  # such as de
 
 
 class ModelSettings(BaseModel):
@@ -40,10 +41,13 @@ class ModelSettings(BaseModel):
 
 
 class TranslatorSettings(ModelSettings):
-    """Those, and the choice among methods. The defaults are the paper's."""
+    """Those, and the languages and the choice among methods. The defaults are the paper's, but for `prune`."""
 
+    source: Language = "ja"
+    target: Language = "en"
     aligner: Literal["eflomal", "fast_align"] = "eflomal"
     decoder: Literal["hiero", "phrase-based"] = "hiero"
+    prune: bool = True  # a large grammar loses the rules that are least likely to be used; see `rules.pruning`
 
     phrases: Literal["runs", "longest", "nested"] = "runs"  # which spans are phrases; the paper's are runs
     random_tags: bool = False  # move each sentence's phrases to random places
@@ -70,6 +74,8 @@ class TranslatorSettings(ModelSettings):
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
+        if self.source != "ja" and (self.tags or self.preorder):
+            raise ValueError('tags and preorder need a parse of Japanese. Leave them out, or set source="ja".')
         for name in ("random_tags", "free_tags", "blind_reordering", "matched_tags", "english_tags", "soft_tags"):
             if getattr(self, name) and not self.tags:
                 raise ValueError(f'{name} does nothing without phrases. Set tags too, as in tags=["NP", "VP"].')

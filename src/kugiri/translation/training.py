@@ -13,6 +13,7 @@ import numpy as np
 from kugiri._core.files import as_path
 from kugiri._core.kernels import Array
 from kugiri._core.text import read_lines
+from kugiri._core.tokenisers import language_name
 from kugiri._core.words import pair_keys
 from kugiri.cache import Cache, Checkpoint
 from kugiri.errors import KugiriError
@@ -28,10 +29,10 @@ from kugiri.translation.rules.phrases import Corpus, aligned_corpus
 from kugiri.translation.scope import Scope
 from kugiri.translation.search.decoder import Decoder
 from kugiri.translation.search.features import UNKNOWN_WORDS, default_weights
-from kugiri.translation.sentences import Japanese, check_spaces, english_words, sources
+from kugiri.translation.sentences import Japanese, check_spaces, sources, words_of
 from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.threads import in_order
-from kugiri.translation.tuning import Tuning, tune
+from kugiri.translation.tuning import Tuning, merits, tune
 from kugiri.translation.vocabulary import Rows, Symbols, starts_of
 
 Pair = tuple[Japanese, str]
@@ -58,12 +59,17 @@ class Report:
         self.notes.append(message)
         log.warning(message)
 
-    def check_sides(self, source: Iterable[Sequence[str]], target: Iterable[Sequence[str]], kind: str) -> None:
+    @property
+    def tuned_bleu(self) -> float:
+        """The development BLEU of the round that was kept."""
+        return self.dev_bleu[int(np.argmax(merits(self.dev_bleu, self.dev_length)))]
+
+    def check_sides(self, source: Sentences, target: Sentences, settings: TranslatorSettings, kind: str) -> None:
         first, second = (sum(bool(JAPANESE_LETTER.search("".join(s))) for s in side) for side in (source, target))
-        if first < second:
+        if (settings.source == "ja" and first < second) or (settings.target == "ja" and second < first):
             self.note(
-                f"The sides of the {kind} pairs look swapped: the English is in Japanese script, and the Japanese is "
-                "not. Give each pair as (Japanese, English), or exchange the names of the columns ja and en."
+                f"The sides of the {kind} pairs look swapped: Japanese script is on the wrong side. Give each pair as "
+                f"({settings.source}, {settings.target}), or exchange the names of the columns."
             )
 
     def before_tuning(self) -> "Report":
@@ -74,22 +80,24 @@ class Report:
 
 def checked_pairs(pairs: Iterable[Pair], kind: str) -> list[Pair]:
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
-        raise KugiriError(f"The {kind} pairs cannot be a {type(pairs).__name__}. Give a list of (Japanese, English).")
+        raise KugiriError(f"The {kind} pairs cannot be a {type(pairs).__name__}. Give a list of (source, target).")
     pairs = list(pairs)
     for number, pair in enumerate(pairs, start=1):
         if not isinstance(pair, (tuple, list, np.ndarray)) or len(pair) != 2:
-            raise KugiriError(f"Item {number} of the {kind} pairs is not a pair. Give each as (Japanese, English).")
+            raise KugiriError(f"Item {number} of the {kind} pairs is not a pair. Give each as (source, target).")
     return pairs
 
 
 def pair_tokens(
     pairs: Sequence[Pair], settings: TranslatorSettings, tokenized: bool, cache: Cache, kind: str
 ) -> tuple[list[Source], Sentences]:
-    english = english_words([pair[1] for pair in pairs], tokenized, f"The English of {kind} pair")
-    japanese = [pair[0] for pair in pairs]
-    if tokenized:
-        check_spaces(japanese, f"The Japanese of the {kind} pairs")
-    return sources(japanese, settings, tokenized, cache, f"The Japanese of {kind} pair"), english
+    source_name, target_name = (f"The {language_name(it)} of" for it in (settings.source, settings.target))
+    source, target = ([pair[side] for pair in pairs] for side in (0, 1))
+    for language, texts, name in ((settings.source, source, source_name), (settings.target, target, target_name)):
+        if tokenized and language == "ja":
+            check_spaces(texts, f"{name} the {kind} pairs")
+    target_words = words_of(target, settings.target, tokenized, f"{target_name} {kind} pair")
+    return sources(source, settings, tokenized, cache, f"{source_name} {kind} pair"), target_words
 
 
 def also_in_dev(pairs: Sequence[Pair], dev: Sequence[Pair]) -> set[int]:
@@ -127,7 +135,7 @@ def aligned_bitext(
     tagged = settings.tags and settings.tags_are_tokens
     whole = [i for i in range(len(source)) if source[i] and target[i]]
     if not whole:
-        raise KugiriError("No training pair has words on both sides. Give pairs of Japanese and English sentences.")
+        raise KugiriError("No training pair has words on both sides. Give sentences with their translations.")
     usable = [i for i in whole if i not in held_out]
     if not usable:
         raise KugiriError("Every training pair shares a sentence with the dev pairs. Tune on other pairs than these.")
@@ -138,7 +146,7 @@ def aligned_bitext(
     if len(usable) < len(whole):
         taken = f"{len(whole) - len(usable):,} of {len(source):,}"
         report.note(f"Took {taken} pairs out of training, since each shares a sentence with the dev pairs.")
-    report.check_sides(source, target, "training")
+    report.check_sides(source, target, settings, "training")
 
     # The paper aligns the untagged corpus, so that the two systems differ in their tags alone.
     words = [[token for token in tokens if type(token) is not Tag] for tokens in source] if tagged else source
@@ -170,33 +178,36 @@ def learn_decoder(
     report: Report,
 ) -> Decoder:
     """It empties `bitext`, whose lists of a large corpus take as much memory as its rules."""
-    japanese, english = Symbols(chain.from_iterable(bitext.source)), Symbols(chain.from_iterable(bitext.target))
-    target = english.encode_all(bitext.target)
+    source_words, target_words = (
+        Symbols(chain.from_iterable(bitext.source)),
+        Symbols(chain.from_iterable(bitext.target)),
+    )
+    target = target_words.encode_all(bitext.target)
 
     def learn_model() -> tuple[LanguageModel, Symbols]:
         if language_model is None:
-            ngrams, words = estimate_ngrams(target, settings.order, report), english
+            ngrams, words = estimate_ngrams(target, settings.order, report), target_words
         else:
-            ngrams, words = read_ngrams(language_model, english, target, settings.english_tags, report)
+            ngrams, words = read_ngrams(language_model, target_words, target, settings.english_tags, report)
         report.ngrams = np.bincount(ngrams.lengths())[1:].tolist()
         return LanguageModel.of(ngrams, len(words)), words
 
     def number_corpus() -> Corpus:
-        corpus = aligned_corpus(japanese.encode_all(bitext.source), target, bitext.links, settings.free_tags)
+        corpus = aligned_corpus(source_words.encode_all(bitext.source), target, bitext.links, settings.free_tags)
         for sentences in bitext[:3]:
             sentences.clear()
         return corpus
 
     done: list[Any] = list(in_order(lambda step: step(), [learn_model, number_corpus], threads))
-    (model, english), corpus = done
-    grammar = learn_grammar(corpus, settings, threads, scope.rule_filter(japanese, settings) if scope else None)
+    (model, target_words), corpus = done
+    grammar = learn_grammar(corpus, settings, threads, scope.rule_filter(source_words, settings) if scope else None)
     if grammar is None or not len(grammar.counts):
         raise KugiriError(
             f"No rule could be learned from {report.pairs:,} pairs{' for the sentences of only_for' * bool(scope)}. "
             "Give more pairs, an alignment with links in it, or a larger max_phrase."
         )
     report.rules = len(grammar.counts)
-    return Decoder(japanese, english, grammar, model)
+    return Decoder(source_words, target_words, grammar, model)
 
 
 def estimate_ngrams(sentences: Rows, order: int, report: Report) -> NGrams:
@@ -204,23 +215,23 @@ def estimate_ngrams(sentences: Rows, order: int, report: Report) -> NGrams:
     report.discounts = [list(discounts) for discounts in estimate.discounts]
     if estimate.fell_back:
         report.note(
-            "The English is too small or too repetitive to estimate the language model's discounts of order "
+            "The target side is too small or too repetitive to estimate the language model's discounts of order "
             f"{', '.join(map(str, estimate.fell_back))}. Used {', '.join(map(str, kneser_ney.FALLBACK_DISCOUNTS))}."
         )
     return estimate.ngrams
 
 
 def read_ngrams(
-    path: str | Path, english: Symbols, sentences: Rows, tagged: bool, report: Report
+    path: str | Path, target_words: Symbols, sentences: Rows, tagged: bool, report: Report
 ) -> tuple[NGrams, Symbols]:
-    ngrams, english = from_arpa(read_arpa(path), str(path), english, tagged)
+    ngrams, target_words = from_arpa(read_arpa(path), str(path), target_words, tagged)
     missing = 1 - np.isin(sentences.values, ngrams.word[ngrams.lengths() == 1]).mean()
     if missing > UNLISTED_SHARE:
         report.note(
-            f"The language model lacks {missing:.0%} of the words in the training English. "
+            f"The language model lacks {missing:.0%} of the words of the target side. "
             "Check that both have the same letter case, and are split into words alike."
         )
-    return ngrams, english
+    return ngrams, target_words
 
 
 def word_links(
@@ -263,7 +274,7 @@ def tuned_weights(
     usable = [i for i in range(len(source)) if source[i].tokens and target[i]]
     if skipped := len(source) - len(usable):
         report.note(f"Skipped {skipped:,} of {len(source):,} development pairs, which have an empty side.")
-    report.check_sides((sentence.tokens for sentence in source), target, "development")
+    report.check_sides([list(sentence.tokens) for sentence in source], target, settings, "development")
     if not usable or not settings.tuning_rounds:
         return default_weights(settings)
     pairs = [(source[i], target[i]) for i in usable]
@@ -285,7 +296,7 @@ class _Learned:
 
     def __post_init__(self) -> None:
         decoder = self.decoder
-        learned = decoder.japanese.words, decoder.english.words, decoder.grammar, decoder.model.ngrams
+        learned = decoder.source_words.words, decoder.target_words.words, decoder.grammar, decoder.model.ngrams
         object.__setattr__(self, "learned", learned)
 
 
@@ -300,7 +311,7 @@ def tune_decoder(
     weights = np.array([*default_weights(settings).values()])
     return tune(
         lambda tried: model.decoder.hypotheses(sentences, tried, settings, model.threads),
-        [model.decoder.english_numbers(target, source.tokens) for source, target in pairs],
+        [model.decoder.target_numbers(target, source.tokens) for source, target in pairs],
         weights,
         len(weights) + UNKNOWN_WORDS,
         settings.tuning_rounds,

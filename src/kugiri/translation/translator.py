@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,9 +22,8 @@ from kugiri._core.validation import as_list, check_names, check_range
 from kugiri._core.words import lacks_spaces
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.translation.alignment import to_pharaoh
+from kugiri.translation.alignment import to_pharaoh, with_words
 from kugiri.translation.derivations import Translation
-from kugiri.translation.english import as_written, learn_capitals
 from kugiri.translation.japanese.cutting import Cutter
 from kugiri.translation.japanese.preordering import WEIGHTS, in_english_order
 from kugiri.translation.japanese.tagging import Source
@@ -40,11 +39,12 @@ from kugiri.translation.sentences import (
     UNSPLIT,
     BadSentence,
     Japanese,
-    english_words,
+    known_words,
     normalised,
     respaced,
     sources,
     with_whole_address,
+    words_of,
 )
 from kugiri.translation.settings import MAX_WORDS, SEARCH_SETTINGS, TUNING_SETTINGS, TranslatorSettings
 from kugiri.translation.training import (
@@ -59,6 +59,7 @@ from kugiri.translation.training import (
     tuned_weights,
 )
 from kugiri.translation.vocabulary import UNKNOWN, Rows
+from kugiri.translation.writing import as_written, learn_capitals
 
 UNKNOWN_SHOWN = 10
 JOINED_MARK = re.compile("[ぁ-ゖ一-鿿][。、?!]")  # split text has a space there
@@ -66,7 +67,7 @@ JOINED_MARK = re.compile("[ぁ-ゖ一-鿿][。、?!]")  # split text has a space
 
 @dataclass(eq=False, repr=False)
 class Translator:
-    """Hierarchical or phrase-based translation from Japanese to English, with or without phrase marks.
+    """Hierarchical or phrase-based translation, from Japanese to English unless `source` and `target` say otherwise.
 
     For example::
 
@@ -90,6 +91,8 @@ class Translator:
         pairs: Iterable[Pair],
         dev: Iterable[Pair] = (),
         *,
+        source: str = "ja",
+        target: str = "en",
         tokenized: bool = False,
         alignment: str | Path | Sequence[str] | None = None,
         language_model: str | Path | None = None,
@@ -99,7 +102,7 @@ class Translator:
         cache: Cache = NO_CACHE,
         **settings: Any,
     ) -> "Translator":
-        """Learn from (Japanese, English) pairs, and tune the weights on `dev` if it is given.
+        """Learn from (source, target) pairs, and tune the weights on `dev` if it is given.
 
         A pair that shares a sentence with `dev` is not learned from.
         `tokenized` says that spaces already mark the words of both sides. `alignment` is a Pharaoh file or its lines,
@@ -107,7 +110,7 @@ class Translator:
         that those sentences and `dev` can use, which gives the same translations in a fraction of the memory. The
         manual has the `settings`.
         """
-        chosen = TranslatorSettings().but(**settings)
+        chosen = TranslatorSettings().but(source=source, target=target, **settings)
         check_cache(cache)
         check_range("seed", seed, 0, 2**31 - 1)
         check_range("threads", 1 if threads is None else threads, 1, 256)
@@ -131,7 +134,7 @@ class Translator:
         scope = None if only_for is None else Scope.of([*dev_source, *in_english_order(bitext.order, wanted)], chosen)
         decoder = learn_decoder(bitext, language_model, scope, chosen, threads, report)
         weights = tuned_weights(decoder, dev_source, dev_target, chosen, int(seed), threads, cache, report)
-        capitals = {} if tokenized else learn_capitals(english for _, english in pairs)
+        capitals = {} if tokenized else learn_capitals((text for _, text in pairs), chosen.target)
         return cls(chosen, tokenized, weights, report, decoder, bitext.alignment, bitext.order, capitals, scope)
 
     def tuned(
@@ -181,12 +184,16 @@ class Translator:
 
     @cached_property
     def _cutter(self) -> Cutter:
-        return Cutter(self._decoder.japanese, self._decoder.grammar.sources)
+        return Cutter(self._decoder.source_words, self._decoder.grammar.sources)
 
     def _sources(
         self, sentences: Iterable[Japanese], settings: TranslatorSettings, tokenized: bool | None, cache: Cache
     ) -> Sequence[Source]:
         given = normalised(as_list(sentences), "Sentence")
+        if settings.source != "ja" and not self._scope:
+            is_split = self.tokenized if tokenized is None else tokenized
+            cut = partial(known_words, settings.source, self._decoder.source_words.numbers, is_split)
+            return sources([respaced(str(text), cut) for text in given], settings, True, cache, "Sentence")
         for place, sentence in enumerate(given):
             if isinstance(sentence, str):
                 given[place] = self._prepared(sentence, place + 1, tokenized)
@@ -206,11 +213,11 @@ class Translator:
 
     def _is_unsplit(self, text: str) -> bool:
         words = text.split()
-        unknown = self._decoder.japanese.encode(words).count(UNKNOWN)
+        unknown = self._decoder.source_words.encode(words).count(UNKNOWN)
         return unknown == len(words) and (lacks_spaces([text]) or bool(JOINED_MARK.search(text)))
 
     def translate(self, sentences: Iterable[Japanese], *, readable: bool = False, **options: Any) -> list[str]:
-        """One line of English for each sentence. `options` are those of `n_best`.
+        """One line for each sentence. `options` are those of `n_best`.
 
         It is words with spaces between them, as BLEU wants, or with `readable` has capitals and ordinary spacing.
         Unknown words are copied, and named in the log.
@@ -222,8 +229,8 @@ class Translator:
         return self.readable(best.text for best in found) if readable else [best.text for best in found]
 
     def readable(self, lines: Iterable[str]) -> list[str]:
-        """Translations' texts with capitals, as far as the training English had them, and with ordinary spacing."""
-        return as_written(as_list(lines), self._capitals)
+        """Translations' texts with capitals, as far as the training text had them, and with ordinary spacing."""
+        return as_written(as_list(lines), self._capitals, self.settings.target)
 
     def n_best(
         self,
@@ -249,11 +256,11 @@ class Translator:
         return list(progress(found, label="Translating", total=len(tokens), unit=" sentences"))
 
     def perplexity(self, sentences: Iterable[str]) -> float:
-        """The language model's, on English sentences. Unknown words and each sentence's end count, as in KenLM."""
-        words = english_words(as_list(sentences), self.tokenized, "Sentence")
+        """The language model's, on target sentences. Unknown words and each sentence's end count, as in KenLM."""
+        words = words_of(as_list(sentences), self.settings.target, self.tokenized, "Sentence")
         if not words:
             raise KugiriError("There is no sentence to score. Give at least one.")
-        rows = self._decoder.english.encode_all(words)
+        rows = self._decoder.target_words.encode_all(words)
         total = sum(score_sentence(self._decoder.model, rows.row(i)) for i in range(len(words)))
         return float(np.exp(-total / (len(rows.values) + len(words))))
 
@@ -262,16 +269,25 @@ class Translator:
 
         Like the other exports, it replaces a file with other contents only with `force`.
         """
-        lines = rule_lines(self._decoder.grammar, self._decoder.japanese, self._decoder.english)
+        lines = rule_lines(self._decoder.grammar, self._decoder.source_words, self._decoder.target_words)
         _write({as_path(path): lines}, force)
 
-    def write_alignment(self, path: str | Path, *, force: bool = False) -> None:
-        """A Pharaoh file with a line for each pair that `train` was given, which is empty for one that it skipped."""
-        rows = map(self._alignment.row, range(len(self._alignment.starts) - 1))
-        _write({as_path(path): (to_pharaoh(row.reshape(-1, 2).tolist()) for row in rows)}, force)
+    def write_alignment(self, path: str | Path, pairs: Iterable[Pair] | None = None, *, force: bool = False) -> None:
+        """A Pharaoh file with a line for each pair that `train` was given, which is empty for one that it skipped.
+
+        Given those `pairs` again, it writes each line as `source words ||| target words ||| links`.
+        """
+        rows = [self._alignment.row(i).reshape(-1, 2) for i in range(len(self._alignment.starts) - 1)]
+        if pairs is None:
+            lines: Iterable[str] = (to_pharaoh(row.tolist()) for row in rows)
+        else:
+            plain = TranslatorSettings(source=self.settings.source, target=self.settings.target)
+            source, target = pair_tokens(checked_pairs(pairs, "training"), plain, self.tokenized, NO_CACHE, "training")
+            lines = with_words(rows, [sentence.tokens for sentence in source], target)
+        _write({as_path(path): lines}, force)
 
     def write_arpa(self, path: str | Path, *, force: bool = False) -> None:
-        _write({as_path(path): arpa_lines(self._decoder.model.ngrams, self._decoder.english)}, force)
+        _write({as_path(path): arpa_lines(self._decoder.model.ngrams, self._decoder.target_words)}, force)
 
     def write_moses(
         self,
@@ -304,10 +320,10 @@ class Translator:
             "tokenized": self.tokenized,
             "weights": self._checked_weights(),
             "report": asdict(self.report),
-            "japanese": decoder.japanese.words,
-            "english": decoder.english.words,
+            "source_words": decoder.source_words.words,
+            "target_words": decoder.target_words.words,
             "capitals": self._capitals,
-            "sizes": [len(decoder.japanese.words), len(decoder.english.words)],
+            "sizes": [len(decoder.source_words.words), len(decoder.target_words.words)],
         }
         arrays = decoder_arrays(decoder) | named("alignment", self._alignment) | {"order": self._order}
         save_model(path, "Translator", meta, arrays, force)

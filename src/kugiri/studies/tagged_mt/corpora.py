@@ -9,7 +9,7 @@ from kugiri._core.text import read_lines
 from kugiri._core.words import pair_keys
 from kugiri.data.catalogue import catalogue
 from kugiri.data.moses import with_moses_words
-from kugiri.data.parallel import SAMPLE_FOLDER, lines_of_pairs, parallel_files, read_parallel
+from kugiri.data.parallel import SAMPLE_FOLDER, pairs_by_line, parallel_files, read_parallel
 from kugiri.data.parallel_splits import NamedPairs, all_keys, hold_out, split_kyoto, split_tatoeba
 from kugiri.errors import KugiriError
 from kugiri.evaluation import Run
@@ -29,7 +29,7 @@ from kugiri.studies.tagged_mt.settings import (
 from kugiri.translation import Parse, sentences
 from kugiri.translation.alignment import fitted, from_pharaoh
 from kugiri.translation.japanese.parsing import parser_version
-from kugiri.translation.sentences import BadSentence, Japanese, english_words, japanese_words
+from kugiri.translation.sentences import BadSentence, Japanese, words_of
 
 SPLITS = ("dev", "test", "train")
 DRAWN = ("dev", "test", "choice", "train")  # from Tatoeba and Kyoto, in an order that keeps `dev` alike at every size
@@ -138,7 +138,7 @@ def _read(run: Run[TaggedSettings], name: str, split: str, kind: str) -> NamedPa
     try:
         _words(found)
     except BadSentence as error:
-        line = lines_of_pairs(name, settings.encoding)[error.number - 1]
+        line = list(pairs_by_line(name, settings.encoding))[error.number - 1]
         raise KugiriError(f"{name}, line {line}: the {error.what} {error.fault}") from None
     if not any(all(pair) for pair in found.pairs):
         raise KugiriError(f"{name} has no pair with both a Japanese and an English side. Fill in both.")
@@ -170,8 +170,8 @@ def _drawn(run: Run[TaggedSettings], kind: str, split: str) -> NamedPairs:
 
 
 def _words(split: NamedPairs) -> tuple[list[list[str]], list[list[str]]]:
-    english = english_words([pair[1] for pair in split.pairs], split.tokenized, "English")
-    return japanese_words(_japanese(split), split.tokenized, "Japanese"), english
+    english = words_of([pair[1] for pair in split.pairs], "en", split.tokenized, "English")
+    return words_of(_japanese(split), "ja", split.tokenized, "Japanese"), english
 
 
 def _japanese(split: NamedPairs) -> list[Japanese]:
@@ -190,7 +190,7 @@ def _read_alignment(run: Run[TaggedSettings], train: NamedPairs) -> list[str] | 
 
 def _spaced(sentences: Sequence[Japanese], tokenized: bool, what: str, version: str) -> list[str]:
     """Splitting a large corpus takes minutes. `version` is the parser's, for the cache to see."""
-    return [" ".join(words) for words in japanese_words(sentences, tokenized, what)]
+    return [" ".join(words) for words in words_of(sentences, "ja", tokenized, what)]
 
 
 def _shared(parse: Parse) -> Parse:
@@ -214,7 +214,7 @@ def _prepared(
         else:
             raw = not split.tokenized and any(isinstance(sentence, str) for sentence in japanese)
             japanese = [*run.cache.call(_spaced, japanese, split.tokenized, what, parser_version() if raw else "")]
-        english = english_words([pair[1] for pair in split.pairs], split.tokenized, what)
+        english = words_of([pair[1] for pair in split.pairs], "en", split.tokenized, what)
         ready[name] = list(zip(japanese, map(" ".join, english), strict=True))
     seen = all_keys([*splits["train"].pairs, *splits["dev"].pairs])
     overlap = sum(not seen.isdisjoint(pair_keys(pair)) for pair in splits["test"].pairs)

@@ -11,7 +11,7 @@ from kugiri.data.published import PAPER
 from kugiri.translation import Parse, tag_phrases
 from kugiri.translation.aligner import align, aligner_version
 from kugiri.translation.alignment import past_tags
-from kugiri.translation.sentences import english_words
+from kugiri.translation.sentences import words_of
 
 PAPER_EXAMPLES = [example["tagged"] for example in PAPER["tagged_mt"]["examples"]]
 WORKED_EXAMPLE = "私の姉は駅の近くで新しい靴を買った。"
@@ -48,7 +48,7 @@ def tagging_rows() -> list[dict[str, str]]:
 def alignment_rows() -> list[dict[str, Any]]:
     """A row for each link of the worked example. It is aligned among the sample's pairs, and then tagged."""
     pairs = [*read_parallel(SAMPLE_FOLDER / "train.tsv"), (WORKED_EXAMPLE, WORKED_ENGLISH)]
-    parses, english = [stored_parses()[ja] for ja, _ in pairs], english_words([en for _, en in pairs], False, "")
+    parses, english = [stored_parses()[ja] for ja, _ in pairs], words_of([en for _, en in pairs], "en", False, "")
     links = align([parse.words for parse in parses], english, "eflomal", 1, aligner_version())[-1]
     (tokens,) = tag_phrases(parses[-1:])
     sides = {"japanese": " ".join(tokens), "english": " ".join(english[-1])}

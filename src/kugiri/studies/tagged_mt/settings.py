@@ -25,7 +25,7 @@ TEST_SIZES = {"simple": 36_000, "complex": 12_000, "long": 5000}
 TUNING_SETS = 10  # that Tatoeba and Kyoto set aside. Those of long sentences have half of `dev_size`
 
 # Where the defaults of Moses differ from the paper's settings.
-MOSES_HIERO: dict[str, Any] = {"max_words": 5, "span": 20}
+MOSES_HIERO: dict[str, Any] = {"max_words": 5, "span": 20, "prune": False}
 MOSES_PHRASES: dict[str, Any] = {"decoder": "phrase-based", "max_phrase": 7, "max_words": 7}
 
 # Each is the tagged system with these changes.
@@ -89,6 +89,7 @@ class TaggedSettings(RunSettings, ModelSettings):
     device: Literal["cpu", "cuda"] = "cpu"  # of the networks
     sheet: str | None = Field(default=None, min_length=1)
     sheet_encoding: Annotated[str, AfterValidator(check_encoding)] = "utf-8"
+    prune: bool = False  # the paper keeps every rule
     threads: int | None = Field(default=None, ge=1, le=256)
 
     moses_corpus: Literal["sample", "small_parallel_enja"] = "small_parallel_enja"

@@ -20,19 +20,19 @@ NUMBER = re.compile(r"[0-9]+(?:[.,:][0-9]+)+")
 
 
 class Cutter:
-    def __init__(self, japanese: Symbols, sides: Rows) -> None:
-        self.numbers = japanese.numbers
-        self.longest = max(map(len, japanese.words))
+    def __init__(self, source_words: Symbols, sides: Rows) -> None:
+        self.numbers = source_words.numbers
+        self.longest = max(map(len, source_words.words))
         words, starts = sides.without(is_tag.py_func(sides.values))
         neighbours = (words[:-1] >= FIRST_WORD) & (words[1:] >= FIRST_WORD)
         neighbours[starts[(starts > 0) & (starts < len(words))] - 1] = False
         pairs, counts = np.unique(
             words[:-1][neighbours].astype(np.int64) << 32 | words[1:][neighbours], return_counts=True
         )
-        after = np.bincount(pairs >> 32, counts, len(japanese))
+        after = np.bincount(pairs >> 32, counts, len(source_words))
         self.bigram = dict(zip(pairs.tolist(), (counts / after[pairs >> 32]).tolist(), strict=True))
         # As in Kneser-Ney, a word counts once for each word that it follows.
-        alone = np.bincount(pairs & 0xFFFFFFFF, minlength=len(japanese)) + 1
+        alone = np.bincount(pairs & 0xFFFFFFFF, minlength=len(source_words)) + 1
         self.unigram = (alone / alone.sum()).tolist()
 
     def cut(self, text: str) -> list[str]:

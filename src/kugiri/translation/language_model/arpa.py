@@ -24,9 +24,9 @@ FIELD = re.compile(r"[^ \t]+")  # as in KenLM, no other space ends a word
 OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}  # by the first two bytes
 
 
-def arpa_lines(ngrams: NGrams, english: Symbols, spell: Callable[[str], str] = written) -> Iterator[str]:
+def arpa_lines(ngrams: NGrams, target_words: Symbols, spell: Callable[[str], str] = written) -> Iterator[str]:
     lengths = ngrams.lengths()
-    tokens, texts = [*MARKS, *map(spell, english.words)], [""]
+    tokens, texts = [*MARKS, *map(spell, target_words.words)], [""]
     for context, word in zip(ngrams.context[1:].tolist(), ngrams.word[1:].tolist(), strict=True):
         texts.append(tokens[word] if context == EMPTY else f"{texts[context]} {tokens[word]}")
     top = int(lengths.max())
@@ -61,7 +61,7 @@ def read_arpa(path: str | Path) -> list[str]:
     return composed(with_line_feeds(text)).split("\n")
 
 
-def from_arpa(lines: Sequence[str], name: str, english: Symbols, tagged: bool = False) -> tuple[NGrams, Symbols]:
+def from_arpa(lines: Sequence[str], name: str, target_words: Symbols, tagged: bool = False) -> tuple[NGrams, Symbols]:
     """The model, and the vocabulary with the model's further words added. Only if `tagged` is <NP> a tag."""
     listed = _entries(lines, name)
     if not {("<s>",), ("</s>",)} <= listed.keys():
@@ -76,8 +76,8 @@ def from_arpa(lines: Sequence[str], name: str, english: Symbols, tagged: bool = 
             raise KugiriError(f"{name} has no tags, which english_tags needs. Leave language_model unset.")
         marks |= {str(tag): number for tag, number in TAG_NUMBERS.items()}
     words = {ngram[0]: unwritten(ngram[0]) for ngram in listed if len(ngram) == 1 and ngram[0] not in marks}
-    english = Symbols([*english.words, *words.values()])
-    word_numbers = marks | dict(zip(words, english.encode(words.values()), strict=True))
+    target_words = Symbols([*target_words.words, *words.values()])
+    word_numbers = marks | dict(zip(words, target_words.encode(words.values()), strict=True))
 
     numbers: dict[tuple[str, ...], int] = {(): EMPTY}
     rows: list[tuple[int, int, int, float, float]] = [(EMPTY, 0, EMPTY, 0.0, 0.0)]
@@ -98,7 +98,7 @@ def from_arpa(lines: Sequence[str], name: str, english: Symbols, tagged: bool = 
     for ngram in listed:
         add(ngram)
     columns = np.array(rows).T
-    return NGrams(*columns[:3].astype(np.int32, order="C"), *columns[3:].astype(np.float32, order="C")), english
+    return NGrams(*columns[:3].astype(np.int32, order="C"), *columns[3:].astype(np.float32, order="C")), target_words
 
 
 def _entries(lines: Sequence[str], name: str) -> dict[tuple[str, ...], tuple[float, float]]:

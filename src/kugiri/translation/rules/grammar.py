@@ -38,10 +38,12 @@ def tags_are_matched(sources: Rows) -> Array:
     return np.bincount(side, minlength=size) == 2 * np.bincount(side[1:][paired], minlength=size)
 
 
-def rule_lines(grammar: Grammar, japanese: Symbols, english: Symbols) -> Iterator[str]:
+def rule_lines(grammar: Grammar, source_words: Symbols, target_words: Symbols) -> Iterator[str]:
     """Each rule as `source ||| target ||| the four scores ||| count`."""
     # The gaps are -1 and -2, so they index from the end.
-    source_tokens, target_tokens = ([*map(written, side.tokens), "[X,2]", "[X,1]"] for side in (japanese, english))
+    source_tokens, target_tokens = (
+        [*map(written, side.tokens), "[X,2]", "[X,1]"] for side in (source_words, target_words)
+    )
     for number in range(len(grammar.first_rule) - 1):
         source = " ".join([source_tokens[symbol] for symbol in grammar.sources.row(number).tolist()])
         for rule in range(grammar.first_rule[number], grammar.first_rule[number + 1]):

@@ -16,8 +16,9 @@ from kugiri.translation.rules.extraction import Limits, cuts_of
 from kugiri.translation.rules.filtering import passed
 from kugiri.translation.rules.grammar import Grammar, tags_are_matched
 from kugiri.translation.rules.phrases import SOURCE, TARGET, Corpus, initial_phrases, lexical_sums
+from kugiri.translation.rules.pruning import LARGE
 from kugiri.translation.rules.reordering import learn_orientations
-from kugiri.translation.rules.scoring import GIVEN_TARGET, SCORES, Scored, score_cuts
+from kugiri.translation.rules.scoring import GIVEN_TARGET, SCORES, Pruned, Scored, score_cuts
 from kugiri.translation.rules.spelling import side_keys, slices, spelt
 from kugiri.translation.settings import TranslatorSettings
 from kugiri.translation.threads import in_order
@@ -33,9 +34,9 @@ def learn_grammar(
     """With a filter, only the rules that pass it, with the scores that they have among all. None if there is none."""
     if not len(phrases := initial_phrases(corpus, settings.max_phrase)):
         return None
-    sources, sizes, cuts, scores, counts = _Extraction(
-        corpus, phrases, Limits.of(settings), threads, rule_filter
-    ).rules()
+    prune = settings.prune and len(phrases) >= LARGE
+    extraction = _Extraction(corpus, phrases, Limits.of(settings), threads, rule_filter, prune)
+    sources, sizes, cuts, scores, counts = extraction.rules()
     if not len(counts):
         return None
     grammar = Grammar(
@@ -53,13 +54,20 @@ def learn_grammar(
 
 class _Extraction:
     def __init__(
-        self, corpus: Corpus, phrases: Array, limits: Limits, threads: int | None, rule_filter: Array | None
+        self,
+        corpus: Corpus,
+        phrases: Array,
+        limits: Limits,
+        threads: int | None,
+        rule_filter: Array | None,
+        prune: bool,
     ) -> None:
         self.corpus = corpus
         self.phrases = phrases
         self.limits = limits
         self.threads = threads
         self.rule_filter = rule_filter
+        self.prune = prune
         self.blocks = range(0, len(self.phrases), BLOCK)
         self.parts = min(1 << len(self.blocks).bit_length(), MOST_PARTS)
         self.shares = np.empty(len(self.phrases))  # each initial phrase shares a count of one among its rules
@@ -73,12 +81,17 @@ class _Extraction:
             Buffer(np.float64),
         )
         targets, numbers = Numbering(), Buffer(np.int32)
-        for part, target_keys in self._scored_parts():
+        pruned = []
+        for part, target_keys, dropped in self._scored_parts():
+            pruned.append(dropped)
             for buffer, rows in zip(buffers, part, strict=True):
                 buffer.add(rows)
             numbers.add(targets.add(target_keys))
         rules, totals = Scored(*(buffer.rows for buffer in buffers)), np.zeros(targets.size)
         np.add.at(totals, numbers.rows, rules.counts)
+        for keys, counts in pruned:
+            found = found_in(targets.index, keys)
+            np.add.at(totals, found[found != ABSENT], counts[found != ABSENT])
         for target, shares in () if self.rule_filter is None else self._left_out(targets):
             np.add.at(totals, target, shares)
 
@@ -88,15 +101,15 @@ class _Extraction:
         list(in_order(finish, slices(len(rules.counts)), self.threads))
         return rules._replace(counts=rules.counts.astype(np.float32))
 
-    def _scored_parts(self) -> Iterator[tuple[Scored, Array]]:
+    def _scored_parts(self) -> Iterator[tuple[Scored, Array, Pruned]]:
         sums = list(in_order(lambda side: lexical_sums(self.corpus[side], self.corpus[1 - side]), (0, 1), self.threads))
         dealt = progress(
             in_order(self._deal, self.blocks, self.threads), label="Extracting rules", total=len(self.blocks)
         )
         parts = progress(by_part(dealt, self.parts), label="Scoring rules", total=self.parts)
 
-        def score(cuts: Array) -> tuple[Scored, Array]:
-            return score_cuts(self.corpus, self.phrases, sums, cuts, self.shares[cuts[:, 0]])
+        def score(cuts: Array) -> tuple[Scored, Array, Pruned]:
+            return score_cuts(self.corpus, self.phrases, sums, cuts, self.shares[cuts[:, 0]], self.prune)
 
         return in_order(score, filter(len, parts), self.threads)
 

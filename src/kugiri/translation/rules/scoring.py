@@ -7,9 +7,10 @@ import numpy as np
 from kugiri._core.kernels import Array, kernel
 from kugiri.translation.hashing import ABSENT, first_arrivals, numbers_of
 from kugiri.translation.rules.phrases import SOURCE, TARGET, Corpus
+from kugiri.translation.rules.pruning import worth_keeping
 from kugiri.translation.rules.spelling import LONGEST, link_sets, rule_keys, side_keys, variant_keys
 
-SCORES = ("p(f|e)", "lex(f|e)", "p(e|f)", "lex(e|f)")  # f is the Japanese, e the English
+SCORES = ("p(f|e)", "lex(f|e)", "p(e|f)", "lex(e|f)")  # f is the source, e the target
 GIVEN_TARGET, SOURCE_WEIGHT, GIVEN_SOURCE, TARGET_WEIGHT = range(len(SCORES))
 
 
@@ -23,24 +24,40 @@ class Scored(NamedTuple):
     counts: Array
 
 
-def score_cuts(corpus: Corpus, phrases: Array, sums: list[Array], cuts: Array, shares: Array) -> tuple[Scored, Array]:
+class Pruned(NamedTuple):
+    """What rules that were not kept still add to p(f|e)."""
+
+    target_keys: Array
+    counts: Array
+
+
+def score_cuts(
+    corpus: Corpus, phrases: Array, sums: list[Array], cuts: Array, shares: Array, prune: bool
+) -> tuple[Scored, Array, Pruned]:
     """The rules, and the fingerprint of each one's target side. `sums` has `lexical_sums` for either side."""
     source_keys, target_keys = (side_keys(corpus, phrases, cuts, side) for side in (SOURCE, TARGET))
     rule = numbers_of(rule_keys(phrases, cuts, source_keys, target_keys))
     examples = first_arrivals(rule)
     source = numbers_of(source_keys[examples])
-    order = np.argsort(source, kind="stable")
-    counts, source = np.bincount(rule, shares)[order], source[order]
+    counts = np.bincount(rule, shares)
+    source_counts = np.bincount(source, counts)
+
+    kept = worth_keeping(corpus, phrases, cuts, rule, examples) if prune else np.ones(len(examples), bool)
+    pruned = Pruned(target_keys[examples[~kept]], counts[~kept])
+    order = np.flatnonzero(kept)[np.argsort(source[kept], kind="stable")]
+    counts, source = counts[order], source[order]
 
     scores = np.empty((len(counts), len(SCORES)), np.float32)
-    scores[:, GIVEN_SOURCE] = np.log(counts / np.bincount(source, counts)[source])
+    scores[:, GIVEN_SOURCE] = np.log(counts / source_counts[source])
     for side, commonest in enumerate(_commonest_variants(corpus, phrases, cuts, shares, rule, examples)):
         column = SOURCE_WEIGHT if side == SOURCE else TARGET_WEIGHT
         _lexical_weights(phrases, cuts, commonest[order], side, sums[side], scores[:, column])
 
     examples = examples[order]
-    sources, sizes = cuts.take(examples[first_arrivals(source)], axis=0), np.bincount(source).astype(np.int32)
-    return Scored(sources, sizes, cuts.take(examples, axis=0), scores, counts), target_keys[examples]
+    firsts = first_arrivals(source)
+    sizes = np.diff(firsts, append=len(source)).astype(np.int32)
+    rules = Scored(cuts.take(examples[firsts], axis=0), sizes, cuts.take(examples, axis=0), scores, counts)
+    return rules, target_keys[examples], pruned
 
 
 def _commonest_variants(

@@ -5,7 +5,6 @@ threads nor on the other sentences.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -43,8 +42,8 @@ class _Searched(NamedTuple):
 
 
 class Decoder:
-    def __init__(self, japanese: Symbols, english: Symbols, grammar: Grammar, model: LanguageModel) -> None:
-        self.japanese, self.english, self.grammar, self.model = japanese, english, grammar, model
+    def __init__(self, source_words: Symbols, target_words: Symbols, grammar: Grammar, model: LanguageModel) -> None:
+        self.source_words, self.target_words, self.grammar, self.model = source_words, target_words, grammar, model
         self.index = index_sources(grammar.sources)
         self._estimates = np.zeros(len(grammar.counts), np.float32)
 
@@ -57,15 +56,15 @@ class Decoder:
     def hypotheses(
         self, sentences: Sequence[Source], weights: Array, settings: TranslatorSettings, threads: int | None
     ) -> Iterator[tuple[Rows, Array]]:
-        """For tuning: each sentence's n-best list as words, numbered as by `english_numbers`, and features."""
+        """For tuning: each sentence's n-best list as words, numbered as by `target_numbers`, and features."""
         return self._decode(
             sentences, weights, settings, settings.n_best, threads, lambda done: (done.hypotheses.words, done.features)
         )
 
-    def english_numbers(self, words: Sequence[str], tokens: Sequence[str]) -> Array:
-        """A word that is not English but could be copied from `tokens` gets a number past the vocabulary's."""
-        places = {token: len(self.english) + i for i, token in enumerate(tokens) if not isinstance(token, Tag)}
-        numbers = zip(words, self.english.encode(words), strict=True)
+    def target_numbers(self, words: Sequence[str], tokens: Sequence[str]) -> Array:
+        """A word that the target side lacks but that could be copied from `tokens` gets a number past the vocabulary's."""
+        places = {token: len(self.target_words) + i for i, token in enumerate(tokens) if not isinstance(token, Tag)}
+        numbers = zip(words, self.target_words.encode(words), strict=True)
         return np.array([places.get(word, UNKNOWN) if n == UNKNOWN else n for word, n in numbers], np.int64)
 
     def _decode(
@@ -80,7 +79,7 @@ class Decoder:
         limits, phrase_based = Limits.of(settings), settings.decoder == "phrase-based"
 
         def edges_of(sentence: Source) -> Array:
-            numbers = np.array(self.japanese.encode(sentence.tokens), np.int32)
+            numbers = np.array(self.source_words.encode(sentence.tokens), np.int32)
             edges = match(self.index, numbers, settings.reach, limits)
             return edges if phrase_based else with_glue(edges, len(numbers))
 
@@ -95,7 +94,7 @@ class Decoder:
             if phrase_based:
                 turns = option_orientations(self.grammar, options, np.arange(len(options.rule)))
                 turns *= weights[OWN + 1 : UNKNOWN_WORDS]
-            yield from in_order(search, zip(batch, graphs, repeat(options), repeat(turns), strict=False), threads)
+            yield from in_order(search, [(*pair, options, turns) for pair in zip(batch, graphs, strict=True)], threads)
 
     def _options(self, graphs: Sequence[Array], weights: Array, settings: TranslatorSettings) -> Options:
         """The options of the groups that these edges use. The edges are renumbered to match."""
@@ -118,11 +117,9 @@ class Decoder:
     ) -> _Searched:
         tokens, spare, phrase_based = source.tokens, SPARE_PER_TRANSLATION * (count - 1), len(turns) > 0
         seams = empty_seams(len(tokens) * 10 * (settings.stack if phrase_based else 2 * settings.pop_limit))
-        search = Search(
-            self.model, seams, weights[LANGUAGE_MODEL], options, edges, self.english_numbers(tokens, tokens)
-        )
+        search = Search(self.model, seams, weights[LANGUAGE_MODEL], options, edges, self.target_numbers(tokens, tokens))
         if phrase_based:
-            places = Counted.of(np.array(self.japanese.encode(tokens), np.int32), settings)
+            places = Counted.of(np.array(self.source_words.encode(tokens), np.int32), settings)
             forest = fill_stacks(search, places, turns, weights, settings, spare)
         elif settings.soft_tags:
             traits = span_traits(source.phrases, len(tokens), edges[-1, CELL] + 1)
@@ -146,14 +143,16 @@ class Decoder:
 
     def _translations(self, searched: _Searched, names: Sequence[str]) -> list[Translation]:
         tokens, _, items, best, features = searched
-        known = len(self.english)
+        known = len(self.target_words)
         found = []
         for i, top in enumerate(best.items.values[best.items.starts[:-1]]):
             pieces, joined = [], items[items[top]["first"]]
             while joined["option"] != BEGIN:
                 pieces.append(self._step(searched, joined["second"]))
                 joined = items[joined["first"]]
-            words = [self.english.tokens[n] if n < known else tokens[n - known] for n in best.words.row(i).tolist()]
+            words = [
+                self.target_words.tokens[n] if n < known else tokens[n - known] for n in best.words.row(i).tolist()
+            ]
             values = dict(zip(names, features[i].tolist(), strict=True))
             score = float(items[top]["score"])
             found.append(Translation(" ".join(words), score, values, tuple(pieces[::-1]), tuple(tokens)))
@@ -167,7 +166,7 @@ class Decoder:
         for which, gap in reversed(list(enumerate(gaps, start=1))):
             source[gap.start - start : gap.end - start] = [which]
         target = tuple(
-            tokens[start] if symbol == COPIED else -symbol if symbol < 0 else self.english.tokens[symbol]
+            tokens[start] if symbol == COPIED else -symbol if symbol < 0 else self.target_words.tokens[symbol]
             for symbol in searched.options.targets.row(item["option"]).tolist()
         )
         rule = searched.options.rule[item["option"]]
