@@ -11,12 +11,14 @@ from kugiri.display import Quantity
 from kugiri.evaluation import Results
 from kugiri.evaluation.metrics import METRICS
 from kugiri.evaluation.names import NAMES, WORDINGS
+from kugiri.evaluation.shown import claim_row
 from kugiri.studies.registry import STUDIES, design
 
 
 def judged(claim, part, effect, low, high, paper=float("nan")):
     row = {"claim": claim, "part": part, "verdict": "reproduced", "effect": effect, "low": low, "high": high}
-    return Results.of_experiment("tagged_mt", "main", {"claims": [row | {"paper_effect": paper}]}, {"systems": []})
+    rows = [claim_row(row | {"paper_effect": paper})]
+    return Results.of_experiment("tagged_mt", "main", {"claims": rows}, {"systems": []})
 
 
 def test_a_claimed_loss_is_shown_as_a_fall_and_a_majority_as_its_share():
@@ -25,6 +27,22 @@ def test_a_claimed_loss_is_shown_as_a_fall_and_a_majority_as_its_share():
     assert (loss.words, str(loss), str(loss.paper)) == ("on complex sentences", "−1.04 [−1.32, −0.73]", "−1.53")
     assert "reproduced (at 68% of the paper's) −1.04" in repr(display.verdicts(results))
     assert str(judged("P1", "", 0.11, 0.06, 0.16).effect("P1")) == "61% [56, 66]"
+
+
+@pytest.mark.parametrize(
+    ("claim", "in_the_file"),
+    [
+        ("T1", "-0.11,-0.16,-0.06,-0.2,BLEU"),
+        ("P1", "61,56,66,70,percent"),
+        ("S4", "11,6,16,20,points"),
+        ("S1", "0.11,0.06,0.16,0.2,correlation"),
+    ],
+)
+def test_a_file_has_a_claims_numbers_in_the_pages_sign_and_unit(claim, in_the_file, tmp_path):
+    results = judged(claim, "", 0.11, 0.06, 0.16, 0.2)
+    results.save(tmp_path)
+    assert (tmp_path / "claims.csv").read_text().endswith(f",{in_the_file}\n")
+    assert Results.load(tmp_path).claims.effect.item() == float(in_the_file.partition(",")[0])
 
 
 def test_a_strip_places_the_dot_and_the_cross_in_proportion():

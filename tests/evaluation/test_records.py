@@ -111,7 +111,7 @@ def test_a_failure_while_writing_changes_nothing(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("file", "change", "message"),
     [
-        ("provenance.json", lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade kugiri"),
+        ("provenance.json", lambda text: text.replace('"format_version": 2', '"format_version": 3'), "Upgrade kugiri"),
         ("provenance.json", lambda text: text[:40], "damaged"),
         ("provenance.json", lambda text: text.replace('"claims"', '"../claims"'), "damaged"),
         ("provenance.json", lambda text: text.replace("text_columns", "x"), "damaged"),

@@ -45,8 +45,31 @@ def test_released_records_open_whole_and_draw_in_todays_notebook(name):
     renamed = {"means": "summary", "items/references": "items/inputs"}
     for path in (HERE / name).rglob("*.csv"):
         table = path.relative_to(HERE / name).with_suffix("").as_posix()
-        assert results[renamed.get(table, table)].shape == pd.read_csv(path).shape
+        stored, opened = pd.read_csv(path), results[renamed.get(table, table)].drop(columns="unit", errors="ignore")
+        assert opened.shape == (len(stored) * (2 if table == "gains" else 1), stored.shape[1])
     assert 'class="kugiri-claim"' in report_of(name, HERE)
+
+
+@pytest.mark.parametrize(
+    ("name", "claim", "part", "shown"),
+    [
+        ("tagged_mt", "T1", "", [-0.64193376, -6.4343476, 4.5849537, "BLEU"]),
+        ("tagged_mt", "T3", "", [36.7713, 32.092584, 42.130737, "percent"]),
+        ("paraphrase", "P3", "most candidates lose it", [27.272727, 0, 63.636364, "percent"]),
+        ("senses", "S4", "", [-0.43859649, -1.736568, 0, "points"]),
+    ],
+)
+def test_a_released_effect_opens_as_the_page_shows_it_and_is_turned_only_once(name, claim, part, shown, tmp_path):
+    design(name).load(HERE).save(tmp_path)
+    for folder in (HERE, tmp_path):
+        rows = design(name).load(folder).rows("claims", claim=claim, part=part)
+        assert rows[["effect", "low", "high", "unit"]].iloc[0].tolist() == pytest.approx(shown)
+
+
+def test_a_released_gain_opens_both_ways_round():
+    gains = design("tagged_mt").load(HERE).rows("gains", metric="bleu").set_index(["system", "baseline"])
+    ahead, behind = gains.loc["tagged", "baseline"], gains.loc["baseline", "tagged"]
+    assert (behind.value, behind.low, behind.high) == (-ahead.value, -ahead.high, -ahead.low) != (0, 0, 0)
 
 
 @pytest.mark.parametrize(("study", "text"), [(paraphrase, "input"), (tagged_mt, "japanese")])
@@ -66,7 +89,7 @@ def test_the_records_of_f0dcd8b_open_unchanged(name):
     results = design(name).load(HERE / "f0dcd8b", items=True)
     for table, rows in results.tables.items():
         stored = pd.read_csv(HERE / f"f0dcd8b/{name}/{table}.csv", dtype=rows.dtypes.to_dict())
-        pd.testing.assert_frame_equal(rows.replace("", None), stored)
+        pd.testing.assert_frame_equal(rows[list(stored)].head(len(stored)).replace("", None), stored)
     known = results.provenance["main"]
     assert {system["learned_from"] for system in known["systems"] if system["name"] in ("baseline", "np-mssg")} <= {
         "sample"

@@ -70,7 +70,7 @@ def test_the_claims_follow_from_the_records(records):
         return rows[rows.system == one].value.mean() - rows[rows.system == other].value.mean()
 
     expected = {
-        "T1": lead("main", "baseline", "tagged"),
+        "T1": lead("main", "tagged", "baseline"),
         "T4": lead("span", "baseline", "tagged", "span=10") - lead("span", "baseline", "tagged", "span=14"),
         "T5": lead("tag_sets", "tagged", "NP alone"),
     }

@@ -5,7 +5,7 @@ Each migration has a test on a file that the release itself wrote, in `tests/for
 
 import csv
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,8 +63,14 @@ def _learned_from(system: Mapping[str, Any], known: Mapping[str, Any]) -> str:
     return _UNTRAINED.get(system["name"], source)
 
 
-def records_tables(stored: Mapping[str, "pd.DataFrame"]) -> dict[str, "pd.DataFrame"]:
-    """70c9214 had other names for two tables, and no `summary` for paraphrase."""
+def records_tables(
+    stored: Mapping[str, "pd.DataFrame"], shown_claim: Callable[..., Any], both_ways: Callable[..., Any]
+) -> dict[str, "pd.DataFrame"]:
+    """70c9214 had other names for two tables, and no `summary` for paraphrase.
+
+    Version 1 counted an effect as positive when it went the paper's way, and had each gain one way round. Its tables
+    are known by their content, since a save that was killed leaves some of each version.
+    """
     import pandas as pd
 
     tables: dict[str, pd.DataFrame] = {}
@@ -74,7 +80,13 @@ def records_tables(stored: Mapping[str, "pd.DataFrame"]) -> dict[str, "pd.DataFr
 
     for stored_name, rows in stored.items():
         name = _RENAMED_TABLES.get(stored_name, stored_name)
-        add(name, rows.rename(columns=_RENAMED_INPUTS) if name == "items/inputs" else rows)
+        if name == "items/inputs":
+            rows = rows.rename(columns=_RENAMED_INPUTS)
+        elif name == "gains":
+            rows = both_ways(rows)
+        elif "paper_effect" in rows and "unit" not in rows:
+            rows = pd.DataFrame(map(shown_claim, rows.to_dict("records")), columns=[*rows, "unit"])
+        add(name, rows)
     if "metrics" in tables:
         lacking = tables["metrics"].dropna(subset="seed")
         if "summary" in tables:

@@ -18,7 +18,7 @@ from kugiri._core.validation import Model
 from kugiri.errors import KugiriError
 
 FORMAT_VERSION = 1
-LATER_VERSIONS = {"SenseModel": 3, "Translator": 2}  # of the kinds whose files have changed since
+LATER_VERSIONS = {"SenseModel": 3, "Translator": 2, "Records": 2}  # of the kinds whose files have changed since
 LARGEST = 1e15  # no trained number comes near it, and sums of its squares stay finite in float32
 _UNREADABLE = zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, EOFError, OSError, RuntimeError
 

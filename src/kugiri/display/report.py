@@ -120,7 +120,8 @@ def own_outputs(results: Results) -> Table | None:
         return None
     given = inputs.drop(columns=["experiment", "split", "marked"], errors="ignore").head(OUTPUTS_SHOWN)
     by_item = outputs.pivot_table("output", ["dataset", "item"], "system", aggfunc="first", sort=False)
-    frame = given.join(by_item.rename(columns=results.labels), on=["dataset", "item"], rsuffix=" (system)")
+    by_item = by_item.rename(columns=results.labels)
+    frame = given.merge(by_item, how="left", on=["dataset", "item"], suffixes=("", " (system)"))
     caption = f"The first {len(frame)} items of {frame.dataset.iloc[0]}, with each system's output under the first seed"
     return table(frame.drop(columns="dataset"), caption)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from kugiri.evaluation.records import Row
 from kugiri.evaluation.resampling import Estimate, interval, is_near_call
+from kugiri.evaluation.shown import claim_row
 
 NEAR_CALL = "the verdict would turn on the bootstrap's own noise"
 MIN_ITEMS = 30  # a bootstrap over fewer is not to be trusted
@@ -63,4 +64,5 @@ def claim_rows(claims: Mapping[str, Sequence[Part]]) -> Iterator[Row]:
             verdict, reason = part.verdict()
             effect, low, high = part.effect
             row = {"claim": claim, "part": part.name, "dataset": part.dataset, "verdict": verdict, "reason": reason}
-            yield {**row, "effect": effect, "low": low, "high": high, "paper_effect": part.paper_effect}
+            paper = np.nan if part.paper_effect is None else part.paper_effect
+            yield claim_row({**row, "effect": effect, "low": low, "high": high, "paper_effect": paper})

@@ -19,16 +19,17 @@ import pandas as pd
 from kugiri._core import migrations
 from kugiri._core.files import as_path, replacing
 from kugiri._core.ownership import may_replace, remove
-from kugiri._core.storage import FORMAT_VERSION, check_format
+from kugiri._core.storage import LATER_VERSIONS, check_format
 from kugiri.data.spreadsheets import as_csv, unmarked
 from kugiri.errors import KugiriError
+from kugiri.evaluation import shown
 
 PROVENANCE = "provenance.json"
 UNFINISHED = "unfinished"  # in the index, only while the tables are taking their places
 ITEMS = "items/"
 COLUMNS = {
     "metrics": ["experiment", "variant", "dataset", "split", "system", "seed", "metric", "value", "low", "high"],
-    "claims": ["claim", "part", "experiment", "dataset", "verdict", "effect", "low", "high", "paper_effect"],
+    "claims": ["claim", "part", "experiment", "dataset", "verdict", *shown.FIGURES, "unit"],
     "items/outputs": ["experiment", "variant", "dataset", "split", "system", "seed", "item", "output"],
 }
 NUMERIC = {"seed", "value", "low", "high", "effect", "paper_effect", "item"}
@@ -118,7 +119,7 @@ class Records:
         """Write the folder. Every file is complete before any takes its place, and no file of another's is touched."""
         folder = as_path(folder)
         owned = check_ours(folder, self.tables, force=force)
-        empty = {"format_version": FORMAT_VERSION, "study": self.study, "experiments": {}, "tables": {}}
+        empty = {"format_version": LATER_VERSIONS["Records"], "study": self.study, "experiments": {}, "tables": {}}
         previous = _read_index(folder) if owned else empty
         layouts = {}
         with ExitStack() as drafts:  # they take their places in reverse order, and so the index last
@@ -153,7 +154,8 @@ class Records:
                 raise KugiriError(
                     f"{path} is missing, damaged or edited. Copy it again, or run the study anew with --force."
                 ) from error
-        return cls(index["study"], migrations.records_tables(tables), index["experiments"])
+        tables = migrations.records_tables(tables, shown.claim_row, shown.both_ways)
+        return cls(index["study"], tables, index["experiments"])
 
 
 def check_ours(folder: Path, tables: Iterable[str], *, force: bool = False) -> set[str]:
@@ -205,7 +207,7 @@ def _read_index(folder: Path) -> dict[str, Any]:
         raise KugiriError(f"{folder} holds no records: it has no {PROVENANCE}. Give a study's folder, such as DIR/sts.")
     try:
         index = json.loads(path.read_bytes())
-        check_format(index["format_version"], path)
+        check_format(index["format_version"], path, "Records")
         names = [*index["tables"], *index.get(UNFINISHED, [])]
         if any(".." in Path(name).parts or Path(name).is_absolute() for name in names):
             raise ValueError("a table lies outside the folder")

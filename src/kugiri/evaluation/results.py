@@ -14,6 +14,7 @@ from kugiri.evaluation.effects import Effect
 from kugiri.evaluation.metrics import Quantity, metric_named
 from kugiri.evaluation.names import NAMES, labels_of, training_in_words
 from kugiri.evaluation.records import COLUMNS, Records
+from kugiri.evaluation.shown import effect_in
 from kugiri.evaluation.trial import Trial
 
 KEY = ["experiment", "variant", "dataset", "split", "system", "metric"]
@@ -144,27 +145,17 @@ class Results(Records):
         """
         where = {"experiment": experiment, "split": split, "variant": variant}
         where |= {"dataset": dataset, "metric": metric, "system": system}
-        if over is None:
-            rows = self._noted(
-                "summary", self._where(self.tables.get("summary", pd.DataFrame(columns=SCORE_COLUMNS)), where)
-            )
-        else:
-            rows = self._noted("gains", self._where(self._gains_over(over), where))
+        table, columns = ("summary", SCORE_COLUMNS) if over is None else ("gains", GAIN_COLUMNS)
+        rows = self.tables.get(table, pd.DataFrame(columns=columns))
+        if over is not None:
+            self._check("system", {over} - set(rows.baseline))
+            rows = rows[rows.baseline == over]
+        rows = self._noted(table, self._where(rows, where))
         for column in ("system", "metric", "dataset"):
             order = where[column]
             if isinstance(order, list | tuple):
                 rows = rows.iloc[rows[column].map(order.index).argsort(kind="stable")]
         return rows.assign(text=[str(quantity_of(row)) for row in rows.to_dict("records")]).reset_index(drop=True)
-
-    def _gains_over(self, baseline: str) -> pd.DataFrame:
-        """The records hold each pair one way round."""
-        gains = self.tables.get("gains", pd.DataFrame(columns=GAIN_COLUMNS))
-        if baseline not in set(gains.baseline):
-            self._check("system", {baseline})
-        turned = gains.rename(columns={"system": "baseline", "baseline": "system", "low": "high", "high": "low"})
-        turned[["value", "low", "high"]] *= -1
-        both = pd.concat([gains, turned], ignore_index=True)
-        return both[both.baseline == baseline].drop_duplicates(KEY)
 
     def score(self, system: str, **where: Any) -> Quantity:
         """One of `scores`. Name the `metric` and the `dataset` where there are several. A mean stands for its sets."""
@@ -216,10 +207,10 @@ class Results(Records):
         if experiment or variant:
             rows = self.rows("effects", experiment=experiment or "main", variant=variant)
         elif "reasons" in self:
-            rows = self.claims.merge(self.tables["reasons"], how="left")
+            rows = self.claims.merge(self.reasons, how="left")
         else:
             rows = self.claims
-        return [Effect.of(row, self.labels) for row in rows.to_dict("records")]
+        return [effect_in(row, self.labels) for row in rows.to_dict("records")]
 
     def effect(self, claim: str, part: str = "", *, experiment: str | None = None, variant: str = "") -> Effect:
         """The effect of a claim or of a part: a `Quantity` that also has the `verdict`, and the `paper`'s effect.

@@ -15,6 +15,7 @@ from kugiri.evaluation.design import Design, Run, without_folders
 from kugiri.evaluation.provenance import environment
 from kugiri.evaluation.records import Row, Tables, joined
 from kugiri.evaluation.results import KEY, Results
+from kugiri.evaluation.shown import both_ways
 from kugiri.evaluation.task import Task
 from kugiri.evaluation.trial import Entry, System, Trial, inputs
 
@@ -130,7 +131,7 @@ def tables_of(found: Sequence[Trial]) -> Iterator[Tables]:
     for trial in found:
         for entry in trial.entries.values():
             yield from entry.tables()
-        yield {"gains": trial.gains()}
+        yield {"gains": both_ways(pd.DataFrame(trial.gains()))}
     for task in dict.fromkeys(trial.task for trial in found):
         yield {"items/inputs": inputs(task)}
 
