@@ -84,7 +84,7 @@ def test_the_claims_follow_from_the_records(records):
     dropped = records.rows("usage", experiment="controls").groupby("system").dropped_tags.mean()
     assert dropped["tagged"] < dropped["no charge"]
     usage = records.rows("usage", experiment="main", system="tagged")
-    assert claims.effect["T3"] == pytest.approx((usage.ill_formed_rules / usage.rules).mean())
+    assert claims.effect["T3"] == pytest.approx(100 * (usage.ill_formed_rules / usage.rules).mean())
     assert not records.rows("usage", system="baseline").tags.any()
 
 
