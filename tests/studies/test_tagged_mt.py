@@ -21,7 +21,7 @@ from kugiri.translation.japanese import parsing
 from kugiri.translation.writing import as_written
 from tests.reports import report_of
 
-WITHOUT_MOSES = [name for name in STUDY.experiments if name != "through_moses"]
+WITHOUT_MOSES = [name for name in STUDY.experiments if name not in ("through_moses", "german")]
 
 
 def execute(folder, **parameters):
@@ -73,7 +73,7 @@ def test_the_claims_follow_from_the_records(records):
         return rows[rows.system == one].value.mean() - rows[rows.system == other].value.mean()
 
     expected = {
-        "T1": lead("main", "baseline", "tagged"),
+        "T1": lead("main", "tagged", "baseline"),
         "T4": lead("span", "baseline", "tagged", "span=10") - lead("span", "baseline", "tagged", "span=14"),
         "T5": lead("tag_sets", "tagged", "NP alone"),
     }
@@ -87,7 +87,7 @@ def test_the_claims_follow_from_the_records(records):
     dropped = records.rows("usage", experiment="controls").groupby("system").dropped_tags.mean()
     assert dropped["tagged"] < dropped["no charge"]
     usage = records.rows("usage", experiment="main", system="tagged")
-    assert claims.effect["T3"] == pytest.approx((usage.ill_formed_rules / usage.rules).mean())
+    assert claims.effect["T3"] == pytest.approx(100 * (usage.ill_formed_rules / usage.rules).mean())
     assert not records.rows("usage", system="baseline").tags.any()
 
 

@@ -1,3 +1,6 @@
+from collections import Counter
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -38,6 +41,19 @@ def test_blocks_and_threads_change_nothing(folder, monkeypatch, threads):
     rules = exported_rules(trained(corpus, threads=threads, **limits), folder)
     assert (("[X,1]", "い", "[X,2]"), ("[X,2]", "b", "[X,1]")) in rules
     assert_same_rules(rules, reference.scored_rules(corpus, **limits))
+
+
+@given(corpora(), LIMITS)
+def test_pruning_keeps_short_phrases_and_rules_of_two_pairs_with_their_scores(folder, corpus, limits):
+    corpus = [LONG_PAIR, *corpus, corpus[0]]
+    pairs_with = Counter(rule for pair in corpus for rule in reference.scored_rules([pair], **limits))
+    expected = {
+        (source, target): scores
+        for (source, target), scores in reference.scored_rules(corpus, **limits).items()
+        if pairs_with[source, target] > 1 or (len(source) <= 3 and "[X,1]" not in source)
+    }
+    with patch.object(learning, "LARGE", 0), patch.object(learning, "BLOCK", 5):
+        assert_same_rules(exported_rules(trained(corpus, **limits), folder), expected)
 
 
 @given(st.lists(st.lists(st.integers(-(2**63), 2**63 - 1) | st.integers(-3, 3))))

@@ -62,7 +62,7 @@ def test_the_language_model_is_kenlms(corpus):
 )
 def test_the_rules_and_their_scores_are_moses(corpus, sample, settings, count):
     alignment = moses_lines("train.ja-en.fast_align.gdfa.xz")
-    translator = Translator.train(corpus["train"], tokenized=True, alignment=alignment, **settings)
+    translator = Translator.train(corpus["train"], tokenized=True, alignment=alignment, prune=False, **settings)
     assert translator.report.rules == count
     decoder = translator._decoder
     grammar, ours, theirs = decoder.grammar, [], []
@@ -90,7 +90,7 @@ def test_the_rules_and_their_scores_are_moses(corpus, sample, settings, count):
 )
 def test_the_default_weights_give_moses_bleu(corpus, system, aligner, settings):
     alignment = moses_lines(f"train.ja-en.{aligner}.gdfa.xz")
-    translator = Translator.train(corpus["train"], tokenized=True, alignment=alignment, **settings)
+    translator = Translator.train(corpus["train"], tokenized=True, alignment=alignment, prune=False, **settings)
     japanese, english = zip(*corpus["test"], strict=True)
     bleu = sacrebleu.corpus_bleu(translator.translate(japanese), [english], tokenize="none", force=True).score
     assert translator.report.rules == PAPER["moses"][system]["rules"]
@@ -99,7 +99,9 @@ def test_the_default_weights_give_moses_bleu(corpus, system, aligner, settings):
 
 def test_tuned_on_moses_alignment_the_phrase_based_system_reaches_its_bleu(corpus):
     settings = {**MOSES_PHRASES, "alignment": moses_lines("train.ja-en.fast_align.gdfa.xz"), "tuning_rounds": 6}
-    translator = Translator.train(corpus["train"], tokenized=True, **settings).tuned(corpus["dev"])  # on all, as Moses
+    translator = Translator.train(corpus["train"], tokenized=True, prune=False, **settings).tuned(
+        corpus["dev"]
+    )  # on all, as Moses
     japanese, english = zip(*corpus["test"], strict=True)
     assert sacrebleu.corpus_bleu(translator.translate(japanese), [english], tokenize="none", force=True).score >= 26.7
 
@@ -107,6 +109,6 @@ def test_tuned_on_moses_alignment_the_phrase_based_system_reaches_its_bleu(corpu
 def test_with_equal_weights_moses_gives_all_500_translations(corpus, moses_dir, tmp_path):
     japanese, alignment = [pair[0] for pair in corpus["test"]], moses_lines("train.ja-en.eflomal.gdfa.xz")
     settings = {**MOSES_HIERO, "pop_limit": 1000, "only_for": japanese}
-    translator = Translator.train(corpus["train"], tokenized=True, alignment=alignment, **settings)
+    translator = Translator.train(corpus["train"], tokenized=True, alignment=alignment, prune=False, **settings)
     translator.write_moses(tmp_path, japanese)
     assert moses_programs.decode(moses_dir, tmp_path).result == translator.translate(japanese)

@@ -10,6 +10,7 @@ from kugiri.data.parallel import read_parallel
 from kugiri.translation import Translator
 from kugiri.translation.japanese import parsing
 from kugiri.translation.sentences import words_of
+from kugiri.translation.trees import Branch
 from kugiri.translation.writing import as_written, learn_capitals
 from tests.translation.helpers import exported_rules, trained
 
@@ -115,3 +116,9 @@ def test_an_address_is_copied_whole(address, tokenized):
     pairs = [("猫 を 見る 。", "cats win ."), ("a . b", "one dot two")]
     translator = Translator.train(pairs, tokenized=tokenized, alignment=["0-0 2-1 3-2", "0-0 1-1 2-2"])
     assert translator.translate([f"{address}を見る。"], tokenized=False, readable=True) == [f"{address} win."]
+
+
+def test_each_run_of_words_is_traced_to_the_words_of_its_rule():
+    fillers = [Branch("魚 ||| fish", {}, []), Branch("猫 ||| the cat", {}, [])]
+    tree = Branch("[X,1] を [X,2] が 食べ た ||| [X,2] has eaten [X,1]", {}, fillers)
+    assert list(tree.sources()) == [("the cat", "猫"), ("has eaten", "を … が 食べ た"), ("fish", "魚")]

@@ -79,7 +79,8 @@ def score(
             raise KugiriError(f'A system goes by the stem of its file, and two are "{stem}". Rename one.')
     ours = design(name).systems
     chosen: dict[str, Any] = {}
-    if parameters.get("profile") == "paper" and parameters.keys() <= {"profile", *MACHINE}:
+    harmless = {"profile", *MACHINE, *design(name).settings.selecting_parameters}
+    if parameters.get("profile") == "paper" and parameters.keys() <= harmless:
         chosen["records"] = "published"
         ours = design(name).headline
     elif against:
@@ -103,6 +104,7 @@ def report(study: Study, against: str | None) -> str:
     files = [name for name, entry in entries.items() if entry.system.added]
     peers = [name for name in entries if against in (None, name)]
     scores = results.rows("summary", experiment="main", split="test", system=[*files, *peers])
+    scores = scores[scores.dataset.isin(scores.dataset[scores.system.isin(files)])]
     sections = {"Scores, with 95% intervals": _printed(headline_rows(scores[["system", *SCORE_COLUMNS]]))}
     gains = [
         labelled(results.compare(file, peer), system=file, against=peer)

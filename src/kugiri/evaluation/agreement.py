@@ -54,6 +54,8 @@ def _check_agree(design: Design[S], settings: S, names: set[str], known: Mapping
     paths = design.own_paths(settings)
     for name in sorted(names):
         digest = known["own_files"].get(name)
+        if name in settings.selecting_parameters and set(now[name]) <= set(then[name]):
+            continue
         if now[name] != then[name]:
             other = f"{name} = {then[name]!r}"
         elif digest and name in paths and digest != fingerprint(files_at(paths[name])):

@@ -68,6 +68,8 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "mscoco_captions": "COCO captions",
             "paws": "PAWS",
             "tatoeba_jpn": "Tatoeba",
+            "multi30k-de-en": "German to English",
+            "multi30k-en-de": "English to German",
             "tatoeba-simple": "simple sentences",
             "tatoeba-complex": "complex sentences",
             "kyoto-long": "long sentences",
@@ -113,6 +115,9 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "soft nested": "nested phrases as features",
             "preordered runs": "the paper's phrases reordered",
             "preordered nested": "nested phrases reordered",
+            "span of 20": "no tags, a span of 20",
+            "jumps of 20": "no tags, phrase-based with jumps of 20",
+            "every rule": "with every rule kept",
             "neural-plain": "neural, no tags",
             "neural-tagged": "neural, with tags",
             "neural-preordered": "neural, in English order",
@@ -127,7 +132,10 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "tag_sets": "the run with noun tags alone",
             "controls": "the hierarchical controls",
             "bookkeeping": "the phrase-based controls",
-            "proposals": "the authors' proposals",
+            "proposals": "the choice among uses of the phrases",
+            "future_work": "the authors' proposals",
+            "rivals": "reordering against wider searches",
+            "german": "German and English",
             "attribution": "reordering with and without phrases",
             "moses": "the comparison with Moses",
             "weak_baseline": "the phrase-based translator on few pairs",
@@ -143,6 +151,7 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
     },
     "speed": {
         "system": {
+            "earlier": "the earlier release",
             "plain-pytorch": "plain PyTorch",
         },
         "experiment": {

@@ -16,7 +16,7 @@ class Overlap(NamedTuple):
 
     name: str
     metric: Metric
-    form: Callable[[str], str]  # that outputs and references are put in first
+    form: Callable[[str], str] = str  # that outputs and references are put in first
 
     def counts(self, outputs: Sequence[str], references: Sequence[Sequence[str]]) -> pd.DataFrame:
         """A row for each output, which has one reference or more."""
@@ -33,7 +33,8 @@ class Overlap(NamedTuple):
         """sacreBLEU's, after the name of the form. It has none until it has counted."""
         if not hasattr(self.metric, "num_refs"):
             return {}
-        return {self.name: f"form:kugiri.{self.form.__name__}|{self.metric.get_signature()}"}
+        form = "" if self.form is str else f"form:kugiri.{self.form.__name__}|"
+        return {self.name: f"{form}{self.metric.get_signature()}"}
 
 
 def ribes(output: str, reference: str) -> float:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 import yaml
@@ -26,6 +26,7 @@ class RunSettings(BaseModel):
 
     training_parameter: ClassVar[str] = ""  # the one that names what our systems learn from
     size_parameters: ClassVar[Mapping[str, str]] = {}  # for each that names data, the one that cuts it short
+    selecting_parameters: ClassVar[Sequence[str]] = ()  # lists of corpora, of which stored records may have more
     untrained_systems: ClassVar[Mapping[str, str]] = {}  # what those learned from that need no training data
 
     profile: Profile = "sample"

@@ -90,9 +90,7 @@ def _marked(parse: Parse, settings: TranslatorSettings) -> Source:
 def words_of(sentences: Sequence[Japanese], language: str, tokenized: bool, what: str) -> list[list[str]]:
     """Raw text is cut into words and marks and, unless it is Japanese, put in lower case."""
     if language in UNSPACED and not tokenized:
-        raise KugiriError(
-            f'kugiri cannot find the words of "{language}". Put spaces between them, and set `tokenized`.'
-        )
+        raise KugiriError(f'kugiri cannot find the words of "{language}". Split them, and set `tokenized`.')
 
     def words(sentence: Japanese) -> list[str]:
         if isinstance(sentence, Parse):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kugiri.evaluation import Design, Experiment
-from kugiri.studies.speed import lstm, senses, translation
+from kugiri.studies.speed import commands, lstm, senses, translation
 from kugiri.studies.speed.settings import SpeedSettings
 
 
@@ -18,6 +18,7 @@ EXPERIMENTS = {
     "lstm": _benchmark(lstm.lstm, lstm.needs),
     "extraction": _benchmark(translation.extraction, translation.needs),
     "decoding": _benchmark(translation.decoding, translation.needs),
+    "commands": _benchmark(commands.commands, lambda _: commands.NEEDS),
 }
 SHORT = ["np_mssg", "lstm"]
 PROFILES: dict[str, dict[str, Any]] = {
@@ -32,6 +33,6 @@ STUDY = Design(
     EXPERIMENTS,
     ["kugiri"],
     claims={},
-    other_files=["moses_dir"],
+    other_files=["moses_dir", "earlier_src"],
     check=translation.check,
 )

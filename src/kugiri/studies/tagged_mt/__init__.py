@@ -8,7 +8,7 @@ from typing import Any
 
 from kugiri.cache import NO_CACHE
 from kugiri.evaluation import Design, Experiment, Run
-from kugiri.studies.tagged_mt import experiments, moses_programs, neural, sheet, systems, through_moses
+from kugiri.studies.tagged_mt import experiments, german, moses_programs, neural, sheet, systems, through_moses
 from kugiri.studies.tagged_mt import settings as fixed
 from kugiri.studies.tagged_mt.claims import CLAIMS
 from kugiri.studies.tagged_mt.corpora import check_parser, kinds, moses_corpus
@@ -127,6 +127,16 @@ EXPERIMENTS = {
         _experiment(through_moses.enter, tunings=1, reads=("moses_dir", "moses_test_size"), **_PHRASES),
         tasks=through_moses.tasks,
         analyse=through_moses.agreement,
+    ),
+    "german": Experiment(
+        german.tasks,
+        german.enter,
+        changes=lambda settings: {
+            "seeds": settings.seeds[:1],
+            **dict.fromkeys(("train", "dev", "test"), fixed.MULTI30K),
+        },
+        reads=("train_size", "dev_size"),
+        tied=True,
     ),
     "moses": Experiment(
         lambda run: [TranslationTask(moses_corpus(run))],

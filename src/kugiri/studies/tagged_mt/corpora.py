@@ -44,9 +44,9 @@ class ParallelCorpus(NamedTuple):
     dev_sets: list[list[tuple[Japanese, str]]]  # Tatoeba and Kyoto have one for each tuning, and other data has one
     test: list[tuple[Japanese, str]]
     scored: list[tuple[Japanese, str]]  # `test` or, to choose among systems on, other development pairs
-    alignment: list[str] | None
-    overlap: int  # test pairs that have a sentence in `train` or `dev`, as only the corpus that Moses saw can
-    folds: int
+    alignment: list[str] | None = None
+    overlap: int = 0  # test pairs that have a sentence in `train` or `dev`, as only the corpus that Moses saw can
+    folds: int = 1
 
     def tunings(self, seed: int) -> range:
         """The seed of each fold's tuning."""

@@ -19,6 +19,7 @@ SYSTEMS = (
     "neural-preordered",
 )
 SAMPLE, TATOEBA, KYOTO, SMALL_PARALLEL = "sample", "tatoeba_jpn", "kyoto_wiki", "small_parallel_enja"
+MULTI30K = "multi30k_task1_de_en"
 Kind = Literal["simple", "complex", "long"]
 # Sized to tell half of the paper's loss from none, as far as the corpora go. Every run sets these aside.
 TEST_SIZES = {"simple": 36_000, "complex": 12_000, "long": 5000}
@@ -64,6 +65,7 @@ NEURAL = {"neural-plain": UNTAGGED, "neural-tagged": {}, "neural-preordered": IM
 
 class TaggedSettings(RunSettings, ModelSettings):
     training_parameter = "train"
+    selecting_parameters: ClassVar = ("corpora",)
     size_parameters: ClassVar = {"train": "train_size", "dev": "dev_size"}
 
     train: str = Field(default=TATOEBA, min_length=1)
@@ -132,7 +134,7 @@ PROFILES: dict[str, dict[str, Any]] = {
     "paper": {
         "experiments": [
             *("moses", "proposals", "main", "rivals", "future_work", "attribution", "span", "controls", "tag_sets"),
-            *("phrase_based", "bookkeeping", "weak_baseline", "neural"),
+            *("phrase_based", "bookkeeping", "weak_baseline", "neural", "german"),
         ],
         "seeds": [1, 2, 3],
         "folds": TUNING_SETS,
