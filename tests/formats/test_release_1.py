@@ -32,6 +32,8 @@ def test_released_parameters_compute_what_they_did(name, tmp_path):
     # Trained vectors and networks differ in their last digits from one processor to the next, and then drift apart.
     both = then[then.system.isin(["untrained", "copy", "shuffle", "front", "baseline"])].merge(now, on=list(now)[:7])
     both = both[~both.metric.isin(["fluent", "useful", "restructured"])]  # the release had another judge of fluency
+    if name == "tagged_mt":
+        both = both[both.metric != "bleu"]  # which split hyphens and clitics
     assert len(both)
     assert both.value_y.tolist() == pytest.approx(both.value_x.tolist(), abs=1e-4, nan_ok=True)
     # The release drew 1,000 resamples, so the ends of its intervals have that much noise.

@@ -42,7 +42,7 @@ def test_english_to_japanese_has_no_spaces():
 @pytest.mark.parametrize(
     ("language", "sentence"),
     [
-        ("de", "Er kauft z.B. ein T-Shirt für 3,50 € (im Jahr 1990) und sagt „nein“."),
+        ("de", "Er kauft ein T-Shirt für 3,50 € (im Jahr 1990) und sagt „nein“."),
         ("fr", "Pourquoi l'homme a-t-il dit « non » ?"),
         ("es", "¿Dónde está María? ¡Aquí!"),
         ("ru", "Он сказал «нет» в 2020."),

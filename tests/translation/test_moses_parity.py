@@ -99,9 +99,8 @@ def test_the_default_weights_give_moses_bleu(corpus, system, aligner, settings):
 
 def test_tuned_on_moses_alignment_the_phrase_based_system_reaches_its_bleu(corpus):
     settings = {**MOSES_PHRASES, "alignment": moses_lines("train.ja-en.fast_align.gdfa.xz"), "tuning_rounds": 6}
-    translator = Translator.train(corpus["train"], tokenized=True, prune=False, **settings).tuned(
-        corpus["dev"]
-    )  # on all, as Moses
+    untuned = Translator.train(corpus["train"], tokenized=True, prune=False, **settings)  # on all, as Moses
+    translator = untuned.tuned(corpus["dev"])
     japanese, english = zip(*corpus["test"], strict=True)
     assert sacrebleu.corpus_bleu(translator.translate(japanese), [english], tokenize="none", force=True).score >= 26.7
 

@@ -210,7 +210,7 @@ def test_every_line_gives_one_line():
     [
         (lambda: small(alignment=LINKS[:1]), "1 lines for 2 pairs, so line 2"),
         (lambda: small(alignment=[*LINKS, "0-0"]), "3 lines for 2 pairs, so line 3"),
-        (lambda: small(alignment=["0-0", "3-1"]), "Line 2 .* 3-1, but that pair has 3 Japanese and 2 English"),
+        (lambda: small(alignment=["0-0", "3-1"]), "Line 2 .* 3-1, but that pair has 3 source and 2 target"),
         (lambda: small(alignment=["0-2", ""]), "Line 1 .* 0-2"),
         (lambda: small(alignment=["0-0", "0:1"]), 'Line 2 .* "0:1"'),
         (lambda: small(alignment=["", ""]), "No rule could be learned"),

@@ -43,6 +43,8 @@ def records_index(index: dict[str, Any]) -> dict[str, Any]:
             known["retired_measure"] = "fluency_margin"
         for system in known.setdefault("systems", []):
             system.setdefault("learned_from", _learned_from(system, known))
+        if index["study"] == "tagged_mt" and "tok:none" in known.get("signatures", {}).get("bleu", ""):
+            known["retired_measure"] = "a BLEU that split hyphens and clitics"
         if index["study"] == "tagged_mt" and "signatures" in known and not known["parameters"].get("tokenized"):
             # The text had been put in lower case.
             known["signatures"] = {

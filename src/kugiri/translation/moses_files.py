@@ -87,7 +87,8 @@ def _rule_lines(
             [f"{source.index(gap)}-{target.index(gap)}" for gap in (FIRST_GAP, SECOND_GAP) if gap in source]
         )
         scores = _probabilities(grammar.scores[rule])
-        yield f"{_spelt(source, source_words)}{head} ||| {_spelt(target, target_words)}{head} ||| {scores}{fifth} ||| {links}"
+        sides = f"{_spelt(source, source_words)}{head} ||| {_spelt(target, target_words)}{head}"
+        yield f"{sides} ||| {scores}{fifth} ||| {links}"
     for tag in Tag if tagged else ():
         yield f"{escaped(tag)}{head} |||{head} ||| 1 1 1 1 {math.e} |||"
 

@@ -23,6 +23,7 @@ from kugiri.translation import Translator
 from kugiri.translation.training import Pair
 
 MOSES = "Moses"
+EVERY_RULE = {**MOSES_HIERO, "prune": False}
 SHARES = (0.1, 1)
 THREADS = 2
 WARM_UP = 20  # pairs, enough to compile the kernels or to load them
@@ -40,7 +41,7 @@ def check(settings: SpeedSettings) -> None:
 
 def training(pairs: list[Pair], links: list[str], threads: int) -> Callable[[], int]:
     def rules(size: int) -> int:
-        options = {"tokenized": True, "alignment": links[:size], "threads": threads, **MOSES_HIERO}
+        options = {"tokenized": True, "alignment": links[:size], "threads": threads, **EVERY_RULE}
         return Translator.train(pairs[:size], **options).report.rules
 
     rules(WARM_UP)
@@ -109,7 +110,7 @@ def decoding(run: Run[SpeedSettings]) -> Tables:
         corpus, alignment = _aligned(run, folder)
         sentences, references = (list(side) for side in zip(*corpus.test, strict=True))
         for share, pairs, links in _shares(corpus, alignment):
-            options = {"tokenized": True, "alignment": links, **MOSES_HIERO}
+            options = {"tokenized": True, "alignment": links, **EVERY_RULE}
             Translator.train(pairs, **options).save(folder / "model")
             if share == 1 and run.settings.moses_dir:
                 Translator.train(pairs, only_for=sentences, **options).write_moses(folder, sentences)

@@ -11,7 +11,7 @@ from kugiri.evaluation import Design, Experiment, Run
 from kugiri.studies.tagged_mt import experiments, german, moses_programs, neural, sheet, systems, through_moses
 from kugiri.studies.tagged_mt import settings as fixed
 from kugiri.studies.tagged_mt.claims import CLAIMS
-from kugiri.studies.tagged_mt.corpora import check_parser, kinds, moses_corpus
+from kugiri.studies.tagged_mt.corpora import SPLITS, check_parser, kinds, moses_corpus
 from kugiri.studies.tagged_mt.settings import BOOKKEEPING, CONTROLS, MAIN, MOSES_PHRASES, UNTAGGED, TaggedSettings
 from kugiri.studies.tagged_mt.sheet import export_sheet
 from kugiri.studies.tagged_mt.systems import entering
@@ -62,7 +62,7 @@ def _experiment(
 def _as_moses(settings: TaggedSettings) -> dict[str, Any]:
     """Hiero's settings. Those of the phrase-based system stand with it in the provenance."""
     hiero = systems.like_moses(settings, "hiero").model_dump(include=set(ModelSettings.model_fields))
-    return {**hiero, **dict.fromkeys(("train", "dev", "test"), settings.moses_corpus), "alignment": None, "folds": 1}
+    return {**hiero, **dict.fromkeys(SPLITS, settings.moses_corpus), "alignment": None, "folds": 1}
 
 
 def _check(settings: TaggedSettings) -> None:
@@ -133,7 +133,7 @@ EXPERIMENTS = {
         german.enter,
         changes=lambda settings: {
             "seeds": settings.seeds[:1],
-            **dict.fromkeys(("train", "dev", "test"), fixed.MULTI30K),
+            **dict.fromkeys(SPLITS, fixed.MULTI30K),
         },
         reads=("train_size", "dev_size"),
         tied=True,

@@ -26,7 +26,7 @@ TEST_SIZES = {"simple": 36_000, "complex": 12_000, "long": 5000}
 TUNING_SETS = 10  # that Tatoeba and Kyoto set aside. Those of long sentences have half of `dev_size`
 
 # Where the defaults of Moses differ from the paper's settings.
-MOSES_HIERO: dict[str, Any] = {"max_words": 5, "span": 20, "prune": False}
+MOSES_HIERO: dict[str, Any] = {"max_words": 5, "span": 20}
 MOSES_PHRASES: dict[str, Any] = {"decoder": "phrase-based", "max_phrase": 7, "max_words": 7}
 
 # Each is the tagged system with these changes.
@@ -80,8 +80,8 @@ class TaggedSettings(RunSettings, ModelSettings):
     choice_size: int = Field(default=2000, ge=2)  # development pairs that are not tuned on; half as many long ones
     test_size: int = Field(default=10_000, ge=1)  # of a test set that is held out
     folds: int = Field(default=1, ge=1, le=TUNING_SETS)  # of the test set, each with a tuning of its own
-    long_train_size: int = Field(default=30_000, ge=1)
-    long_test_size: int = Field(default=TEST_SIZES["long"], ge=1)
+    long_train_size: int = Field(default=50_000, ge=1)
+    long_test_size: int = Field(default=1251, ge=1)  # as the paper has of patents
 
     tags: list[Literal["NP", "VP"]] = Field(default=["NP", "VP"], min_length=1)  # of every system but the baseline
     spans: list[Annotated[int, Field(ge=1, le=50)]] = Field(default=[10, 11, 12, 13, 14], min_length=1)
@@ -139,6 +139,8 @@ PROFILES: dict[str, dict[str, Any]] = {
         "seeds": [1, 2, 3],
         "folds": TUNING_SETS,
         "test_size": TEST_SIZES["simple"],
+        "long_test_size": TEST_SIZES["long"],
+        "long_train_size": 30_000,
         "tuning_rounds": 20,
         "patience": 2,
     },

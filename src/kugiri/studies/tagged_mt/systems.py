@@ -105,8 +105,8 @@ def enter_jumps(settings: TaggedSettings, add: Add) -> None:
 
 def like_moses(settings: TaggedSettings, system: str) -> TranslatorSettings:
     hiero = {**MOSES_HIERO, "pop_limit": settings.moses_tuning_pop_limit}
-    method = hiero if system == "hiero" else {**MOSES_PHRASES, "aligner": "fast_align", "prune": False}
-    return TranslatorSettings(**method, tuning_rounds=settings.tuning_rounds, patience=settings.patience)
+    method = hiero if system == "hiero" else {**MOSES_PHRASES, "aligner": "fast_align"}
+    return TranslatorSettings(**method, prune=False, tuning_rounds=settings.tuning_rounds, patience=settings.patience)
 
 
 def enter_like_moses(settings: TaggedSettings, add: Add) -> None:

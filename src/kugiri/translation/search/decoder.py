@@ -62,7 +62,7 @@ class Decoder:
         )
 
     def target_numbers(self, words: Sequence[str], tokens: Sequence[str]) -> Array:
-        """A word that the target side lacks but that could be copied from `tokens` gets a number past the vocabulary's."""
+        """An unknown word that could be copied from `tokens` gets a number past the vocabulary's."""
         places = {token: len(self.target_words) + i for i, token in enumerate(tokens) if not isinstance(token, Tag)}
         numbers = zip(words, self.target_words.encode(words), strict=True)
         return np.array([places.get(word, UNKNOWN) if n == UNKNOWN else n for word, n in numbers], np.int64)
