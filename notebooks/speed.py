@@ -21,11 +21,12 @@ profile = None  # sample, quick or paper (default 'sample')
 seeds = None  # not used: a benchmark has repeats (default [1])
 out_dir = None  # the records go in its folder speed (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # np_mssg, induction, lstm, extraction, decoding (default ['np_mssg', 'lstm', 'induction']; quick ['np_mssg', 'lstm']; paper all)
+experiments = None  # np_mssg, induction, lstm, extraction, decoding, commands (default ['np_mssg', 'lstm', 'induction']; quick ['np_mssg', 'lstm']; paper all)
 systems = None  # not used: ours and its peer always run together (default ['kugiri'])
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 encoding = None  # not used: the benchmarks read the catalogue's data (default 'utf-8')
 repeats = None  # how many turns each system takes (default 1; paper 3)
+earlier_src = None  # the src folder of another checkout, to time its commands too (default None)
 moses_dir = None  # the folder of Moses' programs, to time them too (default None)
 
 # %% tags=["setup"]
@@ -38,12 +39,13 @@ from kugiri.display import menu, say, table
 study = kugiri.study("speed", globals())
 results = study.run()  # this run
 published = kugiri.published("speed")  # the book's run, which the findings are about
-HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_mb": "peak MB", "bleu": "BLEU"}
+HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_mb": "peak MB", "file_mb": "model file, MB", "bleu": "BLEU"}
 
 
 def timings(records, experiment):
     rows = records.rows("metrics", experiment=experiment)
-    frame = rows[rows.metric.isin(HEADINGS)].pivot_table("value", ["system", "variant"], "metric", sort=False)
+    by = ["dataset", "variant", "system"] if experiment == "commands" else ["system", "variant"]
+    frame = rows[rows.metric.isin(HEADINGS)].pivot_table("value", by, "metric", sort=False)
     for work in records.rows("workload", experiment=experiment).itertuples():
         frame.loc[(slice(None), work.variant), "work"] = f"{work.amount:,.0f} {work.unit}"
     if not rows.variant.any():
