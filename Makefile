@@ -8,7 +8,7 @@ PYTHON ?= python3 python3.12 python3.13 python3.11
 FITS := import ensurepip, sys; assert (3, 11) <= sys.version_info < (3, 14); print(sys.executable)
 FOUND_PYTHON = $(shell for python in $(PYTHON); do $$python -c '$(FITS)' 2>/dev/null && break; done)
 BIN := $(CURDIR)/.env/bin
-EXTRAS := english,japanese,judges,lab,dev
+EXTRAS := english,japanese,judges,pdf,lab,dev
 READY := .env/.ready
 
 .PHONY: book test test-lowest env lab lint

@@ -1,9 +1,9 @@
-# `kugiri book` and `kugiri run` copy this folder, add the chapters and generated/, and build it.
+# `kugiri book` and `kugiri run` copy this folder, add the chapters, and build it.
 title: kugiri
 author: The kugiri developers
-copyright: "2026"
+copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [generated, extra]
+exclude_patterns: [extra]
 execute:
   execute_notebooks: "off"
 bibtex_bibfiles: [bib/senses.bib, bib/paraphrase.bib, bib/translation.bib]

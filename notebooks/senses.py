@@ -10,9 +10,11 @@
 # # Word senses: comparing words
 #
 # *Bank* means one thing beside *flood* and another beside *loan*. A model called NP-MSSG ([Neelakantan et al., 2014](#References "neelakantan2014npmssg"))
-# gives a word a vector for each of its senses, and picks one by looking at the neighbouring words. But the neighbours are
+# reads plain text, and gives each sense of a word a *vector*: a list of numbers, which is alike for senses that are used
+# alike. It picks a word's sense by looking at the neighbouring words. But the neighbours are
 # ambiguous too. [Konaka et al. (2017)](#References "konaka2017relearning") look at the neighbours' *senses* instead, and choose again. They call
-# this re-learning. Does it bring the model's judgement of how alike two words are closer to people's?
+# this *re-learning*, and repeat it for seven rounds, or *iterations*. Does it bring the model's judgement of how alike two
+# words are closer to people's? The score is the correlation of the two: 1 for full agreement, and 0 for none.
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
@@ -94,10 +96,11 @@ fitted = published.effect("S1")
 sources = published.rows("mechanism", experiment="main").set_index("pairs")
 assert fitted.low > 0 and published.effect("S3").verdict == "contradicted"
 assert sources.low["a word with itself"] > 0 > sources.low["different words"]
-say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people**: by
-    {fitted}, where the paper has {fitted.paper}. The rise comes from giving a word the same
-    sense when it is compared with itself. The swing from one iteration to the next, which the paper reports, does not
-    appear.""")
+say(f"""**With NP-MSSG trained to resemble the paper's, we find that re-learning raises that score**: by
+    {fitted}, where the paper has {fitted.paper}. The brackets hold a 95% interval. That is on
+    {sources.scored["all pairs"]:,} pairs of English words, each word in a passage of its own. The rise comes from the pairs
+    that have the same word twice, which more often get one sense. The paper also reports that the score swings up and
+    down from one iteration to the next, and we find no such swing.""")
 
 # %% tags=["this-run", "report-only"]
 display.banner(results)
@@ -119,12 +122,16 @@ display.own_outputs(results)
 #
 # ### NP-MSSG chooses by the neighbouring words
 #
-# Each word has one plain vector, and up to five senses. A sense has a vector of its own, and remembers the usual context
-# in which it was chosen. For each token, training averages the neighbours' plain vectors, and takes the sense whose usual
-# context is nearest. If none is near enough, it opens a new sense. That sense's vector then learns to predict the
-# neighbours, as in word2vec's skip-gram ([Mikolov et al., 2013](#References "mikolov2013distributed")).
+# The text that a model learns from is its *corpus*, and one use of a word in it is a *token*. Two vectors are as near as
+# their *cosine* is high: 1 if they point the same way, and about 0 if they are unrelated.
 #
-# We train a toy model on the 300 news articles that ship with gensim. Here are its senses of *bank*, with their nearest
+# Each word has one plain vector, and up to five senses. A sense has a vector of its own, and remembers the usual context
+# in which it was chosen. For each token, training averages the neighbours' plain vectors into a *context*, and takes the
+# sense whose usual context is nearest. If none is near enough, it opens a new sense. The chosen sense's vector then learns
+# to tell the neighbours from words drawn at random. That step alone, with one vector for each word, is the usual way to
+# learn word vectors: word2vec's *skip-gram* ([Mikolov et al., 2013](#References "mikolov2013distributed")).
+#
+# We train a toy model on the 300 news articles that ship with the library gensim. Here are its senses of *bank*, with their nearest
 # words.
 
 # %% tags=["live", "hide-input"]
@@ -160,8 +167,8 @@ for sense in np_mssg.senses("bank", neighbours=4):
 # ### Re-learning chooses by the neighbours' senses
 #
 # The vectors stay as they are, and only the choice changes. Every token $t$ starts with NP-MSSG's sense $k_t$. Its
-# context $x_t$ is now the mean of the *sense* vectors $v$ of its neighbours $N(t)$. An iteration first fits a Gaussian
-# to the contexts of the tokens $T_k$ that have each sense $k$:
+# context $x_t$ is now the mean of the *sense* vectors $v$ of its neighbours $N(t)$. An iteration first fits a Gaussian,
+# a bell curve with a mean $\mu$ and a variance $\sigma^2$ in each dimension $d$, to the contexts of the tokens $T_k$ that have each sense $k$:
 #
 # $$
 # \begin{aligned}
@@ -246,24 +253,34 @@ for sentence in [flood, fire, *news[:20]]:
     for (word, sense), label in zip(ours, theirs, strict=True):
         assert label.probabilities[sense] > max(label.probabilities) - 0.01, word
 
-# %% [markdown]
+# %% [markdown] tags=["S1"]
 # ## The paper's table beside ours
 #
 # The test, SCWS ([Huang et al., 2012](#References "huang2012scws")), has 2,003 pairs of words, each word in a passage, with people's ratings of
-# how alike the two are. A model's score is the rank correlation of its similarities with those ratings. It has two ways
-# to measure a similarity. *localSim* is the cosine of the two chosen senses. *avgSimC* weights every pair of senses by
-# their probabilities in the two contexts:
+# how alike the two are. A model is scored only on the pairs whose two words it knows. The score is the rank correlation
+# (Spearman's ρ) of its similarities with the ratings, and there are two ways to measure a similarity. *localSim* is the
+# cosine of the two chosen senses. *avgSimC*, the “second measure” in the table of claims, weights every pair of senses
+# by their probabilities $P$ in the two contexts:
 #
 # $$
 # \mathrm{avgSimC} = \sum_{i,j} P_i\, P'_j \cos(v_i, v'_j)
 # $$
 
 # %% [markdown] tags=["published"]
-# The paper does not say how it trained NP-MSSG, and the obvious guess gives a model quite unlike its own. So we
-# [searched for settings](#Finding-the-baseline) that match what the paper tells of NP-MSSG before any re-learning. Nine
-# fit about equally, and our 99 trainings take them in turn. All learn so slowly that the vectors hardly move from their
-# random start. Such a model knows both words of three pairs in five, and only those are scored. We also
+# NP-MSSG before any re-learning is the *baseline*. The paper does not say how it trained that, and the obvious guess gives
+# a model quite unlike its own. So we [searched for settings](#Finding-the-baseline) that match what the paper tells of it.
+# Nine fit about equally. Our 99 trainings take them in turn, each from another random start, or *seed*. All learn so
+# slowly that the vectors hardly move from that start. We also
 # [depart from the paper](#Where-we-depart-from-the-paper) in smaller ways.
+
+# %%
+scored = published.rows(
+    "summary", experiment="main", system="np-mssg", dataset="scws", metric="local_sim"
+).scored.item()
+setup = PAPER["senses"]["setup"]
+say(f"""Our corpus is a million words of news. A model trained on it knows both words of **{scored:,} of the
+    {setup["scws_pairs"]:,} pairs**, and the paper's knew {setup["scws_pairs_scored"]:,}. Our scores are on those pairs,
+    wherever no other number is given.""")
 
 # %% tags=["our-data"]
 STAGES = ["np-mssg", *(f"relearned-{times}" for times in range(1, 8))]
@@ -293,7 +310,7 @@ say(
 #
 # ### A consistent choice is enough to gain
 #
-# SCWS pairs a word with itself 241 times, and people rate those pairs highly. With vectors that are almost random, such
+# Some of SCWS's pairs have the same word twice, in two passages, and people rate those highly. With vectors that are almost random, such
 # a pair has a cosine of 1 if both tokens get the same sense, and near 0 otherwise. So anything that makes the choice more
 # *consistent* raises the score, whether or not it is more right. To test that, we re-learn only one kind of pair.
 
@@ -315,7 +332,7 @@ say(f"""**All the clear gain is in the pairs of a word with itself.** Such a pai
     {alike["np-mssg"]:.0%} of the time under NP-MSSG, and {alike[STAGES[1:]].mean():.0%} after re-learning.""")
 
 # %% [markdown]
-# The dashed line below is a control: one random vector for each word, which has learned nothing and is perfectly
+# The dashed line below is a *control*, which shows what the test gives away: one random vector for each word, which has learned nothing and is perfectly
 # consistent. A model shows that it knows something only by passing it.
 
 # %%
@@ -333,7 +350,7 @@ panels[0].set_ylabel("correlation with people")
 figure.legend()
 figure
 
-# %% [markdown]
+# %% [markdown] tags=["S2"]
 # ### The swing
 #
 # In the right panel, the paper's score goes up at each even iteration and down at each odd one. It puts that down to
@@ -342,7 +359,7 @@ figure
 # %%
 swing = published.effect("S2")
 assert swing.verdict == "contradicted"
-say(f"Our even iterations less our odd ones give {swing}, where the paper's give {swing.paper}.")
+say(f"In avgSimC, our even iterations less our odd ones give {swing}, where the paper's give {swing.paper}.")
 
 # %% [markdown]
 # ### Why is the first iteration the best?
@@ -362,8 +379,10 @@ say(f"""**We find no support for that.** Our first iteration is not clearly the 
 # %% [markdown]
 # ### Does the setting matter?
 #
-# Each of the nine settings has eleven trainings, and one for S3. That is too few to decide a claim alone, and the verdict
-# rests on all together.
+# Each of the nine settings has eleven trainings, and one for the claim about two states (S3). That is too few to decide a
+# claim alone, and the verdict rests on all together. A setting's name gives the rule that updates the vectors, SGD, with its
+# *learning rate*, the size of a step. *Subsampling* thins out the common words, the *top* word is the commonest, and an
+# *epoch* is a pass over the corpus. λ is the cosine under which a context opens a new sense.
 
 # %%
 effects = [effect for effect in published.claim_effects() if pd.notna(effect.value)]
@@ -373,7 +392,7 @@ menu("The claim", {f"{it.claim}: {it.words}": display.effect_plot(published, it.
 # ### A well-trained model
 #
 # To ask whether the idea helps a model that knows something, we also train on the same text for longer, and at a far
-# higher rate.
+# higher learning rate.
 
 # %%
 local = published.effect("S1", experiment="learned")
@@ -393,12 +412,12 @@ display.score_table(published, "learned", ["local_sim", "avg_sim_c"], systems=ST
 #
 # 1. **Words first.** Train one good vector for each word.
 # 2. **Wide contexts.** Describe each token by the twenty words on either side, with rare words counting most.
-# 3. **Too many clusters.** Cut a word's contexts into as many as twelve clusters.
+# 3. **Too many clusters.** Sort a word's contexts into as many as twelve groups of like ones, or *clusters*.
 # 4. **Merge** the clusters that are alike.
 # 5. **Test** what remains. Every word stands in many topics, so divide it only if two clusters are much nearer to the
 #    word than to each other.
 #
-# Here is what it finds. Each sense lies among its nearest words, and you can walk on to the common ones. The map is
+# Here is what it finds in ten million words of Wikipedia, which we call *the larger corpus*. Each sense lies among its nearest words, and you can walk on to the common ones. The map is
 # a flattened view, with labels nudged apart. Try *spring*, *mouse* or *java*. Most words keep one sense, and
 # so do many that a dictionary divides.
 
@@ -407,18 +426,20 @@ display.word_map(published.sense_map, "bank")
 
 # %% [markdown]
 # Are those the true senses? CoarseWSD-20 ([Loureiro et al., 2021](#References "loureiro2021coarsewsd")) has sentences for twenty nouns, each marked with
-# the sense that a Wikipedia editor's link gave it. The adjusted Rand index counts the pairs of sentences that a model
-# rightly puts together or apart. We tuned our model on ten of the nouns. NP-MSSG is trained on the same text, as in
+# the sense that a Wikipedia editor's link gave it. The *adjusted Rand index* counts the pairs of sentences that a model
+# rightly puts together or apart: 0 is chance, and 1 is perfect. We tuned our model, that is chose its settings, on ten of
+# the nouns. NP-MSSG is trained on the same text, as in
 # [the well-trained run](#A-well-trained-model), and was not tuned on them. DistilBERT ([Sanh et al., 2019](#References "sanh2019distilbert")) is a large
-# pretrained model, for a yardstick. The plainest peer, two-means, cuts the set's own training sentences for each
-# noun in two, with our word vectors. The intervals allow for the choice of nouns, which makes them wide.
+# neural network that others trained on far more text, for a yardstick. The plainest rival, *two-means*, sorts the set's own
+# training sentences for each noun into two clusters, with our word vectors. The intervals allow for the choice of nouns, which makes them wide.
 
 # %%
 display.score_table(published, "wsi", "ari", datasets=["mean", "first half", "second half"])
 
 # %% [markdown]
-# A score on twenty ambiguous nouns says nothing of the other words. Function words should keep one sense, and the senses
-# of a word picked by lot should be ones that a dictionary lists.
+# A score on twenty ambiguous nouns says nothing of the other words. *Stop words*, such as *the* and *of*, should keep one sense,
+# and the senses of a word picked by lot should be ones that a dictionary lists. We also try Japanese, with the short
+# sentences of Tatoeba, a collection for learners.
 
 # %%
 stop = published.stop_words.groupby("language").divided.mean()
@@ -426,7 +447,7 @@ read = published.read_senses.assign(accepted=lambda rows: rows.label == "accepte
 english, japanese = (read[read.language == language] for language in ("en", "ja"))
 assert english.accepted.mean() > 0.5 > japanese.accepted.mean()
 say(
-    f"""Of the half of spaCy's stop words that no choice was made on, the model divides {stop.en:.0%} in English and
+    f"""We kept half of the library spaCy's list of stop words out of the tuning. Of those, the model divides {stop.en:.0%} in English and
     {stop.ja:.0%} in Japanese.""",
     f"""A language model read the senses of divided words that were picked by lot, and asked whether a dictionary would
     list each. Of {english.word.nunique()} English words' {len(english)} senses it accepted {english.accepted.sum()}. Of
@@ -453,9 +474,10 @@ score = published.score("improved", experiment="large", **on_scws)
 over_skip_gram = published.gain("improved", over="skip-gram", experiment="large", **on_scws)
 over_plain = published.gain("improved", over="plain-vectors", experiment="large", **on_scws)
 over_one_sense = published.gain("improved", over="improved-one-sense", experiment="large", **on_scws)
+known = published.rows("summary", experiment="large", system="improved", **on_scws).scored.item()
 assert over_plain.low < 0 < over_plain.high and over_one_sense.low > 0
 say(
-    f"""Trained on ten million words of Wikipedia, it reaches an avgSimC of {score.brief}. That is {over_skip_gram}
+    f"""Trained on the larger corpus, it knows {known:,} of the pairs, and has an avgSimC of {score.brief} on them. That is {over_skip_gram}
     against skip-gram, but our model also trains for longer.""",
     f"""**It has no clear lead over plain word vectors with the same training:** {over_plain}. The senses add a little:
     against itself with one sense for each word, it gains {over_one_sense}.""",
@@ -608,7 +630,7 @@ display.added_systems(mine)  # mine.compare("contexts", "untrained") gives a dat
 # ## How each claim is measured
 #
 # The statistics, the nine settings and the number of seeds were fixed before this run, but after earlier ones, on other
-# seeds. Three things changed once those had been seen. S4's statistic had measured only a change in AUC. S2's had two
+# seeds. Three things changed once those had been seen. S4's statistic had measured only how well the pairs are ranked. S2's had two
 # halves, one of which a steady fall passed. And the baseline had kept its 100 commonest words whole, which the paper's
 # Table 6 rules out.
 
@@ -619,19 +641,20 @@ display.statistics(study.claims)
 # ## Finding the baseline
 #
 # The obvious guess at the paper's training is the defaults of the program by NP-MSSG's authors: one pass of AdaGrad
-# ([Duchi et al., 2011](#References "duchi2011adagrad")).
+# ([Duchi et al., 2011](#References "duchi2011adagrad")). That rule takes ever smaller steps for a vector that has had many. The other
+# that we try, SGD, takes steps of one size for all, which falls as training goes on.
 
 # %%
 collapse = published.rows("calibration", variant="the program's defaults").one_way.item()
 assert collapse > 0.9
-say(f"""On a million words that collapses: the negatives push every sense vector one way, and the mean cosine of two senses
+say(f"""On a million words that collapses: the words drawn at random push every sense vector one way, and the mean cosine of two senses
     is {collapse:.2f}. The paper's model did not.""")
 
 # %% [markdown]
 # So we fitted the open settings to what the paper tells of its baseline: its number of senses, its two scores on SCWS,
 # its share of negative cosines, its mean score on [sentences](sts.ipynb), its score on each of those sixteen sets, and
 # which words of its Table 6 have several senses. The search sees nothing that re-learning produces. It keeps every
-# setting whose mean gap is within 0.01 of the smallest. λ is the cosine under which a context opens a new sense.
+# setting whose mean gap is within 0.01 of the smallest.
 
 # %%
 tried = published.calibration.set_index("variant").sort_values("distance").rename(labels)
@@ -652,8 +675,6 @@ menu("NP-MSSG at each setting tried:", panels)
 paper = PAPER["senses"]["baseline"]
 nearest = tried.loc[(tried.negative - paper["negative"]).abs().idxmin()]
 (size,) = published.rows("vocabulary", experiment="main").itertuples()
-coverage = published.score("np-mssg", metric="coverage", dataset="scws")
-setup = PAPER["senses"]["setup"]
 say(
     f"""The fit is not whole. Of our baseline's cosines {tried.negative[is_kept].mean():.0%} are negative, and of the paper's
     {paper["negative"]:.0%}. The setting that comes nearest in this has {nearest.negative:.0%}, but scores
@@ -661,17 +682,18 @@ say(
     the nine leave *the* whole, as the paper's model does.""",
     f"""The verdicts use seeds that the search did not. NP-MSSG gives the corpus's {size.words:,} words {size.senses:,}
     senses (the paper: {setup["senses_found"]:,}), and {size.in_commonest_sense:.0%} of the tokens take their word's
-    commonest sense. Both words are known in {coverage} of the pairs (the paper:
-    {setup["scws_pairs_scored"] / setup["scws_pairs"]:.0%}), and only those are scored.""",
+    commonest sense.""",
 )
 
 # %% [markdown]
 # ## The paper's other tables and figures
-#
+
+# %% [markdown] tags=["S3"]
 # ### Does re-learning swing back and forth?
 #
 # If the Gaussians alternate, an iteration resembles the one two steps back more than the last, and the blue lines here
-# lie under the red ones. The left panel is the paper's Figure 2.
+# lie under the red ones. The left panel is the paper's Figure 2: *KL divergence* says how far two Gaussians differ, and is
+# 0 for equal ones.
 
 # %%
 alt = "How far the Gaussians and the labels move at each iteration, from one and from two iterations back."
@@ -711,7 +733,7 @@ say(f"""With the same weight on every sense, whatever the context, our avgSimC i
     score {min(papers[2::2]):.3f} to {max(papers[2::2]):.3f}. But our baseline already has {baseline}, and the paper's
     {papers_baseline:.3f}. **In this the two baselines differ, so read the verdict on S2 with care.**""")
 
-# %% [markdown]
+# %% [markdown] tags=["S4"]
 # ### Which pairs change?
 #
 # The paper counts the pairs on either side of a cosine of 0. Such counts move whenever all the cosines shift, so we add
@@ -752,8 +774,8 @@ figure
 # %%
 rows = published.rows("pair_words", experiment="main").rename(columns={"np_mssg": "kugiri", "wordnet": "WordNet"})
 rows["the paper"] = rows.word.isin(PAPER["senses"]["marks"]["np_mssg"]).map({True: "one or none", False: "several"})
-caption = """The paper's Table 6: each word's number of senses in NP-MSSG, at one of our settings, and in WordNet. 0 is an
-    unknown word."""
+caption = """The paper's Table 6: each word's number of senses in NP-MSSG, at one of our settings, and in the dictionary
+    WordNet. 0 is an unknown word."""
 columns = ["word", "the paper", "kugiri", "WordNet"]
 passages = {" ".join(words.word): words[columns] for _, words in rows.groupby("context")}
 menu("Around", {passage: table(words, caption, digits=0) for passage, words in passages.items()})
@@ -761,8 +783,8 @@ menu("Around", {passage: table(words, caption, digits=0) for passage, words in p
 # %% [markdown]
 # ## Controls
 #
-# Only the pairs of different words, on the right, can show learning. The untrained senses are five random vectors for
-# each word, which NP-MSSG chooses among. Three more controls use NP-MSSG's vectors and ignore the context: a sense drawn
+# Only the pairs of different words, on the right, can show learning. *Untrained senses* are five random vectors for
+# each word, which NP-MSSG's rule chooses among and nothing trains. Three more controls use NP-MSSG's vectors and ignore the context: a sense drawn
 # by lot, the commonest sense, and all senses alike.
 
 # %%
@@ -785,8 +807,8 @@ say(
 # %% [markdown]
 # ## The well-trained run
 #
-# It takes five epochs of SGD at a rate of 0.1. Of four such settings, that one gave the best baseline on the development
-# sets.
+# It takes five epochs of SGD at a rate of 0.1. Of four such settings, that one gave the best baseline on the *development
+# sets*: other rated pairs, which we keep for making choices, so that the test stays unseen.
 
 # %%
 learnt = published.score("np-mssg", experiment="learned", **different)
@@ -801,18 +823,18 @@ display.verdicts(published, experiment="learned")
 #
 # In the library and the records it is the method `improved`.
 #
-# 1. **Words first.** Train one vector for each word, for longer and with common words thinned harder. Add half of its
-#    output vector, centre all the vectors, and whiten them halfway, which evens out their spread in
-#    every direction. Call the result $u_w$, of length 1.
+# 1. **Words first.** Train one vector for each word, for longer and with common words thinned harder. Add half of the
+#    second vector that skip-gram keeps for it as a neighbour, and subtract the mean of all. Then *whiten* them halfway:
+#    whitening rescales the vectors so that they spread equally in every direction. Call the result $u_w$, of length 1.
 # 2. **Wide contexts.** A token's context $x$ sums the vectors of twenty words on either side. A word with corpus share
 #    $p$ has the weight $a/(a+p)$, with $a = 0.0003$ ([Arora et al., 2017](#References "arora2017sif")), and a far word a little less.
-# 3. **Too many clusters.** k-means cuts a word's contexts into as many as twelve clusters. For this step, a neighbour also
+# 3. **Too many clusters.** The usual method, k-means, cuts a word's contexts into as many as twelve clusters. For this step, a neighbour also
 #    counts by how much commoner it is near this word than elsewhere.
 # 4. **Merging.** Two clusters have the cosine $f$ in those contexts. They have the cosine $k$ in *kindred* contexts, where
 #    a neighbour counts by its squared cosine with the word: *loan* and *shore* count for *bank*. A cluster's *tie* $t$ is
 #    its cosine with $u_w$. The likest two merge while $0.75 f + 0.25 k$ reaches 0.46, or a little more if both are
 #    closely tied or large. A cluster with under a twentieth of the tokens always merges.
-# 5. **The test.** The word is divided only if some pair has $0.35 f + 0.65 k + 0.2 < t_{\min} + 0.5\, t_{\max}$. Small
+# 5. **The test.** The word is divided only if, in some pair, $0.35 f + 0.65 k + 0.2$ is under $t_{\min} + 0.5\, t_{\max}$. Small
 #    clusters need more room, and so do those whose adjacent words differ. A set phrase such as *New York* does not
 #    count. Nor is a word divided that stands all over the corpus. No step uses a list of words.
 # 6. **A choice with a prior.** Sense $s$ has the share $\pi_s$ and the direction $m_s$. The 1 under the root keeps a short
@@ -822,14 +844,15 @@ display.verdicts(published, experiment="learned")
 # P(s \mid x) \propto \pi_s \exp \frac{16\, m_s \cdot x}{\sqrt{|x|^2 + 1}}
 # $$
 #
-# The constants were chosen on half of CoarseWSD-20's nouns, half of the stop words and half of WordNet's nouns with one sense.
+# The constants were chosen on half of CoarseWSD-20's nouns, half of the stop words and half of the nouns to which WordNet gives one sense.
 
 # %% [markdown]
 # ### The true senses, word by word
 #
-# A system trains on ten million words of Wikipedia and on CoarseWSD-20's training sentences, without their senses, and then labels
-# the test sentences. We chose the recipe on the training sentences of the first ten words. For DistilBERT we cluster its
-# last states in 200 of the corpus's sentences for each word, into the two to five clusters with the best silhouette.
+# A system trains on the larger corpus and on CoarseWSD-20's training sentences, without their senses, and then labels
+# the test sentences. We chose the recipe on the training sentences of the first ten words. DistilBERT gives every token a vector of
+# its own. We cluster those of 200 of the corpus's sentences for each word, into the two to five clusters that lie best
+# apart, by the silhouette score.
 
 # %%
 counts = published.rows("sense_counts", system="improved").groupby("word", sort=False)[["true", "found"]].median()
@@ -883,8 +906,8 @@ figure
 # A sense's vector is $u_w$, moved by how the sense's mean context differs from the word's. To compare two words, we mix
 # two parts of it with three of $u_w$, and move the result a little toward the ten words on either side.
 #
-# Those weights were chosen on WiC and MCL-WiC ([Pilehvar and Camacho-Collados, 2019](#References "pilehvar2019wic"); [Martelli et al., 2021](#References "martelli2021mclwic")),
-# and on the rated pairs of WordSim-353 and SimLex-999 that SCWS lacks. The whitening and the word weights came from an
+# Those weights were chosen on development sets: WiC and MCL-WiC, which ask whether a word has the same sense in two sentences ([Pilehvar and Camacho-Collados, 2019](#References "pilehvar2019wic"); [Martelli et al., 2021](#References "martelli2021mclwic")),
+# and the rated pairs of WordSim-353 and SimLex-999 that SCWS lacks. The whitening and the word weights came from an
 # earlier rough trial that was scored on SCWS itself. We therefore also score the model on
 # [a set that no trial touched](sts.ipynb#Going-further:-matching-words).
 
@@ -893,7 +916,8 @@ figure
 #
 # DistilBERT learned from far more text than ours, which includes Wikipedia and so perhaps these very sentences. It pays
 # for every sentence that it reads, and makes senses only for the twenty words. Our model pays once, for the whole
-# vocabulary. On SCWS, DistilBERT's score is the cosine of the two words' states, with no clusters.
+# vocabulary. On SCWS, DistilBERT's score is the cosine of the two tokens' vectors, with no clusters. *Coverage* is the
+# share of the 2,003 pairs that a system knows, and is scored on.
 
 # %%
 display.score_table(published, "large", ["avg_sim_c", "coverage"], datasets="scws")
@@ -905,7 +929,7 @@ display.score_table(published, "large", ["avg_sim_c", "coverage"], datasets="scw
 #
 # | Point | The paper | Here | Likely effect |
 # |---|---|---|---|
-# | Corpus | A million words of ukWaC | A million words of news | Other words are known. The numbers of senses and of scored pairs stand above. |
+# | Corpus | A million words of ukWaC, from British websites | A million words of news | Other words are known. The numbers of senses and of scored pairs stand above. |
 # | Training | Not stated | Our own trainer, at nine settings fitted to the paper's baseline | Large. None of them gives its share of negative cosines. |
 # | First centres | Not stated; random in that program | A sense's first context | Small at λ = 1, where a word's first contexts open all its senses. |
 # | Words | Not stated | Lower-case runs of letters and digits | A hyphenated target is unknown. |

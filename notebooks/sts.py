@@ -9,10 +9,11 @@
 # %% [markdown]
 # # Word senses: comparing sentences
 #
-# If re-learning picks better senses, sentences made of those senses should be easier to compare. That is the second
-# experiment of [Konaka et al. (2017)](#References "konaka2017relearning"), on sixteen sets of sentence pairs that people rated. The models are
-# those of the [chapter on words](senses.ipynb): NP-MSSG gives each word several senses, and re-learning chooses among
-# them again, from the senses of the neighbours.
+# In the [chapter on words](senses.ipynb), a model called NP-MSSG gives each word several senses, and each sense a list of
+# numbers, its *vector*. *Re-learning* then chooses a word's sense again, from the senses of its neighbours. If it chooses
+# better, sentences made of those senses should be easier to compare. That is the second experiment of
+# [Konaka et al. (2017)](#References "konaka2017relearning"). People have rated how alike two sentences are, and a model's score is the
+# correlation of its own judgement with theirs: 1 for full agreement, and 0 for none.
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
@@ -93,9 +94,11 @@ labels = published.labels
 fitted, trained = published.effect("S5"), published.effect("S5", experiment="learned")
 (without_vectors,) = published.rows("overlap_gain", experiment="main").itertuples()
 assert 0 < fitted.low < fitted.high < fitted.paper.value and without_vectors.low > 0 and trained.high < 0
-say(f"""**On a baseline fitted to the paper's, we find that re-learning raises the agreement with people a little**,
-    by {fitted}, where the paper has {fitted.paper}. The gain needs no vectors: it lies in which of the words that two
-    sentences share get the same sense in both. In a well-trained model, re-learning does harm.""")
+rated = published.rows("summary", experiment="main", system="np-mssg", dataset="mean", split="test").scored.max()
+say(f"""**With NP-MSSG trained to resemble the paper's, we find that re-learning raises that score a little**:
+    by {fitted}, where the paper has {fitted.paper}. The brackets hold a 95% interval. That is the mean over sixteen sets,
+    with {rated:,} pairs of English sentences in all. The gain needs no vectors: it lies in which of the words that two
+    sentences share get the same sense in both. In a model that is trained for longer, re-learning does harm.""")
 
 # %% tags=["this-run", "report-only"]
 display.banner(results)
@@ -146,7 +149,7 @@ np_mssg, relearned = stages
 
 # %% [markdown]
 # A sentence is the sum of the vectors $v$ of its words' chosen senses $k(w)$, and two sentences are as alike as their
-# sums' cosine:
+# sums' *cosine*, which is 1 where the two point the same way:
 #
 # $$
 # \begin{aligned}
@@ -192,15 +195,16 @@ for model in (np_mssg, relearned):
         theirs = model.sentence_similarity(first, second)
         assert abs(similarity(model, first, second) - theirs) < 1e-5
 
-# %% [markdown]
+# %% [markdown] tags=["S5"]
 # ## The paper's table beside ours
 #
-# A score is the correlation of a model's similarities with people's ratings. The paper does not say how it trained, so we
-# [fitted our training](senses.ipynb#Finding-the-baseline) to its baseline. That baseline's scores on these sets are among
+# The correlation is Pearson's r, or Spearman's ρ where only the order of the pairs counts. The paper does not say how it
+# trained, so we [fitted our training](senses.ipynb#Finding-the-baseline), on a million words of news, to what it tells of
+# its *baseline*: NP-MSSG before any re-learning. That baseline's scores on these sets are among
 # the things fitted, so look at the step from each number to the next, and not at how well the first ones match.
 
 # %% [markdown]
-# The public sets are fourteen from SemEval 2012 to 2014 ([Agirre et al., 2012](#References "agirre2012sts")), SICK ([Marelli et al., 2014](#References "marelli2014sick")), and PIT's
+# The public sets are fourteen from SemEval, a yearly contest, of 2012 to 2014 ([Agirre et al., 2012](#References "agirre2012sts")), SICK's descriptions of scenes ([Marelli et al., 2014](#References "marelli2014sick")), and PIT's
 # tweets ([Xu et al., 2015](#References "xu2015pit")).
 
 # %%
@@ -228,14 +232,17 @@ assert best.high < chance.low
 say(
     f"By Pearson's r, re-learning wins on {wins.sum()} of {len(wins)} sets, and in the paper on {papers_wins}.",
     f"""**Random vectors beat the fitted model.** One random vector for each word has a mean of {chance.brief}, against
-    {best.brief} after re-learning. Counting shared words by TF-IDF has {counting.brief}.""",
+    {best.brief} after re-learning. *TF-IDF*, which only counts the words that two sentences share, and the rare ones
+    most, has {counting.brief}.""",
 )
 
 # %% [markdown] tags=["published"]
 # Nine settings fit the paper's baseline about equally. Each has eleven trainings, and the verdict rests on all together.
+# The last chapter [explains their names](senses.ipynb#Does-the-setting-matter?).
 
 # %%
-menu("The claim", {claim: display.effect_plot(published, claim) for claim in study.claims})
+effects = published.claim_effects()
+menu("The claim", {f"{it.claim}: {it.words}": display.effect_plot(published, it.claim) for it in effects})
 
 # %% [markdown]
 # ## Why a gain appears
@@ -243,6 +250,7 @@ menu("The claim", {claim: display.effect_plot(published, claim) for claim in stu
 # Similar sentences share words, and even a sum of *random* vectors measures that overlap. Senses can spoil it: when a
 # shared word gets two different senses, it no longer counts as shared. So a model can gain merely by choosing more
 # *consistently*. Always taking a word's commonest sense is the most consistent choice of all, and ignores the context.
+# *Untrained senses* are five random vectors for each word, which NP-MSSG's rule chooses among and nothing trains.
 
 # %%
 shared = published.rows("shared_words", experiment="main").set_index("system").same_sense
@@ -263,7 +271,7 @@ say(f"""Re-learning is no more consistent than NP-MSSG, so that is not how it ga
 gain = published.gain("relearned-1", over="np-mssg", metric="pearson", experiment="learned")
 assert gain.high < 0
 say(f"""Does the idea help a model that knows something? We also train on the same text for longer, and at a far higher
-    rate. In that well-trained model, re-learning does harm: the mean r changes by {gain}.""")
+    learning rate. In that well-trained model, re-learning does harm: the mean r changes by {gain}.""")
 
 # %% [markdown]
 # The paper adds that where re-learning helps a pair, it has changed more of its senses. The
@@ -282,7 +290,7 @@ say(f"""Does the idea help a model that knows something? We also train on the sa
 # The weight $a_w$ is high for a rare word, and near 0 for *the*. The likeness $\ell$ of two words is that of their senses
 # or of their spellings, whichever is greater. Spelling lets an unknown word such as *yacht* match *yachts*.
 #
-# The baseline to beat is TF-IDF, which weights the rare shared words most.
+# The score to beat is TF-IDF's. Here our model learns from ten million words of Wikipedia, *the larger corpus*.
 
 # %%
 figure, axes = display.subplots(alt="kugiri's sense model beside TF-IDF on each test set.", height=4.8)
@@ -301,24 +309,26 @@ over_plain, over_one_sense = (
 )
 assert lead.low > 0 and over_plain.low > 0 and over_one_sense.low < 0 < over_one_sense.high
 say(
-    f"Trained on ten million words of Wikipedia, our sense model scores {score}. It is ahead of TF-IDF, by {lead}.",
+    f"Over the sixteen sets, our sense model has a mean r of {score}. It is ahead of TF-IDF, by {lead}.",
     f"""**It beats plain word vectors with the same training**, by {over_plain}. But its senses add nothing clear:
     against itself with one sense for each word, it gains {over_one_sense}.""",
 )
 
 # %% [markdown]
-# The weighting, the whitening of the vectors and the use of spelling came from an earlier rough trial that was scored on
-# these sixteen sets. So we scored the finished recipe on a set that no choice had touched: the test split of Crisscrossed
-# Captions ([Parekh et al., 2021](#References "parekh2020cxc")), in the rows for which we have both captions.
+# Three ideas came from an earlier rough trial that was scored on these sixteen sets: the weights, the use of spelling, and
+# *whitening*, which rescales the vectors so that they spread equally in every direction. So we scored the finished recipe
+# on a set that no choice had touched. That is the test part of Crisscrossed Captions ([Parekh et al., 2021](#References "parekh2020cxc")),
+# which rates pairs of photographs' captions, in the rows for which we have both.
 
 # %%
 score = published.score("improved", metric="pearson", experiment="held_out")
 lead = published.gain("improved", over="tf-idf", metric="pearson", experiment="held_out")
+rated = published.rows("summary", experiment="held_out", system="improved", split="test").scored.max()
 assert lead.low > 0
-say(f"On that set it scores {score}, and is ahead of TF-IDF by {lead}.")
+say(f"On those {rated:,} pairs it scores {score}, and is ahead of TF-IDF by {lead}.")
 
 # %% [markdown]
-# The [checks](#Our-sense-model) set it beside two pretrained models.
+# The [checks](#Our-sense-model) set it beside two models that others trained on far more text.
 
 # %% [markdown] tags=["our-data"]
 # ## Exercises
@@ -457,7 +467,7 @@ display.added_systems(mine)  # mine.compare("overlap", "tf-idf") gives a data fr
 # %%
 display.statistics(study.claims)
 
-# %% [markdown]
+# %% [markdown] tags=["S6"]
 # ## Does it help by changing senses?
 #
 # The paper sorts the pairs by which system came closer to people, and finds that re-learning changed more senses where
@@ -476,16 +486,16 @@ figure
 # %%
 (row,) = published.rows("standardised_gap", experiment="main").itertuples()
 assert published.effect("S6").high < 0 < row.low
-say(f"""The two means differ by {published.effect("S6")} points. But “closer” depends on how a cosine is laid on people's
+say(f"""The two means differ by {published.effect("S6")} percentage points. But “closer” depends on how a cosine is laid on people's
     scale, which the paper leaves open: if all the cosines are too high, any change that lowers one wins. With the
-    cosines and the ratings standardised within each set, the difference is
+    cosines and the ratings standardised within each set, to a mean of 0 and a spread of 1, the difference is
     {display.Quantity(row.value, row.low, row.high, "points", signed=True)} points.""")
 
 # %% [markdown]
 # ## Controls
 #
-# TF-IDF takes its weights from each set's own sentences, or else from the training corpus. The untrained senses are five
-# random vectors for each word, which NP-MSSG chooses among.
+# TF-IDF takes its weights from each set's own sentences, or else from the training corpus.
+# The [checks on words](senses.ipynb#Controls) describe the other controls.
 
 # %%
 display.score_plot(published, metrics="pearson")
@@ -493,7 +503,7 @@ display.score_plot(published, metrics="pearson")
 # %% [markdown]
 # ## A well-trained model
 #
-# This run takes five epochs of SGD at a rate of 0.1.
+# This run takes five passes over the same text, at a learning rate of 0.1.
 
 # %%
 display.verdicts(published, experiment="learned")
@@ -503,16 +513,16 @@ display.verdicts(published, experiment="learned")
 #
 # In the library and the records it is the method `improved`. A word with corpus share $p$ has the weight
 # $a_w = -0.001 \log p \,/\, (0.001 + p)$. The likeness $\ell$ is the larger of two cosines: of the words' expected sense
-# vectors, and of their sets of character 3- and 4-grams.
+# vectors, and of their sets of three and four letters in a row.
 #
-# The recipe was chosen on the development sets, after dropping every pair that shares a sentence with a test set. That
+# The recipe was chosen on *development sets*, which are other rated pairs from the same sources, after dropping every pair that shares a sentence with a test set. That
 # leaves too little of SICK's to use.
 
 # %% [markdown]
 # ### When is the small method the right choice?
 #
-# MiniLM is `all-MiniLM-L6-v2`, a sentence encoder of the kind of [Reimers and Gurevych (2019)](#References "reimers2019sbert"). It learned from far
-# more text than ours, perhaps from these very sets. WordLlama averages static vectors, which were distilled from a large
+# MiniLM is `all-MiniLM-L6-v2`, a neural network that gives a sentence one vector, after [Reimers and Gurevych (2019)](#References "reimers2019sbert"). It learned from far
+# more text than ours, perhaps from these very sets. WordLlama averages word vectors that were taken from a large
 # language model. For English, take one of those two. Our model is for a language or a field
 # that has only raw text.
 

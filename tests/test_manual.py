@@ -32,7 +32,7 @@ def blocks(page, language):
 )
 def test_the_commands_on_a_page_run(page, made, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {**os.environ, "PATH": path, "KUGIRI_CACHE": str(tmp_path / "cache"), "KUGIRI_DATA": str(tmp_path)}
+    environment = {**os.environ, "PATH": path, "KUGIRI_DATA": str(tmp_path)}
     script = blocks(BOOK / f"manual/{page}.md", "console")
     subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, check=True)
     assert [name for name in made if not (tmp_path / name).is_file()] == []

@@ -4,13 +4,13 @@ import ast
 import builtins
 import importlib
 import re
-import symtable
 import sys
 
 import jupytext
 import pytest
 
 from kugiri._core.sources import BOOK, NOTEBOOKS
+from kugiri.book.origins import global_names
 
 pytestmark = pytest.mark.parametrize("name", ["senses", "sts", "paraphrase", "tagged_mt"])
 
@@ -28,20 +28,6 @@ def tagged(name, tag):
 
 def solutions(name):
     return [SOLUTION.fullmatch(cell.source)[1] for cell in cells(name) if "<summary>Solution" in cell.source]
-
-
-def global_names(source):
-    """Those that the code binds, and those that it reads, at the top or from inside a function."""
-    bound, read = set(), set()
-    scopes = [symtable.symtable(source, "cell", "exec")]
-    for scope in scopes:
-        scopes += scope.get_children()
-        for symbol in filter(symtable.Symbol.is_global, scope.get_symbols()):
-            if symbol.is_assigned() or symbol.is_imported():
-                bound.add(symbol.get_name())
-            if symbol.is_referenced():
-                read.add(symbol.get_name())
-    return bound, read
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")

@@ -18,7 +18,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: make env && .env/bin/kugiri book --out out/book
+      - run: sudo apt-get update && sudo apt-get install -y fonts-noto-cjk
+      - run: make env && .env/bin/kugiri book --pdf --out out/book
+        env:
+          KUGIRI_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: out/book/html

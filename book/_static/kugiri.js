@@ -1,11 +1,26 @@
 // What the pages add to the theme: menus, a cue where something scrolls, figures that enlarge, and choices that survive Back.
 
+function choose(control, value) {
+  if (value !== control.value && (!control.options || [...control.options].some((it) => it.value === value))) {
+    control.value = value;
+    control.dispatchEvent(new Event("change"));
+  }
+}
+
 // A notebook has a fold for each panel, which needs no script.
 function makeMenu(heading) {
   const panels = [...heading.parentElement.querySelectorAll(":scope > .kugiri-panel")];
   const menu = document.createElement("select");
   menu.append(...panels.map((panel) => new Option(panel.firstElementChild.textContent)));
-  menu.onchange = () => panels.forEach((panel, number) => (panel.open = number === menu.selectedIndex));
+  menu.dataset.label = heading.textContent;
+  menu.onchange = () => {
+    panels.forEach((panel, number) => (panel.open = number === menu.selectedIndex));
+    // A menu inside a panel has a twin in each other panel, so its choice outlasts a change of the outer menu.
+    const outer = menu.closest(".kugiri-panel")?.parentElement;
+    for (const twin of outer?.querySelectorAll("select") ?? []) {
+      if (twin.dataset.label === menu.dataset.label) choose(twin, menu.value);
+    }
+  };
   const label = document.createElement("label");
   label.append(heading.textContent, " ", menu);
   heading.replaceWith(label);
@@ -38,14 +53,7 @@ function enlarge(event) {
 // A choice is kept in the address, so it can also be reloaded and shared.
 function remember(control, number) {
   const key = control.name || `choice${number}`;
-  const first = control.value;
-  const restore = () => {
-    const saved = new URLSearchParams(location.search).get(key) ?? first;
-    if (saved !== control.value && (!control.options || [...control.options].some((it) => it.value === saved))) {
-      control.value = saved;
-      control.dispatchEvent(new Event("change"));
-    }
-  };
+  const restore = () => choose(control, new URLSearchParams(location.search).get(key) ?? control.dataset.first);
   restore();
   addEventListener("popstate", restore);
   control.addEventListener("change", (event) => {
@@ -69,5 +77,9 @@ document.addEventListener("DOMContentLoaded", () => {
   all(".kugiri-explorer:has(> .kugiri-panel) > p").forEach(makeMenu);
   all(".kugiri-scroll, .pst-scrollable-table-container, .highlight pre").forEach(cueScrolling);
   all(".kugiri-enlarge").forEach((link) => link.addEventListener("click", enlarge));
-  all(".kugiri-explorer :is(select, input)").forEach(remember);
+  const controls = all(".kugiri-explorer :is(select, input)");
+  controls.forEach((control) => (control.dataset.first = control.value));
+  controls.forEach(remember);
+  const contents = document.getElementById("pst-secondary-sidebar-modal"); // on a phone
+  contents?.addEventListener("click", (event) => event.target.closest("a") && contents.close());
 });

@@ -21,6 +21,9 @@ async (isDesktop) => {
   for (const result of all(".kugiri-claims td:last-child")) {
     if (result.getBoundingClientRect().right > innerWidth) report("a result is hidden", result);
   }
+  for (const name of all("td .pre")) {
+    if (name.getClientRects().length > 1) report("a name is broken", name);
+  }
 
   for (const image of all("img.kugiri-figure")) {
     const holder = document.body.appendChild(document.createElement("div"));

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import threading
+import unicodedata
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import combinations
 from pathlib import Path
@@ -15,14 +16,17 @@ import nbformat
 import pandas as pd
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 
 from kugiri import display
-from kugiri._core.sources import BOOK, NOTEBOOKS, PUBLISHED, ROOT
+from kugiri._core.sources import BOOK, PUBLISHED, ROOT
 from kugiri.batch import notebooks
 from kugiri.batch.execute import execute
-from kugiri.batch.run import Chapter
 from kugiri.book.build import build_book
-from kugiri.book.render import render
+from kugiri.book.origins import FROM_THE_PAPERS, sources_of_cells
+from kugiri.book.pdf import PDF, chromium
+from kugiri.book.render import where_the_source_is
+from kugiri.errors import KugiriError
 from kugiri.evaluation.names import NAMES, WORDINGS, labels_of
 from kugiri.studies.registry import BENCHMARKS, STUDIES, design
 
@@ -35,7 +39,7 @@ PAGES = [
     *BENCHMARKS,
     *(entry["file"] for chapter in CHAPTERS for entry in [chapter, *chapter.get("sections", [])]),
 ]
-WIDTHS = {"desktop": 1280, "phone": 390}
+WIDTHS = {"desktop": 1280, "phone": 320}
 LAYOUT = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
 
 
@@ -44,12 +48,24 @@ class Quiet(SimpleHTTPRequestHandler):
         pass
 
 
+def why_no_browser():
+    try:
+        chromium()
+    except KugiriError as error:
+        return str(error)
+    return ""
+
+
+def expect_in_view(locator):
+    pytest.importorskip("playwright.sync_api").expect(locator).to_be_in_viewport()
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KUGIRI_DATA", str(tmp_path_factory.mktemp("no-data")))
-        patch.delenv("GITHUB_REPOSITORY", raising=False)
-        return build_book(tmp_path_factory.mktemp("book")).parent
+        patch.setenv("KUGIRI_REPOSITORY", "https://github.com/someone/fork")
+        return build_book(tmp_path_factory.mktemp("book"), pdf=not why_no_browser()).parent
 
 
 @pytest.fixture(scope="module")
@@ -62,11 +78,10 @@ def address(site):
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (path := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
-        pytest.skip("needs Chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path)
+    if reason := why_no_browser():
+        pytest.skip(reason)
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture
@@ -138,11 +153,20 @@ def inaccessible(page, *rules):
     return [(rule["id"], len(rule["nodes"]), [node["html"][:90] for node in rule["nodes"][:3]]) for rule in found]
 
 
-@pytest.mark.parametrize("name", [*PAGES, "search"])
-def test_axe_finds_nothing_on_a_light_desktop_or_a_dark_phone(visit, name):
-    assert inaccessible(typeset(visit(f"{name}.html"))) == []
-    phone = typeset(visit(f"{name}.html", WIDTHS["phone"], color_scheme="dark"))
-    assert inaccessible(phone, "color-contrast", "scrollable-region-focusable", "link-name", "button-name") == []
+def check_with_axe(page):
+    """On a light desktop, and then on a dark phone."""
+    assert inaccessible(page) == []
+    page.set_viewport_size({"width": WIDTHS["phone"], "height": 800})
+    page.emulate_media(color_scheme="dark")
+    page.add_style_tag(content="* { transition: none !important }")
+    page.wait_for_function("document.documentElement.dataset.theme == 'dark'")
+    assert inaccessible(page, "color-contrast", "scrollable-region-focusable", "link-name", "button-name") == []
+
+
+def test_an_empty_search_says_what_to_do(visit):
+    page = visit("search.html?q=+")
+    assert "Type a word" in page.inner_text("#search-results")
+    check_with_axe(visit("search.html"))
 
 
 def test_each_kind_of_fault_in_a_layout_is_caught(visit):
@@ -156,15 +180,17 @@ def test_each_kind_of_fault_in_a_layout_is_caught(visit):
         content="""article table { min-width: 2000px }
         img.kugiri-figure { width: 100px !important; min-width: 0 !important } div.math { width: 50px }"""
     )
+    page.locator("article td").first.evaluate("cell => cell.innerHTML = '<span class=pre>min_<br>count</span>'")
     page.evaluate("document.querySelectorAll('.kugiri-cue').forEach(cue => cue.remove())")
     kinds = {fault.partition(":")[0] for fault in page.evaluate(LAYOUT, True)}
-    assert kinds >= {"a formula is cut", "no cue to scroll", "a table is cut", "a result is hidden"}
+    assert kinds >= {"a formula is cut", "no cue to scroll", "a table is cut", "a result is hidden", "a name is broken"}
     assert kinds >= {"type too small", "a legend on the axes", "a label is cut", "not a vector figure"}
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_works_at_both_widths(visit, site, address, name):
     page = typeset(visit(f"{name}.html"))
+    check_with_axe(page)
     if name.removesuffix("_checks") in [*STUDIES, "index", "together"]:
         keys = {*NAMES[""]["dataset"], *(key for study in STUDIES for key in NAMES[study]["system"])}
         names = " ".join(name for study in STUDIES for name in labels_of(study).values())
@@ -192,12 +218,10 @@ def test_a_page_works_at_both_widths(visit, site, address, name):
 @pytest.mark.parametrize("name", [name for name in PAGES if name.removesuffix("_checks") in STUDIES])
 def test_each_figure_and_table_leads_to_its_records_and_its_command(visit, name):
     cells = visit(f"{name}.html").locator(".cell:not(.tag_own-run):has(.kugiri-figure, table.kugiri)").all()
-    papers_own = [cell for cell in cells if "Tables 7 and 8" in cell.text_content()]
     assert len(cells) > 3
-    for cell in (cell for cell in cells if cell not in papers_own):
-        assert re.search(
-            r"kugiri (reproduce|run) \w+ .*experiments? \w+", cell.locator(".kugiri-origin").text_content()
-        )
+    for cell in cells:
+        origin = cell.locator(".kugiri-origin").text_content()
+        assert re.search(r"kugiri (reproduce|run) \w+ .*experiments? \w+|Records: published.toml\.", origin)
 
 
 def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
@@ -206,9 +230,11 @@ def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
     assert links == [f"records/sts/{file}" for file in ("gains.csv", "provenance.json", "summary.csv")]
     assert re.findall(r"--experiment (\w+)", " ".join(cell.locator("li").all_text_contents())) == ["large"]
     gains = pd.read_csv(site / links[0]).query(
-        "experiment == 'large' and system == 'plain-vectors' and baseline == 'improved' and split == 'test'"
+        "experiment == 'large' and system == 'improved' and baseline == 'plain-vectors' and split == 'test'"
     )
-    assert f"by {-gains.value[gains.metric == 'pearson'].item():+.3f}" in " ".join(cell.inner_text().split())
+    (gain,) = gains[gains.metric == "pearson"].itertuples()
+    assert gain.text.startswith(f"'{gain.value:+.3f} [")
+    assert f"by {gain.text[1:]}" in " ".join(cell.inner_text().split())
 
 
 def test_the_readme_gives_the_front_pages_findings(visit):
@@ -230,22 +256,106 @@ def test_a_figure_enlarges(visit):
     assert not page.locator("dialog[open]").count()
 
 
-def test_on_github_the_links_lead_to_that_repository(tmp_path_factory, tmp_path, monkeypatch):
-    monkeypatch.setenv("GITHUB_REPOSITORY", "someone/fork")
-    monkeypatch.setenv("GITHUB_SERVER_URL", "https://github.com")
-    chapter = Chapter(tmp_path_factory.mktemp("executed") / "sts.ipynb", PUBLISHED / "sts", {"records": "published"})
-    execute(notebooks.read(NOTEBOOKS / "sts.ipynb"), chapter.executed, chapter.parameters, quiet=True)
-    front = chapter.executed.with_name("index.ipynb")
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# Front")]), front)
-    others = Chapter(front, PUBLISHED / "sts", {})  # the manual links to every chapter
-    render(dict.fromkeys(STUDIES + BENCHMARKS, others) | {"sts": chapter}, tmp_path, front)
+def test_the_links_lead_to_the_repository_that_the_workflow_names(site):
+    steps = yaml.safe_load((ROOT / ".github/workflows/pages.yml").read_text())["jobs"]["deploy"]["steps"]
+    (step,) = (step for step in steps if "kugiri book --pdf" in step.get("run", ""))
+    assert step["env"] == {"KUGIRI_REPOSITORY": "${{ github.server_url }}/${{ github.repository }}"}
     files = "sts_checks.html", "manual/install.html", "_sources/sts.ipynb"
-    checks, manual, download = ((tmp_path / name).read_text(encoding="utf-8") for name in files)
+    checks, manual, download = ((site / name).read_text(encoding="utf-8") for name in files)
     linked = re.findall(r"https://github.com/someone/fork/blob/\w+/([\w/.-]+)", checks + manual + download)
     expected = {"notebooks/sts.py", "book/manual/install.md", "book/manual/own-system.md"}
     assert expected <= set(linked) and all((ROOT / it).is_file() for it in linked)
     assert f"/tree/{design('sts').load('published').provenance['main']['commit']}/" in checks
     assert "git clone https://github.com/someone/fork" in manual and "executablebooks/jupyter-book" not in checks
+
+
+def test_a_downloaded_page_has_its_text_and_a_book_with_no_address_says_so(site, monkeypatch):
+    for page, text in {"index.ipynb": "What we found", "data.md": "Licence:", "manual/install.md": "git clone"}.items():
+        assert text in (site / "_sources" / page).read_text(encoding="utf-8")
+    monkeypatch.delenv("KUGIRI_REPOSITORY", raising=False)
+    assert "no address" in where_the_source_is()
+
+
+def test_the_pdf_has_the_findings_in_text_and_contents_that_lead_to_their_pages(visit, site):
+    front = visit("index.html")
+    assert (site / front.get_attribute(".kugiri-pdf a", "href")).read_bytes() == (site.parent / PDF).read_bytes()
+    document = pytest.importorskip("pypdf").PdfReader(site.parent / PDF)
+    lines = [page.extract_text().splitlines() for page in document.pages]
+
+    def squeezed(*texts):
+        return "".join(unicodedata.normalize("NFKC", "".join(texts)).split())
+
+    pages = [squeezed(*own) for own in lines]
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text())
+    assert squeezed(citation["title"]) in pages[0] and f"Version{citation['version']}," in pages[0]
+    for finding in front.locator(".tag_finding strong").all_inner_texts():
+        assert squeezed(finding) in pages[0]
+    entries = re.findall(r"(?m)^([\dA-Z][.\d]*\s.+?|References) ?(\d+)$", "\n".join(lines[1]))
+    assert len(entries) > 20
+    for heading, number in entries:
+        assert squeezed(heading) in pages[int(number) - 1] and pages[int(number) - 1].endswith(number)
+    text = "".join(pages)
+    assert "文脈の再学習" in text and "Neelakantanetal.,2014" in pages[-1] + pages[-2] + pages[-3]
+    assert not re.findall(r"Codeandrecords|Showthecode|Solution|\\frac", text)
+    assert not [page.page_number for page in document.pages if len(page.images)]  # every figure is a vector
+
+
+def test_every_published_file_has_a_link_and_every_result_leads_to_files(site):
+    pages = [BeautifulSoup(path.read_bytes(), "html.parser") for path in site.glob("*.html")]
+    linked = {link["href"] for page in pages for link in page.select("a[href^='records/']")}
+    assert {f"records/{path.relative_to(PUBLISHED).as_posix()}" for path in PUBLISHED.glob("*/*")} <= linked
+    results = ".cell:not(.tag_live, .tag_own-run, .tag_parameters, :has(.kugiri-origin, .kugiri-idea))"
+    unlinked = [cell.text.strip() for page in pages for cell in page.select(results)]
+    assert [text[:80] for text in unlinked if re.search(r"\d", text) and "Its effect:" not in text] == []
+
+
+def test_a_cell_rests_on_the_records_behind_its_variables():
+    cells = {
+        "gain = published.gain()\nSYSTEMS = list('ab')": [["sts", "gains", ["large"]]],
+        "def words():\n    return f'{gain}'": [],
+        "say(words(), PAPER)": [],
+        "gain = SYSTEMS\nsay(gain)": [],
+    }
+    code = [nbformat.v4.new_code_cell(source, metadata={"records": reads}) for source, reads in cells.items()]
+    *_, inherited, unrelated = sources_of_cells("sts", nbformat.v4.new_notebook(cells=code))
+    assert inherited == {("sts", "gains", "large"), FROM_THE_PAPERS} and not unrelated
+
+
+def test_each_claim_leads_to_its_own_place(visit):
+    page = visit("index.html")
+    links = page.locator(".kugiri-claim a")
+    anchors = [urldefrag(link.get_attribute("href")).fragment for link in links.all()]
+    assert anchors == [claim for name in STUDIES for claim in design(name).claims]
+    links.nth(anchors.index("S2")).click()
+    expect_in_view(typeset(page).locator("h3", has_text="The swing"))
+
+
+def test_on_a_phone_the_contents_close_over_the_chosen_section(visit):
+    page = visit("senses.html", WIDTHS["phone"])
+    page.locator("button.secondary-toggle").click()
+    page.locator("dialog[open] a", has_text="Exercises").click()
+    expect_in_view(page.locator("h2", has_text="Exercises"))
+    assert not page.locator("dialog[open]").count()
+
+
+@pytest.mark.parametrize(
+    ("query", "name"), [("silhouette", "senses_checks"), ("文脈", "references"), ("並び替え", "index")]
+)
+def test_a_search_hit_leads_to_its_words(visit, query, name):
+    page = visit(f"search.html?q={query}")
+    page.locator(f"#search-results a[href*='{name}.html']").click()
+    expect_in_view(page.locator("article .highlighted:visible", has_text=query).first)
+
+
+def test_a_menu_keeps_its_choice_when_the_one_around_it_changes_and_none_has_one_option(visit):
+    page = visit("tagged_mt.html")
+    menus = page.locator(".kugiri-explorer:has(.kugiri-explorer)").first.locator("select:visible")
+    (chosen,) = menus.nth(1).select_option(index=1)
+    menus.first.select_option(index=1)
+    for _ in range(2):
+        assert menus.nth(1).input_value() == chosen
+        page.reload()
+    assert "<details" not in display.menu("The word", {"bank": "a lender"})._repr_html_()
 
 
 def test_the_references_are_sorted_and_labelled_as_they_are_cited(visit):
@@ -283,9 +393,9 @@ def test_search_leads_with_the_chapter_and_lists_only_pages_with_the_term(visit,
     page = visit(f"search.html?q={query}")
     page.wait_for_selector(".search-summary:has-text('finished')")
     links = page.eval_on_selector_all("#search-results li > a", "links => links.map(it => it.getAttribute('href'))")
-    assert links and (not first or links[0].startswith(f"{first}.html"))
+    assert links and (not first or f"/{first}.html" in links[0])
     for link in links:
-        text = re.sub("<.*?>", "", (site / urldefrag(link).url).read_text(encoding="utf-8"))
+        text = re.sub("<.*?>", "", (site / urlparse(link).path.lstrip("/")).read_text(encoding="utf-8"))
         assert query.lower().replace("ö", "o") in text.lower().replace("ö", "o"), link
 
 

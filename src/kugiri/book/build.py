@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from kugiri._core.ownership import locked
+from kugiri._core.ownership import locked, manifest, may_replace, write_files
 from kugiri._core.sources import NOTEBOOKS
 from kugiri.batch import notebooks
 from kugiri.batch.execute import execute, was_executed
 from kugiri.batch.run import Chapter, run
+from kugiri.book.pdf import PDF, chromium
 from kugiri.book.render import check_target, render
 from kugiri.errors import KugiriError
 from kugiri.evaluation.records import PROVENANCE
@@ -32,16 +33,21 @@ def run_and_render(
     return out / "html" / page
 
 
-def build_book(out: Path, *, force: bool = False) -> Path:
-    """Draw every chapter from its published records, into OUT/html."""
+def build_book(out: Path, *, pdf: bool = False, force: bool = False) -> Path:
+    """Draw every chapter from its published records, into OUT/html and, with `pdf`, into OUT/kugiri.pdf."""
     check_target(out / "html", force=force)
+    if pdf:
+        may_replace(out, [PDF], manifest(out), force=force)
+        chromium()
     if not force and any(was_executed(out / f"{name}.ipynb") for name in STUDIES + BENCHMARKS):
         raise KugiriError(f"{out} holds the pages of a run. Choose another output folder, or use --force.")
     with tempfile.TemporaryDirectory() as scratch:
         chapters = {name: _drawn(name, "published", Path(scratch)) for name in STUDIES + BENCHMARKS}
         front = Path(scratch) / "index.ipynb"
         execute(notebooks.read(NOTEBOOKS / front.name), front, {}, quiet=True)
-        render(chapters, out / "html", front, force=force)
+        render(chapters, out / "html", front, pdf=pdf, force=force)
+    if pdf:
+        write_files(out, {PDF: (out / "html" / PDF).read_bytes()}, force=force)
     return out / "html" / "index.html"
 
 

@@ -10,15 +10,25 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 
 from kugiri.book.references import ByAuthor, RoundBrackets, unaccented
 
+JAPANESE = "[々ぁ-ヺー㐀-鿿]"
+
 
 class SearchWithCompounds(SearchEnglish):
-    """NP-MSSG is one term, and Östling is also found as Ostling."""
+    """NP-MSSG is one term, and Östling is also found as Ostling. Japanese goes by its pairs of characters."""
 
-    js_splitter_code = r"var splitQuery = query => query.match(/[\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*/gu) || [];"
+    js_splitter_code = rf"""
+        var splitQuery = query => query
+            .replace(/{JAPANESE}+/g, run => ` ${{run.replace(/(?<=.).(?=.)/g, "$& $&")}} `)
+            .match(/[\p{{L}}\p{{N}}_]+(?:-[\p{{L}}\p{{N}}_]+)*/gu) || [];
+    """
+
+    def word_filter(self, word: str) -> bool:
+        return not word.isascii() or super().word_filter(word)  # Sphinx drops short words in kana
 
     def split(self, input: str) -> list[str]:
         words = super().split(input) + re.findall(r"\w+(?:-\w+)+", input)
-        return words + [unaccented(word) for word in words if not word.isascii()]
+        japanese = re.findall(JAPANESE, input) + re.findall(f"(?=({JAPANESE}{{2}}))", input)
+        return words + japanese + [unaccented(word) for word in words if not word.isascii()]
 
 
 def _link_to_the_notebook(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

@@ -2,16 +2,16 @@
 
 import base64
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_notebook, new_output
+from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 
 from kugiri.batch import notebooks
 from kugiri.batch.notebooks import tags_of
-from kugiri.book.origins import folded_origin
+from kugiri.book.origins import folded_origin, sources_of_cells
 from kugiri.evaluation import Results
 
 HIDDEN_CELLS = {"injected-parameters", "papermill-error-cell-tag"}
@@ -19,6 +19,7 @@ SHOWN_CODE = {"live", "own-run", "parameters"}
 CHECKS = "_checks"  # ends the name of the page that starts at the cell tagged `checks`
 HEADING = re.compile(r"^#+ (.+)$", re.MULTILINE)
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:(\w+)\.ipynb|\.\./book/([\w/-]+)\.md|(?=#))(?:#([^\s)]+))?\)")  # as JupyterLab's
+CLAIM = re.compile(r'(?<=<span class="kugiri-claim">)([^<]+) (<small>\((\w+)\))')
 FIGURE = re.compile(r'(<img class="kugiri-figure"[^>]* src=")data:image/svg\+xml;base64,([^"]+)">')
 
 
@@ -41,7 +42,7 @@ def as_pages(
 ) -> dict[str, NotebookNode]:
     """Only the code that teaches stays in view. That of a finding is folded under it, with its records."""
     pages = {name: new_notebook(metadata=notebook.metadata)}
-    for cell in notebook.cells:
+    for cell, sources in zip(notebook.cells, list(sources_of_cells(name, notebook)), strict=True):
         tags = tags_of(cell)
         if "checks" in tags:
             name += CHECKS
@@ -53,11 +54,40 @@ def as_pages(
             if not cell.outputs:
                 continue
             tags.append("remove-input")
-            origin = folded_origin(cell, book, published=published)
+            origin = folded_origin(cell.source, sources, book, published=published)
             if origin:
                 cell.outputs.append(new_output("display_data", {"text/html": origin}))
         pages[name].cells.append(cell)
     return pages
+
+
+def link_claims(pages: Mapping[str, NotebookNode], claims: Mapping[str, Collection[str]]) -> None:
+    """Lead each study's claims, in every table of verdicts, to the cell tagged with their names.
+
+    A claim that no cell names leads to where its statistic is given.
+    """
+    places = {}
+    for study, names in claims.items():
+        cells = [(page, cell) for page in (study, study + CHECKS) if page in pages for cell in pages[page].cells]
+        statistics = [(page, cell) for page, cell in cells if "display.statistics(" in cell.source]
+        for name in names:
+            tagged = [(page, cell) for page, cell in cells if name in tags_of(cell)]
+            for page, cell in (tagged + statistics)[:1]:
+                pages[page].cells.insert(pages[page].cells.index(cell), new_markdown_cell(f'<div id="{name}"></div>'))
+                places[name] = f"{page}.html#{name}"
+
+    def linked(match: re.Match[str]) -> str:
+        words, rest, name = match.groups()
+        return f'<a href="{places[name]}">{words}</a> {rest}' if name in places else match[0]
+
+    for page in pages.values():
+        _rewrite_html(page, CLAIM, linked)
+
+
+def _rewrite_html(page: NotebookNode, pattern: re.Pattern[str], rewritten: Callable[[re.Match[str]], str]) -> None:
+    for output in (output for cell in page.cells for output in cell.get("outputs", [])):
+        if "text/html" in output.get("data", {}):
+            output.data["text/html"] = pattern.sub(rewritten, output.data["text/html"])
 
 
 def _label(page: str, heading: str) -> str:
@@ -110,6 +140,4 @@ def move_figures(name: str, page: NotebookNode, folder: Path) -> None:
         (folder / file).write_bytes(base64.b64decode(match[2]))
         return f'<a class="kugiri-enlarge" href="{file}" title="Enlarge">{match[1]}{file}"></a>'
 
-    for output in (output for cell in page.cells for output in cell.get("outputs", [])):
-        if "text/html" in output.get("data", {}):
-            output.data["text/html"] = FIGURE.sub(linked, output.data["text/html"])
+    _rewrite_html(page, FIGURE, linked)

@@ -116,12 +116,16 @@ def notebooks(folder: Path, force: bool) -> None:
 
 @click.command()
 @click.option("--out", type=FOLDER, default="out/book", show_default=True, help="The pages go in its folder html.")
+@click.option("--pdf", is_flag=True, help="Also print the findings and the chapters as kugiri.pdf. It needs Chromium.")
 @with_force
-def book(out: Path, force: bool) -> None:
+def book(out: Path, pdf: bool, force: bool) -> None:
     """Render the published records. It needs no data."""
     from kugiri.book.build import build_book
+    from kugiri.book.pdf import PDF
 
-    click.echo(build_book(out, force=force).absolute())
+    click.echo(build_book(out, pdf=pdf, force=force).absolute())
+    if pdf:
+        click.echo((out / PDF).absolute())
 
 
 @click.command()

@@ -4,4 +4,5 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-PAPER: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+FILE = Path(__file__).with_suffix(".toml")
+PAPER: dict[str, Any] = tomllib.loads(FILE.read_text(encoding="utf-8"))

@@ -56,10 +56,13 @@ def marked(text: str, tint: int, gloss: str = "") -> Markup:
 
 def menu(label: str, panels: Mapping[str, Any]) -> Html:
     """Several tables, figures, menus or texts, each folded under its name. The book shows a menu of the names."""
-    folds: list[str] = []
-    for name, panel in panels.items():
+    parts = [f"<p>{escape(label)}</p>"]
+    for number, (name, panel) in enumerate(panels.items()):
         body = panel._repr_html_() if hasattr(panel, "_repr_html_") else escape(panel)
-        state = "" if folds else " open"
-        folds.append(f'<details class="kugiri-panel"{state}><summary>{escape(name)}</summary>{body}</details>')
-    markup = f'<div class="kugiri-explorer {NO_MATHS}"><p>{escape(label)}</p>{"".join(folds)}</div>'
+        if len(panels) == 1:  # there is nothing to choose
+            parts = [f"<p>{escape(label)} <b>{escape(name)}</b></p>{body}"]
+        else:
+            state = "" if number else " open"
+            parts.append(f'<details class="kugiri-panel"{state}><summary>{escape(name)}</summary>{body}</details>')
+    markup = f'<div class="kugiri-explorer {NO_MATHS}">{"".join(parts)}</div>'
     return Html(markup, "\n\n".join(f"{label} {name}\n{panel}" for name, panel in panels.items()))
