@@ -757,7 +757,8 @@ frame = pd.DataFrame(rows, ["related: ≥ 0 / < 0", "unrelated: ≥ 0 / < 0", "A
 table(frame, "The paper's Table 4: pairs by rating (related from 5) and by the sign of localSim, and the share under 0")
 
 # %% [markdown]
-# The paper's Figure 3 asks whether the pairs that iteration 1 gets wrong have more ambiguous neighbours. Where λ gives
+# The paper's Figure 3 asks whether the pairs that iteration 1 gets wrong have more ambiguous neighbours. A *false
+# positive* is an unrelated pair with a cosine over 0, and a *false negative* a related one under it. Where λ gives
 # every word several senses, it can only count the neighbours that are in the vocabulary.
 
 # %%

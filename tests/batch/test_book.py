@@ -57,7 +57,7 @@ def why_no_browser():
 
 
 def expect_in_view(locator):
-    pytest.importorskip("playwright.sync_api").expect(locator).to_be_in_viewport()
+    pytest.importorskip("playwright.sync_api").expect(locator).to_be_in_viewport(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

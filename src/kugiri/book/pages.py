@@ -80,8 +80,8 @@ def link_claims(pages: Mapping[str, NotebookNode], claims: Mapping[str, Collecti
         words, rest, name = match.groups()
         return f'<a href="{places[name]}">{words}</a> {rest}' if name in places else match[0]
 
-    for page in pages.values():
-        _rewrite_html(page, CLAIM, linked)
+    for notebook in pages.values():
+        _rewrite_html(notebook, CLAIM, linked)
 
 
 def _rewrite_html(page: NotebookNode, pattern: re.Pattern[str], rewritten: Callable[[re.Match[str]], str]) -> None:

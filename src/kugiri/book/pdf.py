@@ -22,7 +22,9 @@ BROWSERS = "chromium", "chromium-browser", "google-chrome"
 CHAPTERS = ["index", *STUDIES, "together"]
 APPENDICES = [*(name + CHECKS for name in STUDIES), *BENCHMARKS, "data"]
 # What only a reader at a screen can use. Of a menu, the panel that it opens with stays.
-LEFT_OUT = "#exercises, .headerlink, .tag_parameters, .kugiri-records, .kugiri-pdf, details.hide, .toctree-wrapper"
+LEFT_OUT = (
+    "#exercises, .headerlink, .tag_parameters, .kugiri-records, .kugiri-pdf, details.hide > summary, .toctree-wrapper"
+)
 
 
 def chromium() -> str:
@@ -88,6 +90,8 @@ def _article(site: Path, name: str) -> Tag:
     (article,) = page.select("article")
     for element in article.select(f"{LEFT_OUT}, .kugiri-panel:not([open])"):
         element.extract()
+    for fold in article.select("details.hide"):
+        fold.name = "div"
     for origin in article.select(".kugiri-origin"):
         files = [link.text for link in origin.select("a[href^='records/']:not([href$='.json'])")]
         origin.replace_with(page.new_tag("p", attrs={"class": "files"}, string=", ".join(files)))

@@ -116,7 +116,7 @@ def statistics(claims: Mapping[str, Claim]) -> Markdown:
     lines = []
     for name, claim in claims.items():
         line = f"- **{name}.** {claim.statement} *Its effect:* {claim.statistic}"
-        if any(wording.falls for key, wording in WORDINGS.items() if key.partition("/")[0] == name):
+        if name in WORDINGS and WORDINGS[name].falls:
             line += " The pages and the files give it as a change, so with the opposite sign."
         lines.append(line)
     return Markdown("\n".join(lines))

@@ -82,6 +82,7 @@ def all_scores(results: Results, experiment: str | None = None) -> Html | None:
     """A menu of an experiment's scores on each of its data sets, or of every experiment's headline scores."""
     panels: dict[str, Table] = {}
     rows = results.scores(experiment=experiment, split=None, variant=None)
+    rows = rows.sort_values(["experiment", "split"], key=lambda column: ~column.isin(["main", "test"]))
     for (name, split), own in rows.groupby(["experiment", "split"], sort=False):
         for dataset in (own if experiment else headline_rows(own)).dataset.unique():
             label = "{}, {} ({})".format(*(results.labels.get(str(key), key) for key in (name, dataset, split)))
@@ -131,12 +132,13 @@ def provenance(results: Results) -> Table:
     labels = results.labels
     rows = []
     for name, known in results.provenance.items():
-        seeds = results.rows("metrics", experiment=name).seed.dropna().unique()
+        seeds = results.rows("metrics", experiment=name).seed.dropna().astype(int).unique().tolist()
+        is_range = len(seeds) > 3 and sorted(seeds) == list(range(min(seeds), max(seeds) + 1))
         rows.append(
             {
                 "experiment": f"{labels[name]} ({name})" if name in labels else name,
                 "profile": known["profile"],
-                "seeds": ", ".join(f"{seed:.0f}" for seed in seeds),
+                "seeds": f"{min(seeds)} to {max(seeds)}" if is_range else ", ".join(map(str, seeds)),
                 "data": ", ".join(labels.get(key, key) for key in known["data"]) or "the sample",
                 "commit": commit_of(known),
             }
