@@ -77,7 +77,7 @@ def address(site):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(site):  # which must be printed first, since a thread has room for one Playwright
     if reason := why_no_browser():
         pytest.skip(reason)
     with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
