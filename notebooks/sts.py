@@ -523,8 +523,8 @@ display.verdicts(published, experiment="learned")
 #
 # MiniLM is `all-MiniLM-L6-v2`, a neural network that gives a sentence one vector, after [Reimers and Gurevych (2019)](#References "reimers2019sbert"). It learned from far
 # more text than ours, perhaps from these very sets. WordLlama averages word vectors that were taken from a large
-# language model. For English, take one of those two. Our model is for a language or a field
-# that has only raw text.
+# language model. For English, take one of those two. Our model, here trained on the larger corpus, is for a language or a
+# field that has only raw text.
 
 # %%
 display.score_table(published, "large", ["pearson", "spearman"])

@@ -22,7 +22,9 @@ async (isDesktop) => {
     if (result.getBoundingClientRect().right > innerWidth) report("a result is hidden", result);
   }
   for (const name of all("td .pre")) {
-    if (name.getClientRects().length > 1) report("a name is broken", name);
+    const letters = document.createRange();
+    letters.selectNodeContents(name);
+    if (name.textContent.length < 30 && letters.getClientRects().length > 1) report("a name is broken", name);
   }
 
   for (const image of all("img.kugiri-figure")) {

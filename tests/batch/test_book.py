@@ -226,7 +226,7 @@ def test_each_figure_and_table_leads_to_its_records_and_its_command(visit, name)
 
 def test_a_finding_leads_to_the_files_that_have_its_numbers(visit, site):
     cell = visit("sts.html").locator(".cell", has_text="It beats plain word vectors")
-    links = cell.locator(".kugiri-origin a").evaluate_all("links => links.map(it => it.getAttribute('href'))")
+    links = cell.locator(".kugiri-origin p a").evaluate_all("links => links.map(it => it.getAttribute('href'))")
     assert links == [f"records/sts/{file}" for file in ("gains.csv", "provenance.json", "summary.csv")]
     assert re.findall(r"--experiment (\w+)", " ".join(cell.locator("li").all_text_contents())) == ["large"]
     gains = pd.read_csv(site / links[0]).query(
@@ -293,7 +293,7 @@ def test_the_pdf_has_the_findings_in_text_and_contents_that_lead_to_their_pages(
     entries = re.findall(r"(?m)^([\dA-Z][.\d]*\s.+?|References) ?(\d+)$", "\n".join(lines[1]))
     assert len(entries) > 20
     for heading, number in entries:
-        assert squeezed(heading) in pages[int(number) - 1] and pages[int(number) - 1].endswith(number)
+        assert squeezed(heading) in pages[int(number) - 1] and pages[int(number) - 1].startswith(number)
     text = "".join(pages)
     assert "文脈の再学習" in text and "Neelakantanetal.,2014" in pages[-1] + pages[-2] + pages[-3]
     assert not re.findall(r"Codeandrecords|Showthecode|Solution|\\frac", text)
