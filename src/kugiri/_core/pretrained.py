@@ -17,11 +17,10 @@ from kugiri.errors import KugiriError, missing_extra
 
 PINNED = {
     "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
-    "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
-    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
-    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
     "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
 }
 _TOKENS_IN_A_BATCH = 768
@@ -113,7 +112,12 @@ def check_transformers() -> None:
 
 @lru_cache(maxsize=8)
 def load(kind: str, judge: Pretrained, device: str) -> tuple[Any, Any]:
-    """The tokenizer and the model. `kind` is the name of one of transformers' classes."""
+    tokenizer, model = read_model(kind, judge)
+    return tokenizer, model.float().to(device)
+
+
+def read_model(kind: str, judge: Pretrained) -> tuple[Any, Any]:
+    """The tokenizer and the model, as it is stored. `kind` is the name of one of transformers' classes."""
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -123,7 +127,7 @@ def load(kind: str, judge: Pretrained, device: str) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(judge.name, revision=judge.revision)
         if not tokenizer.tokenize("a") or len(tokenizer) < model.get_input_embeddings().num_embeddings / 2:
             raise ValueError("its tokenizer's files are missing")  # transformers makes an empty tokenizer in silence
-    return tokenizer, model.float().to(device).eval()
+    return tokenizer, model.eval()
 
 
 @contextmanager

@@ -3,15 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
-
-import click
 
 from kugiri._core.files import as_path
 from kugiri._core.validation import check_names, validated
 from kugiri._core.words import lacks_spaces, written_ends
 from kugiri.cli.lines import Answerer, Reply, refusal
-from kugiri.errors import KugiriError
 
 if TYPE_CHECKING:
     from kugiri.paraphrase import Paraphrases
@@ -83,31 +81,34 @@ def with_senses(line: str, labels: Sequence["Label"], language: str = "en") -> s
 
 def paraphrasing(
     model: str | None, order: str | None, machine: dict[str, Any], *, as_json: bool, **options: Any
-) -> Answerer:
-    """The options are checked before any model is downloaded. A `model` that is a file is a saved `Paraphraser`."""
-    from kugiri.paraphrase import Paraphraser
+) -> tuple[Answerer, list[bool]]:
+    """With a list that notes, for each sentence, whether it was answered. A `model` that is a file is a saved one.
+
+    The options are checked before any model is downloaded.
+    """
+    from kugiri.paraphrase import Paraphraser, Paraphrases
     from kugiri.paraphrase.refusals import checked_order
-    from kugiri.paraphrase.steering.steered import GENERATOR, SteeringOptions
+    from kugiri.paraphrase.reordering.prompted import GENERATOR
+    from kugiri.paraphrase.settings import RewriteSettings
 
     words = None if order is None else order.strip("[]").replace(",", " ").split()
     wanted = checked_order(words and [int(word) if word.isdecimal() else word for word in words])
     given = {name: value for name, value in options.items() if value is not None}
-    validated(SteeringOptions, given)
+    validated(RewriteSettings, given)
     name = model or GENERATOR
-    is_saved = as_path(name).is_file()
-    if is_saved and "min_confidence" in given:
-        raise KugiriError("A saved Paraphraser gives no confidence. Leave out --min-confidence, or --model.")
+    opened: Any = cache(
+        partial(Paraphraser.load if as_path(name).is_file() else Paraphraser.pretrained, name, **machine)
+    )
+    answered: list[bool] = []
 
-    def answer(lines: Sequence[str]) -> list[Reply]:
-        paraphraser = Paraphraser.load(name, **machine) if is_saved else Paraphraser.pretrained(name, **machine)
-        found = paraphraser.paraphrase(lines, order=wanted, **given)
-        answered = sum(bool(each.best) for each in found)
-        asked = sum(bool(line.strip()) for line in lines)
-        hint = " --json gives the reason for the others." if answered < asked and not as_json else ""
-        click.echo(f"Paraphrased {answered:,} of {asked:,}.{hint}", err=True)
-        return [_paraphrase_reply(line, each, as_json) for line, each in zip(lines, found, strict=True)]
+    def reply(line: str) -> Reply:
+        found = Paraphrases("", (), (), "It is empty.")
+        if line.strip():
+            found = opened().paraphrase(line, order=wanted, **given)
+            answered.append(bool(found.best))
+        return _paraphrase_reply(line, found, as_json)
 
-    return answer
+    return lambda lines: list(map(reply, lines)), answered
 
 
 def _paraphrase_reply(line: str, found: "Paraphrases", as_json: bool) -> Reply:

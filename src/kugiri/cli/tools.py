@@ -16,22 +16,23 @@ from kugiri.errors import KugiriError
 @click.option("-n", type=int, help="The most candidates for a sentence in JSON. The default is 1.")
 @click.option("--order", metavar="2,0,1", help="The new order of the noun phrases, counted from 0.")
 @click.option("--min-confidence", type=float, help="From 0 to 1. A rewrite under it is held back.")
-@click.option("--model", help="A generator's name on the Hugging Face hub, its folder, or a saved Paraphraser.")
+@click.option("--model", help="A causal model's name on the Hugging Face hub, its folder, or a saved Paraphraser.")
 @click.option("--encoding", default="utf-8", show_default=True)
 @click.option("--device", default="cpu", show_default=True)
 @click.option("--threads", type=int, default=1, show_default=True)
 def paraphrase(file: Path | None, encoding: str, device: str, threads: int, **options: Any) -> None:
     """Paraphrase English, a sentence to a line, from FILE or standard input.
 
-    It writes a line for each, which is empty where there is no good paraphrase. The first use downloads 1.9 GB.
+    It writes a line for each, which is empty where there is no good paraphrase. The first use downloads 730 MB.
     """
     from kugiri.cli.filters import paraphrasing
 
-    answer = paraphrasing(machine={"device": device, "threads": threads}, **options)
-    lines = [line for batch in read_batches(file, encoding) for line in batch]  # the models are quicker on many
-    if not any(line.strip() for line in lines):
+    answer, answered = paraphrasing(machine={"device": device, "threads": threads}, **options)
+    write_replies(([line] for batch in read_batches(file, encoding) for line in batch), encoding, answer)
+    if not answered:
         raise KugiriError("The input is empty. Give a file, or pipe in a sentence to a line.")
-    write_replies([lines], encoding, answer)
+    hint = "" if all(answered) or options["as_json"] else " --json gives the reason for the others."
+    click.echo(f"Paraphrased {sum(answered):,} of {len(answered):,}.{hint}", err=True)
 
 
 @click.group()

@@ -1,9 +1,8 @@
-"""English sentences as people write them, from the catalogue's sets: PAWS's labelled pairs, and general text."""
+"""English sentences as people write them, from the catalogue's sets of general text."""
 
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from kugiri._core.text import read_lines
 from kugiri._core.words import SENTENCE_END
@@ -19,22 +18,11 @@ _SPACING = [
 ]
 
 
-class LabelledPair(NamedTuple):
-    first: str
-    second: str
-    is_paraphrase: bool  # as people found
-
-
 def detokenised(text: str) -> str:
     """Close the spaces that a tokeniser put around marks and clitics."""
     for pattern, replacement in _SPACING:
         text = pattern.sub(replacement, text)
     return text.strip()
-
-
-def read_paws(path: Path) -> list[LabelledPair]:
-    rows = (line.split("\t") for line in read_lines(path)[1:])
-    return [LabelledPair(detokenised(first), detokenised(second), label == "1") for _, first, second, label in rows]
 
 
 def read_general(name: str, files: Sequence[Path]) -> list[str]:

@@ -46,6 +46,7 @@ METRICS = {
         Metric("reordered", "new order", "share"),
         Metric("meaning", "meaning kept", "share"),
         Metric("fluent", "fluent", "share"),
+        Metric("tree_distance", "edits to the tree", "count"),
         Metric("self_bleu", "self-BLEU", "BLEU"),
         Metric("ibleu", "iBLEU", "BLEU"),
         Metric("bleu", "BLEU", "BLEU"),

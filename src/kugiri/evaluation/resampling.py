@@ -73,6 +73,23 @@ def over_seeds(replicates: Sequence[np.ndarray]) -> np.ndarray:
     return (table * weights(len(replicates), stream=0)[: len(table)]).sum(axis=1) / len(replicates)
 
 
+def prediction_powered(labels: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+    """The replicates of the mean label, from a random few labels and a prediction of each (Angelopoulos et al., 2023).
+
+    Both have a row for each item and a column for each seed, and are NaN where there is none. The predictions' mean is
+    corrected by their mean error on the labelled ones, so a bad predictor costs no accuracy. They count by how well
+    they follow the labels, and a good one narrows the interval.
+    """
+    is_labelled = ~np.isnan(labels)
+    is_predicted = ~np.isnan(predictions)
+    known = predictions[is_labelled]
+    weight = np.clip(np.polyfit(known, labels[is_labelled], 1)[0], 0, 1) if np.ptp(known) else 0
+    errors = np.nansum(labels - weight * predictions, axis=1)
+    with np.errstate(invalid="ignore"):  # a resample can miss every label
+        by_seed = totals(np.nan_to_num(predictions)) / totals(is_predicted)
+        return weight * over_seeds(list(np.nan_to_num(by_seed).T)) + totals(errors) / totals(is_labelled.sum(axis=1))
+
+
 def interval(replicates: np.ndarray) -> Estimate:
     draws = replicates[1:][np.isfinite(replicates[1:])]
     low, high = np.percentile(draws, [100 * TAIL, 100 - 100 * TAIL]) if draws.size else (np.nan, np.nan)

@@ -1,7 +1,6 @@
 """Paraphrase by reordering noun chunks (Sugiura, Nishida and Nakayama, 2020).
 
-The paper's method is chunks, network, search, Sent2Vec. The improved one is chunks, clause, rewrites, roles, network.
-The pretrained one is parse, plans, search, guard.
+The paper's method is chunks, network, search, Sent2Vec. Ours, in `reordering`, is tree, layouts, search, confidence.
 """
 
 from kugiri.paraphrase.candidates import Candidate, Paraphrases

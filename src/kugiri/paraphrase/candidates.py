@@ -12,11 +12,11 @@ class Candidate:
     text: str
     order: Order  # the input's phrases, counted from 0, as they now stand
     score: float  # what it is ranked by: higher is better
-    similarity: float  # to the input: the Sent2Vec cosine, or a pretrained guard's probability of entailment
-    log_probability: float  # in nats, under the generator or a pretrained guard's language model
-    rule: str = ""  # the rewrite that made it; empty for the paper's method
+    similarity: float  # to the input: the Sent2Vec cosine or, from a pretrained model, the same as `roles`
+    log_probability: float  # in nats, under the language model
+    rule: str = ""  # what has changed, such as "passive"; empty for the paper's method
     roles: float | None = None  # the share of the input's roles that it keeps; None for the paper's method
-    confidence: float | None = None  # from a pretrained model: the chance that it is a good paraphrase
+    confidence: float | None = None  # the chance that it is a good paraphrase; None for the paper's method
 
 
 @dataclass(frozen=True)

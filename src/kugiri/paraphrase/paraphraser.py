@@ -2,49 +2,42 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, overload
+from typing import Annotated, Any, NamedTuple, overload
 
 import numpy as np
 from pydantic import Field
 
-from kugiri._core.progress import progress
 from kugiri._core.storage import loading, require, save_model
-from kugiri._core.validation import as_list, check_range, part_of, validated
+from kugiri._core.validation import check_range, part_of, validated
 from kugiri._core.words import tokenize
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
-from kugiri.paraphrase import english, refusals
+from kugiri.paraphrase import refusals
 from kugiri.paraphrase.candidates import Candidate, Paraphrases
 from kugiri.paraphrase.generator.actions import SPECIALS
 from kugiri.paraphrase.generator.models import Models
 from kugiri.paraphrase.generator.vocabulary import Actions
-from kugiri.paraphrase.orders import Order
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.paraphrase.phrases import Sentence, fault_in, find_phrases
-from kugiri.paraphrase.rewriting.clauses import count_lexicon
-from kugiri.paraphrase.rewriting.lexicon import Usage
-from kugiri.paraphrase.rewriting.spelling import UNCLEAR, broken_mark, spelt_out
-from kugiri.paraphrase.rewriting.thesaurus import Thesaurus, checked, wordnet_synonyms
-from kugiri.paraphrase.rewriting.units import mended
+from kugiri.paraphrase.phrases import Sentence, find_phrases
+from kugiri.paraphrase.reordering.prompted import GENERATOR, PROMPT, PromptedModel, announced
+from kugiri.paraphrase.reordering.rewriter import Rewriter
+from kugiri.paraphrase.reordering.thesaurus import Thesaurus, count_nouns, wordnet_synonyms
+from kugiri.paraphrase.reordering.trained import TrainedModel
+from kugiri.paraphrase.reordering.trees import Tree
 from kugiri.paraphrase.sent2vec import Sent2Vec, train_sent2vec
 from kugiri.paraphrase.sentences import Chunked
 from kugiri.paraphrase.settings import (
     ParaphraserSettings,
     RankerSettings,
-    RewriteSettings,
     SearchSettings,
 )
-from kugiri.paraphrase.steering import guard
-from kugiri.paraphrase.steering.downloads import announced
-from kugiri.paraphrase.steering.steered import GENERATOR, PROMPT, Steered
 
 # The modules that need PyTorch are imported where they are used, so that drawing a chapter does not wait for it.
-if TYPE_CHECKING:
-    from kugiri.paraphrase.rewriting.rewriter import Rewriter
+
+NOUN = "noun "  # in a saved model's lexicon, it opens the key of a noun's count
 
 
 class Epoch(NamedTuple):
@@ -67,7 +60,7 @@ class Paraphraser:
     settings: ParaphraserSettings
     history: list[Epoch] = field(repr=False)
     _models: Models = field(repr=False)
-    _lexicon: Usage = field(repr=False)
+    _lexicon: dict[str, int] = field(repr=False)
     device: str = "cpu"
     threads: int = 1
 
@@ -105,7 +98,7 @@ class Paraphraser:
             )
         ranker_settings = part_of(chosen, RankerSettings)
         ranker = cache.call(train_sent2vec, [sentence.words for sentence in training], ranker_settings, seed)
-        lexicon = cache.call(count_lexicon, training)
+        lexicon = {NOUN + noun: count for noun, count in count_nouns(training).items()}
         examples, dev_examples = ([vocabulary.example(s) for s in part] for part in (training, held_out))
         shape = Shape(len(vocabulary.words), vocabulary.actions, chosen.dimensions, chosen.layers, chosen.dropout)
         schedule = Schedule(chosen.epochs, chosen.batch_size, chosen.learning_rate)
@@ -123,20 +116,25 @@ class Paraphraser:
         cache: Cache = NO_CACHE,
         device: str = "cpu",
         threads: int = 1,
-    ) -> Steered:
-        """A paraphraser that needs no training, and has `paraphrase`. Its models are downloaded on first use.
+    ) -> Rewriter:
+        """A paraphraser that needs no training, and has `paraphrase`. Its model is downloaded on first use.
 
-        `model` is a generator's name on the Hugging Face hub, or its folder. The sentence goes at the `prompt`'s {}.
+        `model` is a causal model's name on the Hugging Face hub, or its folder. The sentence goes at the `prompt`'s {}.
         """
         if not isinstance(model, str | Path) or not str(model).strip():
             raise KugiriError(f"model cannot be {model!r:.60}. Give a name on the Hugging Face hub, or a folder.")
         if not isinstance(prompt, str) or "{}" not in prompt:
-            raise KugiriError(f'prompt cannot be {prompt!r:.60}. Write {{}} where the sentence goes: "{PROMPT}".')
+            raise KugiriError(
+                f'prompt cannot be {prompt!r:.60}. Write {{}} where the sentence goes, as in "Rewrite: {{}}".'
+            )
         check_cache(cache)
         _check_machine(device, threads)
         parser_version()
-        generator, meaning, fluency = announced([str(model), guard.MEANING_MODEL, guard.FLUENCY_MODEL])
-        return Steered(generator, prompt, guard.Guard(meaning, fluency, device, cache), threads)
+        found = announced(str(model))
+        from kugiri.paraphrase.reordering.causal import check_causal
+
+        check_causal(found, device)
+        return Rewriter(PromptedModel(found, prompt, device), threads, cache)
 
     def save(self, path: str | Path, *, force: bool = False) -> None:
         """One file of arrays and JSON. It replaces an earlier `Paraphraser`, and any other file only with `force`."""
@@ -146,7 +144,7 @@ class Paraphraser:
             "words": self._models.vocabulary.words,
             "actions": self._models.vocabulary.actions,
             "ranker_features": self._models.ranker.features,
-            "lexicon": self._lexicon.counts,
+            "lexicon": self._lexicon,
         }
         save_model(path, "Paraphraser", meta, {**self._models.weights, "ranker": self._models.ranker.vectors}, force)
 
@@ -165,7 +163,7 @@ class Paraphraser:
             models = Models(Actions(words, actions), settings.dimensions, settings.layers, weights, ranker)
             models.network("cpu")  # PyTorch checks the names and the other shapes
             counts = saved.value("lexicon", dict[str, Annotated[int, Field(ge=0, le=2**53)]])
-            return cls(settings, saved.value("history", list[Epoch]), models, Usage(counts), device, threads)
+            return cls(settings, saved.value("history", list[Epoch]), models, counts, device, threads)
 
     @overload
     def paraphrase(self, sentences: Sentence, n: int = ..., **options: Any) -> Paraphrases: ...
@@ -182,22 +180,13 @@ class Paraphraser:
         order: Sequence[int] | None = None,
         **options: Any,
     ) -> Paraphrases | list[Paraphrases]:
-        """The best `n` distinct paraphrases of one sentence, or of each of many, by the improved method.
+        """The best `n` distinct paraphrases of one sentence, or of each of many, from the input's own words.
 
-        `options` are `min_roles` and `max_orders`. A `thesaurus` gives nouns their synonyms, and turns replacing on.
-        `order` keeps only the rewrites that have the noun phrases in that order, counted from 0.
+        `options` are `min_confidence`, `min_roles`, `beam` and `max_orders`.
+        A `thesaurus` gives nouns their synonyms, and turns replacing on.
+        `order` gives the noun phrases' new order, counted from 0.
         """
-        from kugiri.paraphrase.generator.network import cpu_threads
-
-        if isinstance(sentences, Sentence) or not isinstance(sentences, Iterable):
-            return self.paraphrase([sentences], n, thesaurus=thesaurus, order=order, **options)[0]
-        synonyms, wanted = checked(thesaurus), refusals.checked_order(order)
-        chosen = validated(RewriteSettings, {"n": n, **options})
-        given = as_list(sentences)
-        fitting = progress(find_phrases(s for s in given if not fault_in(s)), label="rewriting", unit="sentence")
-        with cpu_threads(self.threads):
-            answers = iter([replace(self._rewritten(s, chosen, synonyms, wanted), sentence=s.text) for s in fitting])
-        return [refusals.for_fault(s) if fault_in(s) else next(answers) for s in given]
+        return self._rewriter.paraphrase(sentences, n, thesaurus=thesaurus, order=order, **options)
 
     def candidates(self, sentences: Iterable[Sentence], *, cache: Cache = NO_CACHE, **search: Any) -> list[Paraphrases]:
         """The paper's method as it stands: every candidate for each sentence, ranked, with no guard.
@@ -218,43 +207,16 @@ class Paraphraser:
 
     def roles_kept(self, first: Iterable[Sentence], second: Iterable[Sentence]) -> list[float]:
         """For each sentence of `first`, the share of its roles that the one at its place in `second` keeps."""
-        return list(map(self._rewriter.roles_kept, *_paired(first, second)))
+        return [Tree(given).roles_kept(Tree(other)) for given, other in zip(*_paired(first, second), strict=True)]
 
     def thesaurus_from(self, wordnet: Any) -> dict[str, list[str]]:
         """A thesaurus of the training text's nouns, from NLTK's WordNet reader. The commoner synonym comes first."""
-        return wordnet_synonyms(wordnet, self._lexicon.nouns(self.settings.min_count))
+        counts = {key.removeprefix(NOUN): count for key, count in self._lexicon.items() if key.startswith(NOUN)}
+        return wordnet_synonyms(wordnet, counts, self.settings.min_count)
 
     @cached_property
-    def _rewriter(self) -> "Rewriter":
-        from kugiri.paraphrase.rewriting.rewriter import Rewriter
-
-        models = self._models
-        return Rewriter(models.network(self.device), models.vocabulary, models.ranker, self._lexicon)
-
-    def _rewritten(
-        self, sentence: Chunked, settings: RewriteSettings, thesaurus: Thesaurus, order: Order | None
-    ) -> Paraphrases:
-        sentence = mended(spelt_out(sentence), self._lexicon)
-        if reason := refusals.no_new_order(sentence, order):
-            return _answer(sentence, [], reason)
-        pairs = pairwise(("", *sentence.words))  # after an article it is part of a name: "a no parking sign"
-        if scoped := next((word for last, word in pairs if word in english.SCOPED and last not in ("a", "the")), None):
-            return _answer(sentence, [], f'It has "{scoped}", whose reach a new order could change.')
-        if set(UNCLEAR) & set(sentence.words):
-            return _answer(sentence, [], 'It has "\'d", which may be "had" or "would". Write it out.')
-        offers = self._rewriter.rewrite(sentence, settings.max_orders, thesaurus)
-        offers = [offer for offer in offers if order in (None, offer.order)]
-        found = [offer for offer in offers if not broken_mark(sentence.text, offer.text)]
-        if offers and not found:
-            mark = broken_mark(sentence.text, offers[0].text)
-            return _answer(sentence, [], f'A rewrite would cut or move "{mark}". Remove the marks.')
-        good = {c.text: c for c in reversed(found) if (c.roles or 0) >= settings.min_roles}
-        reason = "No rule gives that order." if order else "No rule fits the way its noun phrases are joined."
-        if found:
-            reason = (
-                f"The best rewrite keeps {found[0].roles:.0%} of its roles, under min_roles ({settings.min_roles})."
-            )
-        return _answer(sentence, [c for c in found if good.get(c.text) is c][: settings.n], reason)
+    def _rewriter(self) -> Rewriter:
+        return Rewriter(TrainedModel(self._models, self.device), self.threads)
 
 
 def _without(training: list[Chunked], dev: list[Chunked]) -> list[Chunked]:

@@ -1,6 +1,7 @@
 """From what a user gives to sentences with their noun phrases marked."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from kugiri._core.text import broken_character, composed
 from kugiri._core.validation import as_list
@@ -26,7 +27,8 @@ def find_phrases(sentences: Iterable[Sentence], cache: Cache = NO_CACHE) -> list
 
 
 def chunked(parsed: EnglishParse) -> Chunked:
-    return Chunked.build(parsed.tokens, parsed.chunks, (at for at, tag in enumerate(parsed.tags) if tag[:3] == "NNP"))
+    names = (at for at, tag in enumerate(parsed.tags) if tag[:3] == "NNP")
+    return replace(Chunked.build(parsed.tokens, parsed.chunks, names), parse=parsed)
 
 
 def text_of(sentence: Sentence) -> str:

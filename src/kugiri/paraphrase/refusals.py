@@ -4,15 +4,9 @@ from collections.abc import Iterable
 from numbers import Integral
 
 from kugiri.errors import KugiriError
-from kugiri.paraphrase.candidates import Paraphrases
 from kugiri.paraphrase.orders import Order
-from kugiri.paraphrase.phrases import Sentence, fault_in, text_of
 from kugiri.paraphrase.sentences import Chunked
 from kugiri.paraphrase.settings import MAX_PHRASES
-
-
-def for_fault(sentence: Sentence) -> Paraphrases:
-    return Paraphrases(text_of(sentence), (), (), f"It {fault_in(sentence)}")
 
 
 def no_new_order(sentence: Chunked, order: Order | None = None) -> str:

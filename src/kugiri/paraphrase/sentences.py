@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kugiri._core.text import composed, folded
 from kugiri.errors import KugiriError
+from kugiri.paraphrase.parsing import EnglishParse
 
 Span = tuple[int, int]
 Piece = str | Span  # a word of its own, or a stretch of the input copied as it stands
@@ -30,6 +31,7 @@ class Chunked:
     spans: tuple[Span, ...]  # in order, and never overlapping
     names: tuple[int, ...] = ()  # the positions of proper nouns
     ending: str = ""  # the closing punctuation, which the model never sees
+    parse: EnglishParse | None = field(default=None, compare=False, repr=False)  # if spaCy marked the phrases
 
     @classmethod
     def build(cls, tokens: Iterable[str], spans: Iterable[Span], names: Iterable[int] = ()) -> "Chunked":

@@ -4,6 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 MAX_CHARACTERS = 500
 MAX_PHRASES = 20
+MIN_CONFIDENCE = 0.8
 
 
 class _Settings(BaseModel):
@@ -40,5 +41,7 @@ class SearchSettings(_Settings):
 
 class RewriteSettings(_Settings):
     n: int = Field(default=1, ge=1)
-    min_roles: float = Field(default=1.0, ge=0, le=1)
+    min_confidence: float = Field(default=MIN_CONFIDENCE, ge=0, le=1)
+    min_roles: float = Field(default=0.0, ge=0, le=1)
+    beam: int = Field(default=6, ge=1, le=32)
     max_orders: int = Field(default=120, ge=1, le=5040)

@@ -1,22 +1,21 @@
-"""How an output differs from its input: whether its noun phrases come in a new order, and what joins them.
+"""How an output differs from its input: whether its words come in a new order, and what joins them.
 
 It reads the finished text, so every system is measured alike and none is taken at its word.
 """
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 
 from kugiri.paraphrase import Chunked, english
 
 VOICE = "voice"
-VERB = "verb"
-PREPOSITION = "preposition"
+REWORDED = "reworded"
 MOVED = "moved"
 OTHER = "other"
 SAME_ORDER = "same order"
-RESTRUCTURED = (VOICE, VERB, PREPOSITION)
-KINDS = (*RESTRUCTURED, MOVED, OTHER)
+# A new article or auxiliary is no new wording.
+_SLIGHT = english.ARTICLES | english.BE | english.RELATIVES | {"there"}
 
 Words = Sequence[str]
 
@@ -25,64 +24,37 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
-def known_verbs(sentences: Iterable[Chunked]) -> frozenset[str]:
-    """The -ing forms that stand outside the noun phrases. They tell a new verb from a new adverb or adjective."""
-    outside = {sentence.tokens[at].strip().lower() for sentence in sentences for at in sentence.outside}
-    return frozenset(word for word in outside if english.is_ing(word) and word not in english.CLOSED)
+def is_reworded(given: str, output: str) -> bool:
+    """Whether it does more than move words."""
+    before, after = (sorted(english.stem(w) for w in words_of(text) if w not in _SLIGHT) for text in (given, output))
+    return before != after
 
 
-def kind_of_change(sentence: Chunked, output: str, verbs: Container[str]) -> str:
-    """The first kind that applies, in the order of `KINDS`; or SAME_ORDER."""
+def kind_of_change(sentence: Chunked, output: str) -> str:
+    """The first that applies, of SAME_ORDER, VOICE, REWORDED, MOVED (a prepositional phrase) and OTHER."""
     phrases = [words for words in map(words_of, sentence.phrase_texts) if words]
-    heads = {english.lemma(words[-1]) for words in phrases} - english.RELATIVES
     before = words_of(sentence.text)
     after = words_of(output)
-
-    def heads_among(words: Words) -> list[str]:
-        return [noun for noun in map(english.lemma, words) if noun in heads]
-
-    if not _is_new_order(heads_among(before), heads_among(after)):
+    if not _is_new_order(*([english.stem(w) for w in words if w not in english.CLOSED] for words in (before, after))):
         return SAME_ORDER
 
-    starts = {words[0] for words in phrases} | english.ARTICLES | english.PRONOUNS | english.SUBJECT_CASE.keys()
-    starts -= english.RELATIVES
+    starts = ({words[0] for words in phrases} | english.ARTICLES | english.PRONOUNS) - english.RELATIVES
     active, passive = _voices(before, starts)
     now_active, now_passive = _voices(after, starts)
     if (active - passive) & now_passive or (passive - active) & now_active:
         return VOICE
-    new = Counter(after) - Counter(before)
-    nouns = [at for at, word in enumerate(after) if english.lemma(word) in heads or word in english.PRONOUNS]
-    own_verbs = {english.ing(word) for word in before}
-    for at in range(nouns[0] + 1, nouns[-1]):
-        if after[at] in new and _is_main_verb(after, at, verbs) and english.ing(after[at]) not in own_verbs:
-            return VERB
-    if any(
-        after[at] in english.PREPOSITIONS and after[at] in new and after[at + 1] in starts for at in range(nouns[-1])
-    ):
-        return PREPOSITION
+    if is_reworded(sentence.text, output):
+        return REWORDED
     return MOVED if _moves_a_prepositional_phrase(phrases, before, after) else OTHER
 
 
-def holds_phrases(text: str, phrases: Sequence[str], order: Sequence[int]) -> bool:
-    """Whether `text` has each phrase once, in `order`. It reads the finished text, and shares no code with the search.
-
-    A phrase may also stand inside a longer one, as "a dog" does in "a dog house".
-    """
-    if sorted(order) != list(range(len(phrases))):
-        return False
-    patterns = [rf"(?<!\w){re.escape(phrase.lower())}(?!\w)" for phrase in phrases]
-    in_order = re.search(".*?".join(patterns[at] for at in order), text.lower())
-    whole_list = "\n".join(phrases).lower()
-    return bool(in_order) and all(len(re.findall(p, text.lower())) == len(re.findall(p, whole_list)) for p in patterns)
-
-
 def _is_new_order(before: Words, after: Words) -> bool:
-    """Whether the heads that both have cannot all be paired without crossing. One that is added or lost is ignored."""
+    """Whether the words that both have cannot all be paired without crossing. One that is added or lost is ignored."""
     longest = [0] * (len(after) + 1)
-    for head in before:
+    for word in before:
         above = longest[:]
         for at, other in enumerate(after, 1):
-            longest[at] = above[at - 1] + 1 if head == other else max(above[at], longest[at - 1])
+            longest[at] = above[at - 1] + 1 if word == other else max(above[at], longest[at - 1])
     return longest[-1] < (Counter(before) & Counter(after)).total()
 
 
@@ -91,22 +63,14 @@ def _voices(words: Words, starts: Container[str]) -> tuple[set[str], set[str]]:
     active = set()
     passive = set()
     for at, word in enumerate(words):
-        following = [other for other in words[at + 1 : at + 3] if other not in english.PARTICLES][:1]
         if word in english.CLOSED or word in starts:
             continue
+        following = [other for other in words[at + 1 : at + 3] if other not in english.PARTICLES][:1]
         if following and following[0] in starts:
-            active.add(english.ing(word))
-        elif english.is_past(word) and word == english.participle(english.ing(word)):
-            passive.add(english.ing(word))
+            active.add(english.base(word))
+        elif english.is_participle(word):
+            passive.add(english.base(word))
     return active, passive
-
-
-def _is_main_verb(words: Words, at: int, verbs: Container[str]) -> bool:
-    word = words[at]
-    following = words[at + 1]
-    if word in english.HAVE or english.ing(word) in ("getting", "doing"):
-        return not (following in ("been", "not") or english.is_past(following))
-    return word not in english.CLOSED and english.ing(word) in verbs
 
 
 def _moves_a_prepositional_phrase(phrases: Sequence[Words], before: Words, after: Words) -> bool:

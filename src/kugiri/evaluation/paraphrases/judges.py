@@ -14,10 +14,10 @@ from pydantic import BaseModel, Field, model_validator
 
 from kugiri._core import pretrained
 from kugiri.cache import Cache
-from kugiri.evaluation.paraphrases.changes import RESTRUCTURED, SAME_ORDER, kind_of_change, known_verbs, words_of
-from kugiri.evaluation.paraphrases.omissions import drops_a_fact
+from kugiri.evaluation.paraphrases.changes import REWORDED, SAME_ORDER, VOICE, kind_of_change, words_of
+from kugiri.evaluation.paraphrases.omissions import content_of, drops_a_fact
 from kugiri.evaluation.paraphrases.reversals import exchanges_words, reverses_a_role
-from kugiri.paraphrase import Chunked, english
+from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parse, parser_version
 
 Pair = tuple[str, str]  # an input and an output
@@ -51,15 +51,11 @@ class JudgeSettings(BaseModel):
 class Judges:
     settings: JudgeSettings
     cache: Cache
-    training: Sequence[Chunked]  # gives the verbs, and the sample's bigrams
+    training: Sequence[Chunked]  # for the sample's bigrams
 
     @property
     def _is_screened(self) -> bool:
         return self.settings.meaning_judge == MEANING_JUDGE
-
-    @cached_property
-    def verbs(self) -> frozenset[str]:
-        return known_verbs(self.training)
 
     @cached_property
     def models(self) -> dict[str, pretrained.Pretrained]:
@@ -94,13 +90,10 @@ class Judges:
         faults = (reverses_a_role, exchanges_words)
         return np.array([not any(has(parses[alike(a)], parses[alike(b)]) for has in faults) for a, b in pairs])
 
-    def keeps_facts(self, pairs: Sequence[Pair]) -> np.ndarray:
-        return np.array([not drops_a_fact(*pair) for pair in pairs], dtype=bool)
-
     def keeps_meaning(self, pairs: Sequence[Pair]) -> np.ndarray:
         """Nothing is dropped, no role is reversed, and each sentence entails the other. Cheap tests come first."""
         least = self.settings.min_entailment
-        kept = self.keeps_facts(pairs)
+        kept = np.array([not drops_a_fact(*pair) for pair in pairs], dtype=bool)
         kept[kept] = self.keeps_roles(list(compress(pairs, kept)))
         kept[kept] = self.screened(list(compress(pairs, kept)), least) >= least
         return kept
@@ -149,12 +142,11 @@ def assess(judges: Judges, sentences: Sequence[Chunked], outputs: Sequence[str])
         frame.loc[rows, "meaning"] = judges.keeps_meaning([(texts[at], outputs[at]) for at in rows])
         frame.loc[rows, "fluent"] = judges.is_fluent(texts, outputs)[rows]
     frame["kind"] = [
-        kind_of_change(sentence, output, judges.verbs) if output else ""
-        for sentence, output in zip(sentences, outputs, strict=True)
+        kind_of_change(sentence, output) if output else "" for sentence, output in zip(sentences, outputs, strict=True)
     ]
     frame["reordered"] = frame.answered & (frame.kind != SAME_ORDER)
     frame["useful"] = frame.reordered & frame.meaning & frame.fluent
-    frame["restructured"] = frame.useful & frame.kind.isin(RESTRUCTURED)
+    frame["restructured"] = frame.useful & frame.kind.isin([VOICE, REWORDED])
     return frame
 
 
@@ -168,13 +160,8 @@ def alike(text: str) -> str:
 
 def _share_of_words(premise: str, hypothesis: str) -> float:
     """The sample's judge of meaning: how many of the hypothesis's content words the premise has. It sees no order."""
-    function_words = english.CLOSED | english.PRONOUNS | english.HAVE
-
-    def content(text: str) -> set[str]:
-        return {english.ing(word) for word in words_of(text) if word not in function_words}
-
-    given = content(premise)
-    claimed = content(hypothesis)
+    given = content_of(premise)
+    claimed = content_of(hypothesis)
     return len(given & claimed) / len(claimed) if claimed else 1.0
 
 

@@ -5,22 +5,22 @@ from kugiri.paraphrase import english
 
 _GRAMMAR = (
     english.CLOSED
-    | english.SIDES
     | english.PRONOUNS
     | english.POSSESSIVES
-    | {*english.OBJECT_CASE, *english.SUBJECT_CASE}
     | set("s m re ve ll d this these those some full where when whom whose _".split())
+    | set("top front back middle side edge center centre bottom corner end rear midst".split())  # "on top of"
 )
+# These only link two nouns, so that no fact goes with them.
+_LINKING = set("have contain feature include be do get say accord locate situate belong use become".split())
+
+
+def content_of(text: str) -> set[str]:
+    """Each content word in one form, whichever it has in the text."""
+    return {english.stem(word) for word in words_of(text) if word not in _GRAMMAR}
 
 
 def drops_a_fact(given: str, output: str) -> bool:
     """Whether more content words are gone than have come. So a synonym is no loss, and the NLI model judges it."""
-    before = _content(given)
-    after = _content(output)
-    return len(before - after - english.LINKING) > len(after - before)
-
-
-def _content(text: str) -> set[str]:
-    """Each content word in one form, whichever it has in the text."""
-    words = (word for word in words_of(text) if word not in _GRAMMAR)
-    return {english.ing(english.lemma(word)) for word in words}
+    before = content_of(given)
+    after = content_of(output)
+    return len(before - after - _LINKING) > len(after - before)

@@ -6,7 +6,6 @@ from kugiri._core.pretrained import check_transformers
 from kugiri.evaluation import Design, Experiment
 from kugiri.paraphrase.parsing import parser_version
 from kugiri.studies.paraphrase import experiments, settings
-from kugiri.studies.paraphrase.calibration import calibrate
 from kugiri.studies.paraphrase.claims import CLAIMS
 from kugiri.studies.paraphrase.corpus import GENERAL
 from kugiri.studies.paraphrase.ratings import export_sheet, load_sheet
@@ -14,11 +13,10 @@ from kugiri.studies.paraphrase.settings import COCO, PRETRAINED, PROFILES, SYSTE
 from kugiri.studies.paraphrase.systems import enter
 
 __all__ = ["export_sheet", "load_sheet"]
-_STEERING = ("generator", "prompt", "min_confidence")
 
 
 def _thesaurus(chosen: ParaphraseSettings) -> list[str]:
-    return [chosen.thesaurus] if "improved" in chosen.systems else []
+    return [chosen.thesaurus] if "synonyms" in chosen.systems else []
 
 
 def _check(chosen: ParaphraseSettings) -> None:
@@ -33,25 +31,20 @@ def _check(chosen: ParaphraseSettings) -> None:
         find_device(chosen.device)
 
 
-def _labelled(chosen: ParaphraseSettings) -> list[str]:
-    return [settings.PAWS] if chosen.paws_pairs else []
-
-
 EXPERIMENTS = {
     "main": Experiment(
         experiments.on_captions,
-        enter,
+        partial(enter, among=[name for name in SYSTEMS if name != "smaller"]),
         experiments.main,
         needs=_thesaurus,
-        reads=["judged_inputs", "judged_phrases", *_STEERING],
+        reads=["judged_inputs"],
     ),
-    "judges": Experiment(analyse=calibrate, needs=_labelled, reads=["calibration_size", "paws_pairs"]),
     "general": Experiment(
         experiments.on_general_text,
         partial(enter, among=("front", *PRETRAINED)),
         experiments.general,
         needs=lambda _: GENERAL,
-        reads=["general_size", *_STEERING],
+        reads=["general_size", "smaller_generator"],
         tied=True,
     ),
 }

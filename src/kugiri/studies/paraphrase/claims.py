@@ -1,115 +1,125 @@
-"""The paper's claims, and the statistics that judge them from every candidate of some test inputs."""
+"""The paper's claims, judged on labelled samples of its generator's candidates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from kugiri._core.progress import progress
-from kugiri.evaluation import Claim, Part, interval, mean, over_seeds
-from kugiri.evaluation.paraphrases.changes import MOVED, SAME_ORDER, VOICE, holds_phrases, kind_of_change
+from kugiri.evaluation import Claim, Part, Tables, claim_rows, interval
+from kugiri.evaluation.claims import MIN_ITEMS
+from kugiri.evaluation.paraphrases.changes import MOVED, VOICE, kind_of_change
 from kugiri.evaluation.paraphrases.judges import Judges
 from kugiri.paraphrase import Chunked, Paraphrases
+from kugiri.studies.paraphrase import labels
 
 CLAIMS = {
     "P1": Claim(
         "The noun phrases, in a new order, are joined into fluent sentences.",
-        "The fluent share of each new order's best output, less one half.",
+        "The fluent share of a random new order's best output, against one half.",
     ),
     "P2": Claim(
         "Changes of structure appear, such as a moved prepositional phrase or a change of voice.",
-        "The share of inputs with a useful candidate, for each of the two kinds.",
+        "For each of the two kinds, the share of inputs whose best-ranked candidate of that kind is good.",
     ),
     "P3": Claim(
         "Most candidates lose the input's meaning, and for some inputs none keeps it.",
-        "The share of candidates that lose it, less one half; and the share of such inputs.",
+        "The share of random candidates that lose it, against one half; and the share of inputs that have two noun "
+        "phrases and no candidate that keeps it.",
     ),
     "P4": Claim(
         "Ranking by Sent2Vec picks the candidates that keep the meaning.",
         "The share of first choices that keep it, less the share for a random choice among the same candidates.",
     ),
 }
-_INPUTS_IN_A_STEP = 20  # each step is cached, so an interrupted run loses no more than this
+FIRST, RANDOM, ORDER, EVERY = "first choice", "random choice", "random order", "every candidate"
+UNLABELLED = "no labels cover these outputs, and the judges alone are often wrong about them"
+_COLUMNS = ["sample", "input", "seed", "given", "output"]
+
+Answers = Mapping[int, Sequence[Paraphrases]]  # by seed
 
 
-def judge_candidates(judges: Judges, sentences: Sequence[Chunked], answers: Sequence[Paraphrases]) -> pd.DataFrame:
-    """A row for each candidate. Fluency is judged only where a claim needs it, and is false elsewhere."""
-    steps = progress(range(0, len(sentences), _INPUTS_IN_A_STEP), label="judging every candidate", unit="step")
-    parts = [
-        _judge(judges, sentences, answers, range(start, min(start + _INPUTS_IN_A_STEP, len(sentences))))
-        for start in steps
-    ]
-    return pd.concat(parts, ignore_index=True)
+def _at_random(answers: Answers) -> Iterator[tuple[str, int, int, str, str]]:
+    for seed, found in answers.items():
+        random = np.random.default_rng(seed)
+        for at, answer in enumerate(found):
+            candidates = answer.candidates
+            best_of_order = list({candidate.order: candidate for candidate in reversed(candidates)}.values())
+            for name, pool in {FIRST: candidates[:1], RANDOM: candidates, ORDER: best_of_order}.items():
+                if pool:
+                    yield name, at, seed, answer.sentence, pool[int(random.integers(len(pool)))].text
 
 
-def _judge(judges: Judges, sentences: Sequence[Chunked], answers: Sequence[Paraphrases], part: range) -> pd.DataFrame:
-    frame = pd.DataFrame(
-        {
-            "input": at,
-            "rank": rank,
-            "order": candidate.order,
-            "output": candidate.text,
-            "kind": kind_of_change(sentences[at], candidate.text, judges.verbs),
-            "intact": holds_phrases(candidate.text, answers[at].phrases, candidate.order),
-        }
-        for at in part
-        for rank, candidate in enumerate(answers[at].candidates, 1)
-    )
-    texts = [sentences[at].text for at in frame.input]
-    frame["leads"] = ~frame.duplicated(["input", "order"])
-    frame["meaning"] = judges.keeps_meaning(list(zip(texts, frame.output, strict=True)))
-    needed = frame.leads | (frame.meaning & frame.kind.isin([MOVED, VOICE]))
-    frame["fluent"] = judges.is_fluent(texts, frame.output.where(needed, "").tolist())
-    return frame.drop(columns="order")
+def _searched(sentences: Sequence[Chunked], answers: Answers) -> Iterator[tuple[str, int, int, str, str]]:
+    """Each input's best-ranked candidate of each kind and, where two phrases make them few, all of its candidates."""
+    for seed, found in answers.items():
+        for at, (sentence, answer) in enumerate(zip(sentences, found, strict=True)):
+            kinds = {kind_of_change(sentence, it.text): it for it in reversed(answer.candidates)}
+            yield from ((kind, at, seed, sentence.text, kinds[kind].text) for kind in (MOVED, VOICE) if kind in kinds)
+            if len(sentence.spans) == 2:
+                yield from ((EVERY, at, seed, sentence.text, it.text) for it in answer.candidates)
 
 
-def statistics(candidates: pd.DataFrame) -> dict[str, np.ndarray]:
-    """Each share on the data and on each resample. Inputs are resampled, since one input's candidates are alike."""
-    useful = candidates.meaning & candidates.fluent & (candidates.kind != SAME_ORDER)
-    counts = pd.DataFrame(
-        {
-            "candidates": 1,
-            "orders": candidates.leads,
-            "fluent": candidates.leads & candidates.fluent,
-            "kept": candidates.meaning,
-            "first": candidates.meaning & (candidates["rank"] == 1),
-            MOVED: useful & (candidates.kind == MOVED),
-            VOICE: useful & (candidates.kind == VOICE),
-        }
-    )
-    counts = counts.groupby(candidates.input).sum()
+def _judged(judges: Judges, rows: pd.DataFrame, question: str) -> pd.Series:
+    if question == "fluent":
+        return pd.Series(judges.is_fluent(rows.given.tolist(), rows.output.tolist()), rows.index, float)
+    return pd.Series(judges.keeps_meaning(list(zip(rows.given, rows.output, strict=True))), rows.index, float)
 
-    return {
-        "fluent orders": mean(counts.fluent) / mean(counts.orders),
-        MOVED: mean(counts[MOVED] > 0),
-        VOICE: mean(counts[VOICE] > 0),
-        "lost": 1 - mean(counts.kept) / mean(counts.candidates),
-        "none kept": mean(counts.kept == 0),
-        "first choice": mean(counts["first"]),
-        "random choice": mean(counts.kept / counts.candidates),
+
+def judge_claims(
+    judges: Judges, tested: Answers, sentences: Sequence[Chunked], searched: Answers, size: int, dataset: str
+) -> Iterator[Tables]:
+    """`tested` are the answers to the test inputs, and `searched` those to the more numerous `sentences`."""
+    seeds = list(tested)
+    inputs = len(tested[seeds[0]])
+    every = pd.DataFrame([*_at_random(tested), *_searched(sentences, searched)], columns=_COLUMNS)
+    pools = {name: every[every["sample"] == name] for name in (FIRST, RANDOM, ORDER, MOVED, VOICE, EVERY)}
+    if pools[FIRST].empty:
+        return
+    samples = {name: labels.drawn_from(pools[name], size) for name in (FIRST, RANDOM, ORDER)}
+    samples[MOVED] = labels.drawn_from(pools[MOVED], size // 4)
+    samples[VOICE] = labels.with_labels(pools[VOICE].assign(drawn=True))  # they are rare
+    whole = labels.drawn_from(pools[EVERY].drop_duplicates(["input", "seed"]), MIN_ITEMS).query("drawn")
+    samples[EVERY] = labels.with_labels(pools[EVERY].merge(whole[["input", "seed", "drawn"]]))
+    for name, rows in samples.items():
+        if name != FIRST:  # which is the system's own sample
+            yield labels.tables(rows, system=f"paper: {name}")
+
+    doubt = "" if all(map(labels.is_covered, samples.values())) else UNLABELLED
+    if doubt:
+        for rows in samples.values():
+            for question in ("meaning", "fluent"):
+                rows[question] = _judged(judges, rows[rows.drawn], question)
+            rows["good"] = rows.meaning * rows.fluent
+
+    def among_candidates(name: str, question: str) -> np.ndarray:
+        rows = samples[name]
+        return labels.share(rows, rows[question], _judged(judges, rows, question), inputs)
+
+    def among_inputs(pool: pd.DataFrame, rows: pd.DataFrame, marks: pd.Series) -> np.ndarray:
+        having = labels.share_of_inputs(pool, seeds, len(sentences))
+        return having * np.nan_to_num(labels.share(rows, marks, 0.0, len(sentences))) if len(rows) else having
+
+    none_kept = 1 - samples[EVERY].groupby(["input", "seed"]).meaning.max()
+    shares = {
+        "fluent orders": among_candidates(ORDER, "fluent"),
+        MOVED: among_inputs(pools[MOVED], samples[MOVED], samples[MOVED].good),
+        VOICE: among_inputs(pools[VOICE], samples[VOICE], samples[VOICE].good),
+        "none kept": among_inputs(pools[EVERY], none_kept.reset_index(), none_kept.reset_index().meaning),
+        FIRST: among_candidates(FIRST, "meaning"),
+        RANDOM: among_candidates(RANDOM, "meaning"),
     }
+    yield {"candidates": [{"share": name, **interval(values)._asdict()} for name, values in shares.items()]}
 
+    def part(replicates: np.ndarray, name: str = "") -> Part:
+        return Part(replicates, None, dataset, inputs, name, doubt)
 
-def pooled(by_seed: Sequence[pd.DataFrame]) -> dict[str, np.ndarray]:
-    each = [statistics(candidates) for candidates in by_seed]
-    return {name: over_seeds([shares[name] for shares in each]) for name in each[0]}
-
-
-def parts(shares: dict[str, np.ndarray], doubts: dict[str, str], dataset: str, inputs: int) -> dict[str, list[Part]]:
-    def part(share: str, less: float | np.ndarray = 0.0, name: str = "") -> Part:
-        return Part(shares[share] - less, None, dataset, inputs, name, doubts[share])
-
-    return {
-        "P1": [part("fluent orders", 0.5)],
-        "P2": [part(MOVED, name="a moved prepositional phrase"), part(VOICE, name="a change of voice")],
-        "P3": [part("lost", 0.5, "most candidates lose it"), part("none kept", name="for some inputs none keeps it")],
-        "P4": [part("first choice", shares["random choice"])],
+    parts = {
+        "P1": [part(shares["fluent orders"] - 0.5)],
+        "P2": [part(shares[MOVED], "a moved prepositional phrase"), part(shares[VOICE], "a change of voice")],
+        "P3": [
+            part(0.5 - shares[RANDOM], "most candidates lose it"),
+            part(shares["none kept"], "for some inputs none keeps it"),
+        ],
+        "P4": [part(shares[FIRST] - shares[RANDOM])],
     }
-
-
-def rank_rows(candidates: pd.DataFrame) -> Iterator[dict[str, object]]:
-    """The share that keeps the meaning at Sent2Vec's ranks 1, 2 to 3, 4 to 7, and so on."""
-    for power, group in candidates.groupby(np.log2(candidates["rank"]).astype(int)):
-        meaning = group.groupby("input").meaning
-        share = mean(meaning.sum()) / mean(meaning.count())
-        yield {"first_rank": 2 ** int(str(power)), "candidates": len(group), **interval(share)._asdict()}
+    yield {"claims": claim_rows(parts)}

@@ -26,6 +26,7 @@ class Captions(NamedTuple):
     train: list[Chunked]
     dev: list[Chunked]
     sets: list[ItemSet]  # the test set is the last
+    searched: list[Chunked]  # test captions, whose candidates are searched for the rarer changes
     counts: dict[str, int]
 
 
@@ -76,6 +77,7 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
         item_set(_name(run, dev_source), "dev", dev_inputs, [dev[each.item] for each in chosen]),
         item_set(_name(run, settings.test), "test", test_inputs, chunked(test_inputs, settings.test)),
     ]
+    searched = chunked(choose_inputs(test, settings.judged_inputs), settings.test)
     counts = {
         "train": len(split.train),
         "dev": len(split.dev),
@@ -84,7 +86,7 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
         "overlapping": split.overlapping,
         "repeated": split.repeated,
     }
-    return Captions(chunked(split.train, settings.train), dev, [s for s in input_sets if s.items], counts)
+    return Captions(chunked(split.train, settings.train), dev, [s for s in input_sets if s.items], searched, counts)
 
 
 def load_general_sets(run: Run[ParaphraseSettings]) -> Iterator[ItemSet]:

@@ -1,29 +1,27 @@
 """What the chapter shows of the models themselves: their training, and their outputs for sentences free to print."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from kugiri._core.text import read_lines
 from kugiri.data import SAMPLE
 from kugiri.data.published import PAPER
-from kugiri.evaluation import Row, Trial
-from kugiri.evaluation.paraphrases.judges import assess
+from kugiri.evaluation import Entry, Row
 from kugiri.paraphrase import Chunked, Paraphrases, find_phrases
 from kugiri.studies.paraphrase.corpus import drawn, stored
-from kugiri.studies.paraphrase.settings import BASELINES
 from kugiri.studies.paraphrase.systems import OUTPUTS, Paraphrasers
 
 SHOWN = 12  # model-written sentences, drawn at random
 ORDERS_SHOWN = 6
 # Each needs something that the paper's method lacks.
 OPEN_PROBLEMS = (
-    "[A man] tosses [a frisbee] across to [his friend].",
-    "[He] bought [the car].",
-    "[Two dogs] chase [her].",
-    "[A guide] shows [3 quokkas] to [Maria] in [Perth].",
-    "[A kid] eats [a biscuit] on [a sofa].",
+    "A man tosses a frisbee across to his friend.",
+    "He bought the car.",
+    "Two dogs chase her.",
+    "A guide shows 3 quokkas to Maria in Perth.",
+    "A kid eats a biscuit on a sofa.",
 )
 
 
@@ -46,37 +44,24 @@ def tables(systems: Paraphrasers) -> dict[str, Iterable[Row]]:
         found["orders"] = [
             row for part in (table1, captions()) for row in _best_of_each_order(part, systems.paper(part))
         ]
-    if "improved" in names:
+    if {"paper", "steered", "synonyms"} <= set(names):
         found["open_problems"] = _open_problems(systems)
     return found
 
 
-def judged(trial: Trial, sentences: Sequence[Chunked]) -> Iterator[Row]:
-    """Each of our systems' first choices with its first seed, and the judges' verdicts on them."""
-    task: Any = trial.task
-    for system, entry in trial.entries.items():
-        if entry.system.added or system == "copy":
-            continue
-        ours = task.train.source(seed := entry.system.seeds[0])
-        if system in BASELINES:
-            found = [(output or "", "") for output in OUTPUTS[system](ours, list(sentences))]
-        else:
-            found = [(answer.best or "", answer.reason) for answer in getattr(ours, system)(sentences)]
-        verdicts = assess(task.judges, sentences, [output for output, _ in found])
-        for sentence, (output, reason), verdict in zip(sentences, found, verdicts.to_dict("records"), strict=True):
-            flags = {name: int(verdict[name]) for name in ("reordered", "meaning", "fluent", "restructured")}
-            yield {"seed": seed, "system": system, "input": sentence.marked, "output": output, "reason": reason} | flags
+def of_a_system(entry: Entry, sentences: Sequence[Chunked]) -> pd.DataFrame:
+    """Its first choices, with its first seed."""
+    found = OUTPUTS[entry.system.name](entry.task.train.source(entry.system.seeds[0]), list(sentences))
+    outputs = found.output if isinstance(found, pd.DataFrame) else [output or "" for output in found]
+    return pd.DataFrame({"system": entry.system.name, "input": [it.text for it in sentences], "output": outputs})
 
 
 def _open_problems(systems: Paraphrasers) -> Iterator[Row]:
-    sentences = [Chunked.from_marked(line) for line in OPEN_PROBLEMS]
-    columns = {
-        "paper": systems.paper(sentences),
-        "improved": systems.improved(sentences),
-        "thesaurus": systems.improved(sentences, thesaurus=systems.thesaurus),
-    }
-    for at, sentence in enumerate(sentences):
-        yield {"input": sentence.marked, **{name: answers[at].best or "" for name, answers in columns.items()}}
+    sentences = find_phrases(OPEN_PROBLEMS)
+    ours = systems.searched("steered", sentences, thesaurus=systems.thesaurus, min_confidence=0)
+    for theirs, answer in zip(systems.paper(sentences), ours, strict=True):
+        sure = answer.candidates[0].confidence if answer.candidates else np.nan
+        yield {"input": answer.sentence, "paper": theirs.best, "steered": answer.best, "confidence": sure}
 
 
 def _beside_the_paper(answers: Sequence[Paraphrases]) -> Iterator[Row]:

@@ -1,16 +1,12 @@
-"""What the experiments record besides the scores: the claims, the examples, and the judges against a reading."""
+"""What the experiments record besides the judges' scores: the labels' estimates, the claims and the examples."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kugiri.evaluation import Run, Tables, Trial, claim_rows, interval, labelled
-from kugiri.studies.paraphrase import checks, claims, controls, examples
-from kugiri.studies.paraphrase.corpus import (
-    chunks_of,
-    drawn,
-    load_corpus,
-    load_general_sets,
-)
+from kugiri.evaluation import Run, Tables, Trial, labelled
+from kugiri.paraphrase import Chunked
+from kugiri.studies.paraphrase import claims, examples, labels
+from kugiri.studies.paraphrase.corpus import Captions, chunks_of, load_corpus, load_general_sets
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
 from kugiri.studies.paraphrase.task import ParaphraseTask
 
@@ -22,56 +18,37 @@ def on_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
 
 
 def on_general_text(run: ParaphraseRun) -> list[ParaphraseTask]:
-    """The captions give the judges their verbs. Nothing is trained on them."""
-    return [ParaphraseTask(run, load_corpus(run), list(load_general_sets(run)))]
+    return [ParaphraseTask(run, Captions([], [], list(load_general_sets(run)), [], {}))]
 
 
 def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     task: Any = trials[0].task
+    settings = run.settings
     yield {"corpus": [task.corpus.counts]}
-    yield from checks.against_readings(trials[0])
-    yield {"examples": examples.judged(trials[0], examples.captions())}
-    if "paper" in run.settings.systems:
-        yield from _judge_claims(run.settings, task)
-    for seed in run.settings.seeds if {"paper", "improved"} & set(run.settings.systems) else ():
-        yield {name: labelled(rows, seed=seed) for name, rows in examples.tables(task.train.source(seed)).items()}
+    yield from _of_each_system(
+        trials[0], examples.captions(), settings.labelled_outputs // 4, settings.labelled_outputs
+    )
+    if "paper" in settings.systems:
+        test = task.sets[-1]
+        models = {seed: task.train.source(seed) for seed in settings.seeds}
+        tested = {seed: ours.paper(chunks_of(test.items)) for seed, ours in models.items()}
+        searched = {seed: ours.paper(task.corpus.searched) for seed, ours in models.items()}
+        yield from claims.judge_claims(
+            task.judges, tested, task.corpus.searched, searched, settings.labelled_outputs, test.name
+        )
+    first = settings.seeds[0]
+    yield {name: labelled(rows, seed=first) for name, rows in examples.tables(task.train.source(first)).items()}
 
 
 def general(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
-    yield from checks.against_readings(trials[0])
-    yield {"examples": examples.judged(trials[0], examples.everyday())}
+    yield from _of_each_system(
+        trials[0], examples.everyday(), run.settings.labelled_outputs // 4, run.settings.labelled_outputs
+    )
 
 
-def _judge_claims(settings: ParaphraseSettings, task: ParaphraseTask) -> Iterator[Tables]:
-    test, sentences = task.sets[-1], chunks_of(task.sets[-1].items)
-    answers = {seed: task.train.source(seed).paper(sentences) for seed in settings.seeds}
-    answered = [at for at in range(len(sentences)) if all(found[at].candidates for found in answers.values())]
-    small = [at for at in answered if len(sentences[at].spans) <= settings.judged_phrases]
-    if not (chosen := [small[at] for at in drawn(len(small), settings.judged_inputs)]):
-        return
-    judged = []
-    for seed, found in answers.items():
-        candidates = claims.judge_candidates(
-            task.judges, [sentences[at] for at in chosen], [found[at] for at in chosen]
-        )
-        judged.append(candidates)
-        search = {
-            "test_inputs": len(found),
-            "test_candidates": sum(len(answer.candidates) for answer in found),
-            "answered": len(answered),
-            "eligible": len(small),
-            "inputs": len(chosen),
-            "orders": int(candidates.leads.sum()),
-            "candidates": len(candidates),
-            "intact": int(candidates.intact.sum()),
-        }
-        items = candidates.assign(item=[test.places[chosen[at]] for at in candidates.input]).drop(columns="input")
-        tables: Tables = {"search": [search], "ranks": claims.rank_rows(candidates), "items/candidates": items}
-        yield {name: labelled(rows, seed=seed) for name, rows in tables.items()}
-    shares = claims.pooled(judged)
-    yield {"candidates": [{"share": name, **interval(values)._asdict()} for name, values in shares.items()]}
-    tries = judged[0].groupby("input").size().tolist()
-    control = controls.controls(task.judges, [sentences[at] for at in chosen], tries)
-    yield {"controls": [{"share": name, **interval(values)._asdict()} for name, values in control.items()]}
-    mixed = min(int((candidates.groupby("input").meaning.nunique() > 1).sum()) for candidates in judged)
-    yield {"claims": claim_rows(claims.parts(shares, controls.doubts(shares, control, mixed), test.name, len(chosen)))}
+def _of_each_system(trial: Trial, shown: Sequence[Chunked], few: int, many: int) -> Iterator[Tables]:
+    """The systems that a finding is about get `many` labels, and the controls `few`."""
+    for name, entry in trial.entries.items():
+        if not entry.system.added and name != "copy":
+            yield from labels.estimates(entry, many if name in ("paper", "steered", "smaller") else few)
+            yield {"examples": examples.of_a_system(entry, shown)}

@@ -6,14 +6,14 @@ from pydantic import Field
 
 from kugiri.evaluation import RunSettings
 from kugiri.evaluation.paraphrases.judges import BIGRAMS, SHARED_WORDS, JudgeSettings
-from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
-from kugiri.paraphrase.steering.steered import GENERATOR, MIN_CONFIDENCE, PROMPT
+from kugiri.paraphrase.reordering.prompted import GENERATOR, PROMPT
+from kugiri.paraphrase.settings import MIN_CONFIDENCE, ParaphraserSettings, SearchSettings
 
 BASELINES = ("copy", "shuffle", "front")
-TRAINED, PRETRAINED = ("paper", "improved"), ("unsteered", "steered")
+TRAINED = ("synonyms", "paper", "improved")
+PRETRAINED = ("steered", "smaller", "unsteered")
 SYSTEMS = (*BASELINES, *TRAINED, *PRETRAINED)
 COCO = "mscoco_captions"
-PAWS = "paws"
 
 
 class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, JudgeSettings):
@@ -29,26 +29,23 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
     dev_size: int | None = Field(default=2000, ge=0)
     dev_inputs: int = Field(default=200, ge=0)  # how many of those are also paraphrased
     test_size: int | None = Field(default=1000, ge=1)
-    judged_inputs: int = Field(default=200, ge=0)  # test inputs of which every candidate is judged
-    judged_phrases: int = Field(default=4, ge=2)  # the most noun phrases that those may have
-    general_size: int = Field(default=300, ge=1)  # of each of three corpora
-    calibration_size: int = Field(default=300, ge=1)  # development captions that the judges are tried on
-    paws_pairs: int = Field(default=600, ge=0)  # of the held-out half; half as many of the other
+    judged_inputs: int = Field(default=600, ge=1)  # test inputs whose candidates are searched for P2 and P3
+    general_size: int = Field(default=100, ge=1)  # of each of three corpora
+    labelled_outputs: int = Field(default=240, ge=4)  # in the sample of a system, or of a claim
     generator: str = Field(default=GENERATOR, min_length=1)
+    smaller_generator: str = Field(default="HuggingFaceTB/SmolLM2-135M-Instruct", min_length=1)
     prompt: str = Field(default=PROMPT, pattern=r"\{\}")
     min_confidence: float = Field(default=MIN_CONFIDENCE, ge=0, le=1)
-    min_roles: float = Field(default=1.0, ge=0, le=1)
+    min_roles: float = Field(default=0.0, ge=0, le=1)
     threads: int = Field(default=1, ge=1, le=256)
 
 
 PROFILES: dict[str, dict[str, Any]] = {
     "sample": {
-        "experiments": ["main", "judges"],
         "systems": [*BASELINES, *TRAINED],
         "train": "sample",
         "test": "sample",
         "thesaurus": "sample",
-        "paws_pairs": 0,
         "meaning_judge": SHARED_WORDS,
         "fluency_judge": BIGRAMS,
         "role_judge": False,
@@ -69,13 +66,12 @@ PROFILES: dict[str, dict[str, Any]] = {
         "dev_size": 1000,
         "dev_inputs": 50,
         "test_size": 200,
-        "judged_inputs": 15,
+        "judged_inputs": 200,
         "general_size": 50,
-        "calibration_size": 100,
-        "paws_pairs": 100,
+        "labelled_outputs": 100,
         "dimensions": 128,
         "batch_size": 128,
         "learning_rate": 0.01,
     },
-    "paper": {"experiments": ["main", "judges", "general"]},
+    "paper": {"experiments": ["main", "general"], "seeds": [1, 2, 3], "epochs": 2, "dev_inputs": 0, "test_size": 300},
 }

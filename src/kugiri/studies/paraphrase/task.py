@@ -1,6 +1,6 @@
 """The measure: which outputs are useful and which are restructured, and how far they overlap with other captions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -12,7 +12,9 @@ from kugiri.data.english_text import detokenised
 from kugiri.evaluation import Frames, ItemSet, Key, Run, Score, Task, Training, mean
 from kugiri.evaluation.english_words import whole_words, without_escapes
 from kugiri.evaluation.overlap import Overlap
-from kugiri.evaluation.paraphrases.judges import Judges, assess, revisions
+from kugiri.evaluation.paraphrases.judges import Judges, alike, assess, revisions
+from kugiri.evaluation.paraphrases.structure import tree_distances
+from kugiri.paraphrase.parsing import parser_version
 from kugiri.studies.paraphrase.corpus import Captions, chunks_of
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
 from kugiri.studies.paraphrase.systems import Paraphrasers
@@ -32,10 +34,9 @@ def _as_written(output: str, given: str) -> str:
 
 
 class ParaphraseTask(Task):
-    def __init__(self, run: Run[ParaphraseSettings], corpus: Captions, sets: Sequence[ItemSet] = ()) -> None:
+    def __init__(self, run: Run[ParaphraseSettings], corpus: Captions) -> None:
         self.corpus = corpus
-        self.sets = list(sets or corpus.sets)
-        # The judges know a verb from having seen it. With no training data, they have only the test sentences.
+        self.sets = corpus.sets
         self.judges = Judges(run.settings, run.cache, corpus.train or chunks_of(self.sets[-1].items))
         train = [sentence.text for sentence in corpus.train]
         dev = [sentence.text for sentence in corpus.dev]
@@ -56,6 +57,10 @@ class ParaphraseTask(Task):
         if kept:
             references = [items.answers[at].references for at in kept]
             counts.append(self.bleu.counts([scored[at] for at in kept], references).set_axis(kept))
+        if self.judges.settings.role_judge:  # which says that spaCy may be used
+            pairs = {at: (alike(str(items.items[at])), alike(text)) for at, text in enumerate(texts) if text}
+            found = self.judges.cache.each(tree_distances, list(pairs.values()), parser_version(), step=1000)
+            counts.append(pd.DataFrame({"tree_distance": found}, index=list(pairs), dtype=float))
         return pd.concat([verdicts[["kind", *SHARES]], *counts], axis=1)
 
     def score(self, numbers: Frames) -> Iterator[Score]:
@@ -66,6 +71,8 @@ class ParaphraseTask(Task):
                 yield Score(Key("mean", "test", name), overall, sum(map(len, tests)))
         for items, frame in numbers.items():
             found: dict[str, Any] = {name: mean(frame[name]) for name in SHARES}
+            if "tree_distance" in frame and frame.tree_distance.count():
+                found["tree_distance"] = mean(frame.tree_distance.dropna())
             found["self_bleu"] = self.self_bleu.replicates(frame)
             if "bleu_0" in frame and frame.bleu_0.count():
                 kept = frame.dropna(subset="bleu_0")

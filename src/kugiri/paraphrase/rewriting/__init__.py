@@ -1,1 +1,0 @@
-"""The improved method: rules that rebuild a clause from its own words."""
