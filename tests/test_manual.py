@@ -64,9 +64,8 @@ def test_the_paraphrasers_examples_run(tmp_path, monkeypatch):
     # In place of the download: a WordNet that knows no word.
     monkeypatch.setattr("nltk.corpus.wordnet", SimpleNamespace(synsets=lambda *_, **__: [], NOUN="n"), raising=False)
     pytest.importorskip("transformers", reason="needs the extra `judges`")
-    pretrained = Paraphraser.pretrained  # in place of the default models, smaller ones
-    monkeypatch.setattr("kugiri.paraphrase.steering.guard.FLUENCY_MODEL", "distilbert/distilgpt2")
-    monkeypatch.setattr(Paraphraser, "pretrained", lambda: pretrained("google/flan-t5-small"))
+    pretrained = Paraphraser.pretrained  # in place of the default model, a smaller one
+    monkeypatch.setattr(Paraphraser, "pretrained", lambda: pretrained("HuggingFaceTB/SmolLM2-135M-Instruct"))
     Path("captions.txt").write_text(re.sub(r"[][]", "", (SAMPLE / "paraphrase/train.txt").read_text()))
     exec(blocks(BOOK / "manual/paraphrase.md", "python"), names := {})
     assert "kite" in names["answer"].best and names["found"].best == "During the night, a fox dug a hole."

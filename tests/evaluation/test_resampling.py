@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from kugiri.evaluation import Part, claim_rows, interval, mean, over_seeds, weights
+from kugiri.evaluation.resampling import prediction_powered
 
 
 def test_the_bootstrap_gives_the_textbook_interval_of_a_mean():
@@ -66,3 +67,27 @@ def test_a_claim_takes_a_verdict_only_when_its_parts_agree():
         ("", "reproduced"),
         ("a", "reproduced"),
     ]
+
+
+def test_prediction_powered_intervals_cover_the_truth_and_a_good_predictor_narrows_them():
+    random = np.random.default_rng(0)
+    covered, widths = [], {"good": [], "biased": []}
+    for _ in range(40):
+        truth = (random.random((400, 1)) < 0.3).astype(float)
+        labels = np.where(np.arange(400)[:, None] < 80, truth, np.nan)
+        predictions = {
+            "good": np.where(random.random((400, 1)) < 0.05, 1 - truth, truth),
+            "biased": random.random((400, 1)) < 0.9,
+        }
+        for name, predicted in predictions.items():
+            _, low, high = interval(prediction_powered(labels, predicted.astype(float)))
+            covered.append(low < 0.3 < high)
+            widths[name].append(high - low)
+    assert np.mean(covered) > 0.88
+    assert np.mean(widths["biased"]) == pytest.approx(2 * 1.96 * np.sqrt(0.3 * 0.7 / 80), rel=0.1)
+    assert np.mean(widths["good"]) < 0.7 * np.mean(widths["biased"])
+
+
+def test_with_every_label_the_predictions_change_nothing():
+    labels, predictions = np.random.default_rng(0).integers(2, size=(2, 50, 1)).astype(float)
+    assert prediction_powered(labels, labels * predictions) == pytest.approx(mean(labels[:, 0]))

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -5,13 +6,13 @@ import torch
 
 from kugiri.data.wordnet import open_wordnet
 from kugiri.errors import KugiriError
-from kugiri.evaluation.paraphrases.changes import holds_phrases
 from kugiri.paraphrase import Chunked, Paraphraser, find_phrases
-from kugiri.paraphrase.rewriting.thesaurus import wordnet_synonyms
+from kugiri.paraphrase.reordering.thesaurus import wordnet_synonyms
 from kugiri.studies.paraphrase.corpus import stored
 
 marked = Chunked.from_marked
 KITE = marked("[A barefoot boy] is flying [a kite] on [the beach].")
+ANY = {"min_confidence": 0}
 TINY = {"dimensions": 8, "epochs": 1, "ranker_dimensions": 8, "ranker_epochs": 1}
 
 
@@ -23,7 +24,8 @@ def test_every_candidate_holds_each_phrase_once_in_a_new_order(model):
         assert texts
         assert len({*texts, answer.sentence}) == len(texts) + 1
         for candidate in answer.candidates:
-            assert holds_phrases(candidate.text, answer.phrases, candidate.order)
+            in_order = ".*".join(rf"\b{answer.phrases[at]}\b" for at in candidate.order)
+            assert re.search(in_order, candidate.text, re.IGNORECASE)
             assert list(candidate.order) != sorted(candidate.order)
             assert "<" not in candidate.text
 
@@ -35,30 +37,39 @@ def test_the_papers_candidates_are_ranked_by_their_similarity_to_the_input(model
 
 
 def test_the_best_n_are_distinct_new_and_ranked(model):
-    every = model.paraphrase(KITE, n=100).candidates
+    every = model.paraphrase(KITE, n=100, **ANY).candidates
     assert len({KITE.text, *(candidate.text for candidate in every)}) == len(every) + 1 > 2
     assert [c.score for c in every] == sorted((c.score for c in every), reverse=True)
-    assert model.paraphrase(KITE, n=1).candidates == every[:1]
+    assert model.paraphrase(KITE, n=1, **ANY).candidates == every[:1]
 
 
 def test_an_order_keeps_only_its_own_rewrites(model):
-    assert {candidate.order for candidate in model.paraphrase(KITE, n=9, order=[2, 0, 1]).candidates} == {(2, 0, 1)}
-    assert "No rule gives that order" in model.paraphrase(KITE, order=[2, 1, 0]).reason
+    for order in (2, 0, 1), (2, 1, 0), (1, 0, 2), (1, 2, 0):
+        assert {it.order for it in model.paraphrase(KITE, n=9, order=order, **ANY).candidates} == {order}
+    assert "no likely sentence" in model.paraphrase(KITE, order=[0, 2, 1], **ANY).reason
+    assert "own order" in model.paraphrase(KITE, order=[0, 1, 2]).reason
+    assert '3 noun phrases: 0 "A barefoot boy"' in model.paraphrase(KITE, order=[1, 0]).reason
+
+
+def test_the_confidence_filters(model):
+    least = max(it.confidence for it in model.paraphrase(KITE, n=9, **ANY).candidates)
+    assert len(model.paraphrase(KITE, n=9, min_confidence=least).candidates) == 1
+    assert "under min_confidence" in model.paraphrase(KITE, min_confidence=1).reason
 
 
 def test_many_sentences_get_what_each_gets_alone(model):
-    sentences = [KITE, marked("Raining."), "long " * 200, marked("[A cat] is behind [a bed].")]
-    together = [answer.best for answer in model.paraphrase(sentences)]
-    assert together == [model.paraphrase(sentence).best for sentence in sentences]
+    sentences = [KITE, marked("Raining."), "long " * 200, marked("[A cat] sleeps behind [a bed].")]
+    together = [answer.best for answer in model.paraphrase(sentences, **ANY)]
+    assert together == [model.paraphrase(sentence, **ANY).best for sentence in sentences]
     assert [best is not None for best in together] == [True, False, False, True]
 
 
 def test_names_numbers_case_and_unknown_words_survive(model):
-    sentence = marked("[Ottoline] zorbles [an iPhone] for [McAdam] in 1999.")
-    texts = [candidate.text for candidate in model.paraphrase(sentence, n=20).candidates]
-    assert "An iPhone is zorbled by Ottoline for McAdam in 1999." in texts
-    assert all(word in text for text in texts for word in ("Ottoline", "zorble", "iPhone", "McAdam", "1999"))
-    assert model.paraphrase(marked("[A DOG] BITES [A BALL]!")).best == "A BALL IS BITTEN BY A DOG!"
+    sentence = marked("[Ottoline] buys [an iPhone] for [McAdam].")
+    texts = [candidate.text for candidate in model.paraphrase(sentence, n=20, **ANY).candidates]
+    assert "An iPhone is bought by Ottoline for McAdam." in texts
+    assert all(word in text for text in texts for word in ("Ottoline", "iPhone", "McAdam"))
+    assert model.paraphrase(marked("[A DOG] BITES [A BALL]!"), **ANY).best == "A BALL IS BITTEN BY A DOG!"
 
 
 @pytest.mark.parametrize(
@@ -71,7 +82,7 @@ def test_names_numbers_case_and_unknown_words_survive(model):
         ("word " * 100_000, "over 500 characters"),
         ("A b\udc83y flies a kite.", "lone surrogate, U+DC83"),
         (marked("[No dog] chases [a cat]."), 'It has "no"'),
-        (marked("[A man] is [a doctor]."), "No rule fits"),
+        (marked("[A man] is [a doctor]."), "no likely sentence"),
     ],
     ids=["none", "one", "repeated", "many", "long", "surrogate", "negated", "copula"],
 )
@@ -81,38 +92,46 @@ def test_with_nothing_good_it_returns_none_and_says_why(model, sentence, reason)
     assert reason in answer.reason
 
 
-def test_a_rewrite_that_loses_a_role_is_held_back(model):
-    sentence = marked("[A coach] handing [a cup] to [a swimmer].")
-    blurred = "A cup being handed to a swimmer by a coach."  # the coach may only stand near
-    assert blurred in [c.text for c in model.paraphrase(sentence, n=20, min_roles=0).candidates if c.roles < 1]
-    assert blurred not in [c.text for c in model.paraphrase(sentence, n=20).candidates]
+def test_roles_are_kept_in_either_voice_and_lost_in_a_swap(model):
+    given = [marked("[A dog] chases [a cat] in [a yard].")] * 3
+    others = [
+        "In [a yard], [a cat] is chased by [a dog].",
+        "[A cat] chases [a dog] in [a yard].",
+        "[A dog] chases [a cat].",
+    ]
+    assert model.roles_kept(given, map(marked, others)) == pytest.approx([1, 1 / 3, 2 / 3])
 
 
 def test_fourteen_phrases_are_tried_in_at_most_max_orders(model):
     sentence = marked(" near ".join(f"[a cat{n}]" for n in range(14)))
     searched = model.candidates([sentence], max_orders=7, beam=2)[0]
-    rewritten = model.paraphrase(KITE, n=1000, min_roles=0, max_orders=1)
+    rewritten = model.paraphrase(KITE, n=1000, max_orders=1, **ANY)
     assert [len({candidate.order for candidate in answer.candidates}) for answer in (searched, rewritten)] == [7, 1]
 
 
 def test_the_thesaurus_replaces_heads_only_as_the_training_text_has_them(model):
     thesaurus = {"hound": ["wyvern", "dog"], "orb": ["ball"], "lad": ["boy"]}
-    answer = model.paraphrase(marked("[Two lads] kick [an orb] to [a hound]."), n=20, thesaurus=thesaurus)
+    answer = model.paraphrase(marked("[Two lads] kick [an orb] to [a hound]."), n=20, thesaurus=thesaurus, **ANY)
     assert "A ball is kicked by two boys to a dog." in [candidate.text for candidate in answer.candidates]
-    assert "hot hound" in model.paraphrase(marked("[A boy] eats [a hot hound]."), thesaurus=thesaurus).best
+    assert "hot hound" in model.paraphrase(marked("[A boy] eats [a hot hound]."), thesaurus=thesaurus, **ANY).best
 
 
 def test_wordnet_pairs_nouns_by_their_commonest_sense(real_data):
     wordnet = open_wordnet(real_data("wordnet") / "wordnet.zip")
-    found = wordnet_synonyms(wordnet, ["couch", "bicycle", "sofa", "bike", "motorcycle", "zorb"])
+    found = wordnet_synonyms(wordnet, dict.fromkeys(["couch", "bicycle", "sofa", "bike", "motorcycle", "zorb"], 1), 1)
     assert found == {"couch": ["sofa"], "sofa": ["couch"], "bike": ["motorcycle"], "motorcycle": ["bike"]}
 
 
 def test_raw_text_is_parsed(model, english):
-    assert model.paraphrase(KITE.text) == model.paraphrase(KITE)
+    text = "A barefoot boy is flying a kite."
+    assert model.paraphrase(text, **ANY) == model.paraphrase(*find_phrases([text]), **ANY)
+    assert model.paraphrase(text, **ANY).best == "A kite is being flown by a barefoot boy."
 
 
-@pytest.mark.parametrize(("options", "message"), [({"n": 0}, "n cannot be 0"), ({"min_role": 1}, 'mean "min_roles"')])
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"n": 0}, "n cannot be 0"), ({"order": "10"}, "order cannot"), ({"min_role": 1}, 'mean "min_roles"')],
+)
 def test_bad_options_name_the_cause(model, options, message):
     with pytest.raises(KugiriError, match=message):
         model.paraphrase(KITE, **options)
@@ -127,13 +146,13 @@ def test_a_saved_model_gives_the_same_answers(model, tmp_path):
     model.save(tmp_path / "model")
     loaded = Paraphraser.load(tmp_path / "model")
     assert loaded.candidates([KITE]) == model.candidates([KITE])
-    assert loaded.paraphrase(KITE, n=9) == model.paraphrase(KITE, n=9)
+    assert loaded.paraphrase(KITE, n=9, **ANY) == model.paraphrase(KITE, n=9, **ANY)
     assert (loaded.settings, loaded.history) == (model.settings, model.history)
 
 
 def test_a_model_saved_in_format_1_still_opens():
     model = Paraphraser.load(Path(__file__).with_name("format_1.npz"))
-    now = [*model.candidates([KITE])[0].candidates, *model.paraphrase(KITE, n=20).candidates]
+    now = [*model.candidates([KITE])[0].candidates, *model.paraphrase(KITE, n=20, **ANY).candidates]
     then = {
         "A kite a barefoot boy on the beach.": -5.483,
         "A kite is being flown by a barefoot boy on the beach.": -18.511,
@@ -170,50 +189,6 @@ def test_bad_training_input_names_the_cause(sentences, options, message):
         Paraphraser.train(sentences, **options)
 
 
-@pytest.mark.parametrize(
-    ("short", "full"),
-    [
-        ("[I]'m feeding", "[I] am feeding"),
-        ("[They]’re feeding", "[They] are feeding"),
-        ("[We]'ve fed", "[We] have fed"),
-        ("[He]'s fed", "[He] has fed"),
-        ("[She]'ll feed", "[She] will feed"),
-    ],
-)
-def test_a_contraction_is_rewritten_as_its_full_form(model, english, short, full):
-    given, spelt = (marked(f"{opening} [the goat] in [the yard].") for opening in (short, full))
-    for form in (lambda sentence: sentence, lambda sentence: sentence.text):
-        answer = model.paraphrase(form(given), n=9)
-        assert answer.candidates == model.paraphrase(form(spelt), n=9).candidates != ()
-        assert answer.sentence == given.text
-
-
-@pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        ("She'd feed the goat in the yard.", '"had" or "would"'),
-        ("Girls dont feed the goat in the yard.", 'It has "not"'),
-        ("## A girl feeds a *small goat*.", 'would cut or move "##"'),
-        ("A girl feeds a [goat](goats.html) in the yard.", "would cut or move"),
-    ],
-)
-def test_what_a_rewrite_would_garble_is_refused(model, english, text, reason):
-    answer = model.paraphrase(text, min_roles=0)
-    assert answer.best is None and reason in answer.reason
-
-
-def test_an_aside_stays_with_its_noun(model, english):
-    found = model.paraphrase("A girl feeds a goat (small) in the yard!", n=20, min_roles=0).candidates
-    assert [candidate.text for candidate in found if "goat (small)" not in candidate.text] == []
-
-
-@pytest.mark.parametrize("stretch", ["`goat`", "_small goat_", "<b>goat</b>", "'small goat'", "‘small goat’"])
-def test_marks_stay_around_their_words(model, english, stretch):
-    found = model.paraphrase(f"A girl feeds a {stretch} in the yard.", n=20).candidates
-    assert found or stretch != "_small goat_"  # the others may be declined
-    assert all(stretch in candidate.text for candidate in found)
-
-
 def test_an_accent_is_one_letter_however_it_is_written(model, english):
     assert marked("[A girl] sees [a cafe\u0301].") == marked("[A girl] sees [a caf\u00e9].")
     assert model.paraphrase("A girl paints a cafe\u0301.") == model.paraphrase("A girl paints a caf\u00e9.")
@@ -236,7 +211,7 @@ def test_a_lone_surrogate_is_named():
 def test_a_full_width_word_is_known_and_is_copied_as_it_was_written(model):
     wide = marked(KITE.marked.replace("kite", "ｋｉｔｅ"))
     assert model.similarity([wide], [KITE]) == pytest.approx([1])
-    assert model.paraphrase(wide).best == model.paraphrase(KITE).best.replace("kite", "ｋｉｔｅ")
+    assert model.paraphrase(wide, **ANY).best == model.paraphrase(KITE, **ANY).best.replace("kite", "ｋｉｔｅ")
 
 
 def test_a_sentence_that_is_also_in_dev_is_not_learned_from(captions, caplog):

@@ -41,5 +41,5 @@ def test_an_edited_model_is_refused_or_paraphrases(saved, data):
         model = Paraphraser.load(edited(saved, any_edit(data)))
     except KugiriError:
         return
-    found = model.paraphrase(KITE, n=3).candidates
+    found = model.paraphrase(KITE, n=3, min_confidence=0).candidates
     assert found and np.isfinite([(one.score, one.similarity) for one in found]).all()

@@ -10,12 +10,10 @@ from kugiri import display
 from kugiri.data.captions import Input, choose_inputs, normalised, read_coco
 from kugiri.errors import KugiriError
 from kugiri.evaluation import interval
-from kugiri.evaluation.paraphrases.changes import holds_phrases
 from kugiri.evaluation.records import Records
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parser_version
-from kugiri.studies.paraphrase import export_sheet, load_sheet
-from kugiri.studies.paraphrase.cases import written
+from kugiri.studies.paraphrase import export_sheet, labels, load_sheet
 from kugiri.studies.paraphrase.corpus import item_set, stored
 from kugiri.studies.paraphrase.examples import OPEN_PROBLEMS
 from tests.reports import report_of
@@ -47,23 +45,8 @@ def bleu_scores(inputs, outputs, references):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
-    run(folder, seeds=[1, 2])
+    run(folder, seeds=[2, 1])
     return folder
-
-
-@pytest.mark.parametrize(
-    ("text", "order", "expected"),
-    [
-        ("A dog house for a dog", (1, 0), True),
-        ("a dog house for a dog", (0, 1), False),
-        ("a dog in a dog house with a dog", (0, 1), False),
-        ("a dog house", (1, 0), False),
-        ("a dogma in a dog house", (0, 1), False),
-        ("a dog in a dog house", (0,), False),
-    ],
-)
-def test_the_check_of_phrases(text, order, expected):
-    assert holds_phrases(text, ("A dog", "a dog house"), order) is expected
 
 
 def test_scores_equal_sacrebleus():
@@ -87,16 +70,14 @@ def test_no_sample_caption_happens_to_be_one_of_cocos(real_data):
     folder = real_data("mscoco_captions")
     coco = {normalised(caption.text) for test in (False, True) for caption in read_coco(folder, test=test)}
     own = [s.text for name in ("train", "test") for scene in stored(name) for s in scene]
-    own += [text for sentence, good in written("restructurings") + written("stilted") for text in (sentence.text, good)]
-    own += [Chunked.from_marked(line).text for line in OPEN_PROBLEMS[1:]]  # the first is the paper's
+    own += OPEN_PROBLEMS[1:]  # the first is the paper's
     assert not coco & set(map(normalised, own))
 
 
 def test_the_records_agree_with_the_items(folder):
     records = Records.load(folder / "paraphrase")
-    assert "untested" not in set(records.claims.verdict)
-    assert records.rows("metrics", system="copy", metric="self_bleu").value.tolist() == pytest.approx([100] * 2)
-    assert records.search.intact.sum() == len(records["items/candidates"]) > 0
+    assert set(records.claims.verdict) == {"inconclusive"}
+    assert records.rows("metrics", system="copy", metric="self_bleu").value.tolist() == pytest.approx([100])
 
     items = records["items/judgements"]
     assert items.useful.equals(items.reordered & items.meaning & items.fluent)
@@ -107,15 +88,33 @@ def test_the_records_agree_with_the_items(folder):
     assert gain == pytest.approx(shares["main", "", "improved"].mean() - shares["main", "", "paper"].mean())
 
 
-def test_the_report_draws_the_run_or_one_experiment_of_it(folder):
+def test_labels_decide_the_verdicts_whatever_the_judges_say(tmp_path, monkeypatch):
+    parameters = {"systems": ["paper", "front"], "test_size": 36}
+    unread = run(tmp_path / "unread", **parameters)
+    assert "no labels cover" in unread.effect("P1").reason and "estimates" not in unread
+
+    read = unread["items/drawn"].drop_duplicates("id")
+    is_first = read.id.isin(unread.rows("items/drawn", system="paper").id)
+    read = read[["id"]].assign(meaning=is_first.map({True: "kept", False: "dropped"}), fluent="no")
+    read.to_csv(tmp_path / "labels.csv", index=False)
+    monkeypatch.setattr(labels, "LABELS", tmp_path / "labels.csv")
+    results = run(tmp_path / "read", **parameters)
+    assert [results.effect(claim).verdict for claim in ("P1", "P4")] == ["contradicted", "reproduced"]
+    assert (results.effect("P1").value, results.effect("P2", "a moved prepositional phrase").value) == (0, 0)
+    shares = results.rows("estimates", system="paper").set_index("share").value
+    assert (shares["answers that keep the meaning"], shares["good"]) == (1, 0)
+    assert shares["answered"] == pytest.approx(results.score("paper", metric="answered").value)
+    assert set(results["labels"]).isdisjoint({"sentence", "output"})
+
+
+def test_the_report_draws_the_run(folder):
     assert "best two" in report_of("paraphrase", folder)
-    assert "best two" not in report_of("paraphrase", folder, experiments="judges")
 
 
 def test_one_seed_gives_the_same_records_from_an_empty_cache(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("KUGIRI_CACHE", str(tmp_path / "cache"))
     again, first = run(tmp_path, seeds=2, experiments="main"), Records.load(folder / "paraphrase")
-    for name in ("metrics", "items/outputs", "items/candidates", "orders"):
+    for name in ("metrics", "items/outputs", "orders"):
         assert first.rows(name, experiment="main", seed=2).to_csv(index=False) == again[name].to_csv(index=False)
 
 

@@ -1,23 +1,22 @@
 from itertools import permutations
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import kugiri
 from kugiri._core import pretrained
 from kugiri.cache import NO_CACHE, Cache
-from kugiri.data.english_text import detokenised, read_paws
+from kugiri.data.english_text import detokenised
 from kugiri.errors import KugiriError
 from kugiri.evaluation.paraphrases.changes import SAME_ORDER, kind_of_change
 from kugiri.evaluation.paraphrases.judges import Judges, alike, assess, revisions
 from kugiri.evaluation.paraphrases.omissions import drops_a_fact
 from kugiri.evaluation.paraphrases.reversals import exchanges_words, reverses_a_role
+from kugiri.evaluation.paraphrases.structure import tree_distances
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.parsing import parse, parser_version
-from kugiri.studies.paraphrase import STUDY, claims, controls
+from kugiri.studies.paraphrase import STUDY
 
-VERBS = {"flying", "holding", "sitting", "having", "standing"}
 KITE = Chunked.from_marked("[A boy] and [a girl] fly [a kite] on [a hill].")
 
 
@@ -25,34 +24,35 @@ KITE = Chunked.from_marked("[A boy] and [a girl] fly [a kite] on [a hill].")
     ("output", "kind"),
     [
         ("A kite is flown by a boy and a girl on a hill.", "voice"),
-        ("A girl and a boy hold a kite on a hill.", "verb"),
-        ("A hill has a boy and a girl flying a kite on it.", "verb"),
-        ("A hill with a boy and a girl flying a kite on it.", "preposition"),
+        ("A girl and a boy hold a kite on a hill.", "reworded"),
+        ("A hill has a boy and a girl flying a kite on it.", "reworded"),
+        ("A hill with a boy and a girl flying a kite on it.", "reworded"),
         ("On a hill, a boy and a girl fly a kite.", "moved"),
         ("On a hill, there are a boy and a girl that are flying a kite.", "moved"),
-        ("On a hill, a boy and a girl fly a kite together, standing up.", "moved"),
+        ("On a hill, a boy and a girl fly a kite together, standing up.", "reworded"),
         ("A girl and a boy fly a kite on a hill.", "other"),
-        ("The girls and the boy have flown the kite on the hill.", "other"),
+        ("The girls and the boy have flown the kite on the hill.", "reworded"),
         ("A boy and a girl fly a hill on a kite.", "other"),
         ("A boy with a girl holding a kite near a hill.", "same order"),
         ("A girl flies a kite.", "same order"),
     ],
 )
 def test_the_kind_of_change(output, kind):
-    assert kind_of_change(KITE, output, VERBS) == kind
+    assert kind_of_change(KITE, output) == kind
 
 
 def test_heads_are_matched_by_lemma():
-    assert kind_of_change(Chunked.from_marked("[He] bought [the car]."), "The car was bought by him.", VERBS) == "voice"
-    cars = Chunked.from_marked("[A red car] near [a blue car]")
-    assert kind_of_change(cars, "A blue car beside a red car", VERBS) == SAME_ORDER
+    assert kind_of_change(Chunked.from_marked("[He] bought [the car]."), "The car was bought by him.") == "voice"
+    assert (
+        kind_of_change(Chunked.from_marked("[The team's captain] left."), "The captain of the team left.") == "reworded"
+    )
 
 
 def test_every_permutation_but_the_inputs_is_a_new_order():
     nouns = ["cat", "dog", "cat", "hen"]
     sentence = Chunked.from_marked(" and ".join(f"[a {noun}]" for noun in nouns))
     for order in set(permutations(nouns)):
-        assert (kind_of_change(sentence, " and ".join(order), VERBS) == SAME_ORDER) == (list(order) == nouns)
+        assert (kind_of_change(sentence, " and ".join(order)) == SAME_ORDER) == (list(order) == nouns)
 
 
 def test_an_output_must_pass_every_test_and_none_is_a_miss():
@@ -66,18 +66,12 @@ def test_an_output_must_pass_every_test_and_none_is_a_miss():
     assert list(zip(found.meaning, found.fluent, strict=True))[4:] == [(False, True), (True, False)]
 
 
-def test_the_claims_statistics_equal_a_count_by_eye():
-    columns = ["input", "rank", "leads", "kind", "meaning", "fluent"]
-    rows = [
-        (0, 1, True, "voice", True, True),
-        (0, 2, False, "moved", True, False),
-        (0, 3, True, "verb", False, True),
-        (0, 4, False, "verb", False, False),
-        (1, 1, True, "moved", False, False),
-    ]
-    found = {name: values[0] for name, values in claims.statistics(pd.DataFrame(rows, columns=columns)).items()}
-    expected = {"fluent orders": 2 / 3, "moved": 0, "voice": 1 / 2, "lost": 3 / 5, "none kept": 1 / 2}
-    assert found == pytest.approx(expected | {"first choice": 1 / 2, "random choice": 1 / 4})
+def test_the_trees_distance_sees_a_move_and_no_synonym():
+    pytest.importorskip("en_core_web_sm", reason="needs spaCy's English model")
+    outputs = ["A cat sleeps on a couch.", "A cat sleeps.", "On a sofa, a cat sleeps."]
+    # The phrase has three nodes, which go; and in the last, they come again.
+    assert tree_distances([("A cat sleeps on a sofa.", it) for it in outputs], parser_version())[:2] == [0, 3]
+    assert 3 < tree_distances([("A cat sleeps on a sofa.", outputs[2])], parser_version())[0] <= 6
 
 
 @pytest.mark.parametrize(
@@ -134,23 +128,6 @@ def test_padding_is_not_fluent():
 def test_the_judges_see_names_and_questions_and_no_other_casing():
     texts = ["a map of Peru", "A MAP OF PERU!", "is it a map? "]
     assert list(map(alike, texts)) == ["A map of Peru.", "A map of peru.", "Is it a map?"]
-
-
-def test_a_claim_is_doubted_where_its_control_does_as_well():
-    sentences = [KITE, Chunked.from_marked("[A cat] on [a mat] on [a bed].")]
-    control = controls.controls(
-        Judges(STUDY.configure({"sentence_margin": 99}), NO_CACHE, sentences), sentences, [7, 99]
-    )
-    assert (control["tries"][0], control["fluent orders"][0], control["voice"][0]) == ((7 + 5) / 2, 1, 0)
-    assert control["moved"][0] == 0.5  # "a cat on a bed on a mat"
-    level = np.full_like(control["moved"], 0.4)
-    doubts = controls.doubts(dict.fromkeys([*control, "first choice"], level), control, mixed_inputs=29)
-    assert {name for name, why in doubts.items() if why} == {"fluent orders", "moved", "first choice"}
-
-
-def test_paws_is_read_as_people_write(real_data):
-    pairs = read_paws(real_data("paws") / "dev.tsv")
-    assert (len(pairs), sum(pair.is_paraphrase for pair in pairs)) == (8000, 3539)
 
 
 def test_a_tokenisers_spaces_are_closed():

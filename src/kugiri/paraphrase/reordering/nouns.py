@@ -42,6 +42,8 @@ def _with_the_head_first(tree: Tree, noun: int) -> Iterator[Layout]:
     if tree.children(noun, ["compound"]) == [noun - 1] and "POS" not in tree.tags[start:stop]:
         other = tree.span(noun - 1)
         text = tree.text(other)
+        if "-" in text:  # "a two-week trial" has no noun to put behind
+            return
         nouns = [text, f"the {text}"] + [english.inflected(text, "NNS")] * (
             tree.tags[noun - 1] == "NN" and text.islower()
         )
