@@ -28,9 +28,7 @@ def objection(draft: Draft) -> str:
             moved -= english.PRONOUNS
         nouns = [at for at in range(*passed) if tree.tags[at][:2] == "NN"]
         if passed in opening and tree.is_a_time(passed):  # "during the war" names nobody
-            if draft.layout.rule == "passive" and ahead[1] - ahead[0] == 1:  # "him" cannot be its own verb's subject
-            moved -= english.PRONOUNS
-        nouns = [at for at in nouns if tree.relations[at] not in ("pobj", "npadvmod", "compound")]
+            nouns = [at for at in nouns if tree.relations[at] not in ("pobj", "npadvmod", "compound")]
         for pointers in english.POINTERS:
             # In "she left because she was ill", whoever she is was named before this sentence.
             if nouns and moved & pointers and tree.words[0] not in pointers:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from kugiri.evaluation import RunSettings
 from kugiri.evaluation.paraphrases.judges import BIGRAMS, SHARED_WORDS, JudgeSettings
-from kugiri.paraphrase.reordering.prompted import GENERATOR, PROMPT
+from kugiri.paraphrase.reordering.prompted import GENERATOR
 from kugiri.paraphrase.settings import MIN_CONFIDENCE, ParaphraserSettings, SearchSettings
 
 BASELINES = ("copy", "shuffle", "front")
@@ -34,7 +34,7 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
     labelled_outputs: int = Field(default=240, ge=4)  # in the sample of a system, or of a claim
     generator: str = Field(default=GENERATOR, min_length=1)
     smaller_generator: str = Field(default="HuggingFaceTB/SmolLM2-135M-Instruct", min_length=1)
-    prompt: str = Field(default=PROMPT, pattern=r"\{\}")
+    prompt: str | None = Field(default=None, pattern=r"\{\}")
     min_confidence: float = Field(default=MIN_CONFIDENCE, ge=0, le=1)
     min_roles: float = Field(default=0.0, ge=0, le=1)
     threads: int = Field(default=1, ge=1, le=256)

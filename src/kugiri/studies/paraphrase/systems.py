@@ -64,7 +64,7 @@ class Paraphrasers:
             return self.model.paraphrase(sentences, **options)
         name = settings.smaller_generator if system == "smaller" else settings.generator
         self._noted(name)
-        machine = settings.model_dump(include={"prompt", "device", "threads"})
+        machine = settings.model_dump(include={"prompt", "device", "threads"}, exclude_none=True)
         return Paraphraser.pretrained(name, cache=self.run.cache, **machine).paraphrase(sentences, **options)
 
     def asked(self, sentences: Sequence[Chunked]) -> list[str]:
