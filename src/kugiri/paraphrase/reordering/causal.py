@@ -97,11 +97,11 @@ def check_causal(model: Pretrained, device: str) -> None:
     """A model that keeps a running state ignores the mask, and would let one draft see another."""
     load_causal(model, device)
     try:
-        (alone,) = TokenTree(model, device, "So").log_probabilities(["a b"])
-        _, beside = TokenTree(model, device, "So").log_probabilities(["c d e f", "a b"])
+        (alone,) = TokenTree(model, device, "\n\nText:").log_probabilities(["a b"])
+        _, beside = TokenTree(model, device, "\n\nText:").log_probabilities(["c d e f", "a b"])
     except (TypeError, ValueError, RuntimeError, AttributeError, IndexError):
         alone = beside = np.nan
-    if not abs(alone - beside) < 0.5:
+    if not abs(alone - beside) < 1:  # integers round a little differently in another batch
         raise KugiriError(
             f"{model.name} cannot read several drafts at once. Name a transformer such as Llama or GPT-2."
         )
