@@ -21,6 +21,11 @@ async (isDesktop) => {
   for (const result of all(".kugiri-claims td:last-child")) {
     if (result.getBoundingClientRect().right > innerWidth) report("a result is hidden", result);
   }
+  for (const name of all("td .pre")) {
+    const letters = document.createRange();
+    letters.selectNodeContents(name);
+    if (name.textContent.length < 30 && letters.getClientRects().length > 1) report("a name is broken", name);
+  }
 
   for (const image of all("img.kugiri-figure")) {
     const holder = document.body.appendChild(document.createElement("div"));
