@@ -18,6 +18,7 @@ from kugiri.paraphrase.reordering import confidence, prompted
 from kugiri.paraphrase.reordering.causal import TokenTree
 from kugiri.paraphrase.reordering.quantised import IntegerLinear
 from kugiri.studies.paraphrase.labels import LABELS
+from kugiri.studies.paraphrase.peers import asked
 
 transformers = pytest.importorskip("transformers", reason="needs the extra `judges`")
 
@@ -190,10 +191,15 @@ def test_the_command_names_a_fault(arguments, text, message):
     assert done.exit_code == 1 and message in done.stderr
 
 
-def test_the_study_scores_the_search_and_its_peer(small, monkeypatch):
-    monkeypatch.setattr("kugiri.studies.paraphrase.examples.SHOWN", 1)
+def test_the_study_scores_the_search(small):
     parameters = {"generator": SMALL, "test_size": 3, "dev_inputs": 0, "min_confidence": 0}
-    results = kugiri.study("paraphrase", systems=["steered", "unsteered"], **parameters).run()
-    assert results.score("unsteered", metric="answered").value == 1
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kugiri.studies.paraphrase.examples.SHOWN", 1)
+        results = kugiri.study("paraphrase", systems="steered", **parameters).run()
     assert results.score("steered", metric="reordered").value > 0
     assert SMALL in results.provenance["main"]["system_models"]
+
+
+def test_the_peer_answers_each_sentence_of_a_batch_in_its_place(small):
+    fox, tea = asked([FOX, "Tea is hot."], small.model.model, "cpu")
+    assert "fox" in fox and "tea" in tea.lower()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kugiri.paraphrase import english
 from kugiri.paraphrase.reordering.forms import agreeing_with, as_object, as_subject, for_any_subject, other_voice
-from kugiri.paraphrase.reordering.layouts import MOVED, Layout, Part, joined
+from kugiri.paraphrase.reordering.layouts import MOVED, Constituent, Layout, joined
 from kugiri.paraphrase.reordering.trees import Tree
 from kugiri.paraphrase.sentences import Span
 
@@ -58,12 +58,14 @@ def _is_movable(tree: Tree, head: int) -> bool:
     return tree.relations[head] in _MOVABLE or (tree.relations[head] == "advmod" and is_a_time)
 
 
-def _adjunct(tree: Tree, head: int, opens: bool) -> Part:
+def _adjunct(tree: Tree, head: int, opens: bool) -> Constituent:
     span = tree.span(head)
     if head < tree.heads[head]:
-        return Part([tree.text(span)], [span], may_open=True, joints=(" ", ", "))
+        return Constituent([tree.text(span)], [span], may_open=True, joints=(" ", ", "))
     is_free = _is_movable(tree, head) and tree.words[head] not in english.COMPLETING
-    return Part([tree.text(span)], [span], opens and is_free, (", ", " ") if tree.words[span[0] - 1] == "," else (" ",))
+    return Constituent(
+        [tree.text(span)], [span], opens and is_free, (", ", " ") if tree.words[span[0] - 1] == "," else (" ",)
+    )
 
 
 def _as_opening(tree: Tree, span: Span) -> str:
@@ -71,7 +73,7 @@ def _as_opening(tree: Tree, span: Span) -> str:
 
 
 def _in_the_other_voice(
-    tree: Tree, span: Span, subject: int, group: Span, completing: list[int], adjuncts: dict[int, Part]
+    tree: Tree, span: Span, subject: int, group: Span, completing: list[int], adjuncts: dict[int, Constituent]
 ) -> Iterator[Layout]:
     verb = group[1] - 1
     # In "he bought it to please her", a new subject would be taken to do the pleasing.
@@ -86,18 +88,20 @@ def _in_the_other_voice(
         particle = verb + 1, new[0]
         verbs = agreeing_with(tree, completing[-1], other_voice(tree, group))
         forms = [f"{_as_opening(tree, new)} {it} {tree.text(particle)}".strip() for it in verbs]
-        agent = Part([f"by {demoted}"], [old])
-        yield Layout("passive", span, Part(forms, [new, group, particle]), [agent, *adjuncts.values()])
+        agent = Constituent([f"by {demoted}"], [old])
+        yield Layout("passive", span, Constituent(forms, [new, group, particle]), [agent, *adjuncts.values()])
     for by in adjuncts:
         if tree.relations[by] == "agent" and not shape and tree.children(by):
             new = by + 1, tree.span(by)[1]
             verbs = agreeing_with(tree, tree.children(by)[0], other_voice(tree, group))
             forms = [f"{_as_opening(tree, new)} {it} {demoted}" for it in verbs]
             others = [part for at, part in adjuncts.items() if at != by]
-            yield Layout("active", span, Part(forms, [new, group, old]), others)
+            yield Layout("active", span, Constituent(forms, [new, group, old]), others)
 
 
-def _with_other_links(tree: Tree, subject: int, group: Span, completing: list[int]) -> Iterator[tuple[str, Part]]:
+def _with_other_links(
+    tree: Tree, subject: int, group: Span, completing: list[int]
+) -> Iterator[tuple[str, Constituent]]:
     shape = [tree.relations[at] for at in completing]
     spans = list(map(tree.span, completing))
     old = tree.span(subject)
@@ -113,7 +117,7 @@ def _with_other_links(tree: Tree, subject: int, group: Span, completing: list[in
     if shape == ["attr"] and tree.words[group[1] - 1] in english.BE and all(is_definite):
         verbs = agreeing_with(tree, completing[0], for_any_subject(tree.text(group).split()))
         forms = [f"{_as_opening(tree, spans[0])} {it} {tree.text(old)}" for it in verbs]
-        yield "equated", Part(forms, [spans[0], group, old])
+        yield "equated", Constituent(forms, [spans[0], group, old])
 
 
 def _reports(tree: Tree, subject: int, verb: int) -> Iterator[Layout]:
@@ -130,5 +134,7 @@ def _reports(tree: Tree, subject: int, verb: int) -> Iterator[Layout]:
             yield Layout("reported", span, joined(tree, *pieces))
             is_plain = len(tree.children(verb)) == 2 and english.base(tree.words[verb]) in ("say", "report")
             if is_plain and tree.words[subject] not in english.PRONOUNS:
-                source = Part([f"according to {tree.text(speaker)}"], [saying], may_open=said < verb, joints=[", "])
+                source = Constituent(
+                    [f"according to {tree.text(speaker)}"], [saying], may_open=said < verb, joints=[", "]
+                )
                 yield Layout("source", span, joined(tree, report), [source])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kugiri.paraphrase.orders import Order
 from kugiri.paraphrase.reordering.clauses import of_a_clause
-from kugiri.paraphrase.reordering.layouts import MOVED, Layout, Part
+from kugiri.paraphrase.reordering.layouts import MOVED, Constituent, Layout
 from kugiri.paraphrase.reordering.nouns import of_a_noun
 from kugiri.paraphrase.reordering.trees import Tree
 from kugiri.paraphrase.sentences import Span
@@ -17,10 +17,10 @@ class Draft(NamedTuple):
     tree: Tree
     layout: Layout
     body: str  # with no opening capital, and nothing that follows the layout
-    placed: tuple[Part, ...] = ()
+    placed: tuple[Constituent, ...] = ()
 
     @property
-    def waiting(self) -> list[Part]:
+    def waiting(self) -> list[Constituent]:
         parts = [part for part in (self.layout.core, *self.layout.adjuncts) if part not in self.placed]
         return sorted(parts, key=lambda part: min(part.spans))
 
@@ -77,7 +77,7 @@ class Draft(NamedTuple):
                 bodies = (self.body + joint + form for joint in self._joints(part, has_core) for form in part.forms)
                 yield [self._replace(body=body, placed=(*self.placed, part)) for body in bodies]
 
-    def _joints(self, part: Part, has_core: bool) -> Sequence[str]:
+    def _joints(self, part: Constituent, has_core: bool) -> Sequence[str]:
         if not self.placed:
             return [""]
         last = self.placed[-1].spans[-1]

@@ -13,7 +13,7 @@ MOVED = "moved"
 _LINKS = {",", "that", "by", "to", "of", "in", "the", "'s", "’s", "'", "’"}
 
 
-class Part(NamedTuple):
+class Constituent(NamedTuple):
     forms: Sequence[str]  # the language model chooses one
     spans: Sequence[Span]  # the stretches of the input that it holds, in its own order
     may_open: bool = False  # whether it can stand before the core
@@ -23,8 +23,8 @@ class Part(NamedTuple):
 class Layout(NamedTuple):
     rule: str  # MOVED, or the form that the core takes
     span: Span
-    core: Part
-    adjuncts: Sequence[Part] = ()
+    core: Constituent
+    adjuncts: Sequence[Constituent] = ()
 
     def is_whole(self, tree: Tree) -> bool:
         """Whether it holds each word but the links once, and cuts nothing that must stay in one piece.
@@ -43,7 +43,7 @@ class Layout(NamedTuple):
         return len(held) == len(set(held)) and dropped <= _LINKS and edges <= tree.cuts
 
 
-def joined(tree: Tree, *pieces: str | Span) -> Part:
+def joined(tree: Tree, *pieces: str | Span) -> Constituent:
     """A part with one form, of words and of stretches of the input."""
     text = " ".join(piece if isinstance(piece, str) else tree.text(piece) for piece in pieces)
-    return Part([text.replace(" ,", ",")], [piece for piece in pieces if not isinstance(piece, str)])
+    return Constituent([text.replace(" ,", ",")], [piece for piece in pieces if not isinstance(piece, str)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kugiri.paraphrase import english
 from kugiri.paraphrase.reordering.forms import as_owner
-from kugiri.paraphrase.reordering.layouts import Layout, Part, joined
+from kugiri.paraphrase.reordering.layouts import Constituent, Layout, joined
 from kugiri.paraphrase.reordering.trees import Tree
 
 _JOINING = ("of", "in", "for", "at", "on", "from")
@@ -30,7 +30,9 @@ def _with_the_head_last(tree: Tree, noun: int) -> Iterator[Layout]:
     head = start + 1, noun + 1
     is_foremost = "JJS" in tree.tags[slice(*head)] or "most" in tree.words[slice(*head)]
     if tree.words[noun + 1] == "of" or (tree.words[noun + 1] == "in" and is_foremost):
-        yield Layout("possessive", span, Part([f"{as_owner(tree.text(other))} {tree.text(head)}"], [other, head]))
+        yield Layout(
+            "possessive", span, Constituent([f"{as_owner(tree.text(other))} {tree.text(head)}"], [other, head])
+        )
 
 
 def _with_the_head_first(tree: Tree, noun: int) -> Iterator[Layout]:
@@ -47,7 +49,7 @@ def _with_the_head_first(tree: Tree, noun: int) -> Iterator[Layout]:
         nouns = [text, f"the {text}"] + [english.inflected(text, "NNS")] * (
             tree.tags[noun - 1] == "NN" and text.islower()
         )
-        behind = Part([f"{link} {form}" for link in _JOINING for form in dict.fromkeys(nouns)], [other])
+        behind = Constituent([f"{link} {form}" for link in _JOINING for form in dict.fromkeys(nouns)], [other])
         head = joined(tree, (start, other[0]), (noun, stop)) if start < other[0] else joined(tree, (noun, stop))
         if other[0] == start + 1 and tree.words[start] in ("a", "an"):
             head = head._replace(forms=[f"{english.indefinite(tree.words[noun])} {tree.text((noun, stop))}"])

@@ -17,12 +17,12 @@ class Scorer(Protocol):
         """Of each text as a beginning. Without `read`, a cheap guess will do."""
 
 
-class Scored(NamedTuple):
+class ScoredDraft(NamedTuple):
     log_probability: float
     draft: Draft
 
 
-def search(empty: Iterable[Draft], scorer: Scorer, beam: int, allows: Callable[[Draft], bool]) -> list[Scored]:
+def search(empty: Iterable[Draft], scorer: Scorer, beam: int, allows: Callable[[Draft], bool]) -> list[ScoredDraft]:
     """The finished drafts that differ from the input, the most probable first."""
     choices = [forms for draft in empty for forms in _departures(draft) if allows(forms[0])]
     if not choices:
@@ -45,9 +45,9 @@ def search(empty: Iterable[Draft], scorer: Scorer, beam: int, allows: Callable[[
     return sorted(finished, key=lambda it: -it.log_probability)
 
 
-def _ranked(drafts: Sequence[Draft], scorer: Scorer) -> list[Scored]:
+def _ranked(drafts: Sequence[Draft], scorer: Scorer) -> list[ScoredDraft]:
     guesses = scorer.log_probabilities([draft.text() for draft in drafts], read=False)
-    return sorted(map(Scored, guesses, drafts), key=lambda it: -it.log_probability)
+    return sorted(map(ScoredDraft, guesses, drafts), key=lambda it: -it.log_probability)
 
 
 def _departures(draft: Draft) -> Iterator[list[Draft]]:

@@ -9,7 +9,15 @@ from kugiri.studies.paraphrase import experiments, settings
 from kugiri.studies.paraphrase.claims import CLAIMS
 from kugiri.studies.paraphrase.corpus import GENERAL
 from kugiri.studies.paraphrase.ratings import export_sheet, load_sheet
-from kugiri.studies.paraphrase.settings import COCO, PRETRAINED, PROFILES, SYSTEMS, ParaphraseSettings
+from kugiri.studies.paraphrase.settings import (
+    BASELINES,
+    COCO,
+    PRETRAINED,
+    PROFILES,
+    SYSTEMS,
+    TRAINED,
+    ParaphraseSettings,
+)
 from kugiri.studies.paraphrase.systems import enter
 
 __all__ = ["export_sheet", "load_sheet"]
@@ -34,7 +42,7 @@ def _check(chosen: ParaphraseSettings) -> None:
 EXPERIMENTS = {
     "main": Experiment(
         experiments.on_captions,
-        partial(enter, among=[name for name in SYSTEMS if name != "smaller"]),
+        partial(enter, among=(*BASELINES, *TRAINED, "steered")),
         experiments.main,
         needs=_thesaurus,
         reads=["judged_inputs"],
