@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from zlib import crc32
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kugiri.data import SAMPLE
 from kugiri.evaluation.paraphrases.omissions import content_of
@@ -79,8 +81,8 @@ def test_no_draft_drops_or_invents_a_content_word(english):
     drafts = [draft for sentence in sentences for draft in every_draft(sentence) if draft.rule != "source"]
     assert len(drafts) > 100
     for draft in drafts:
-        given, text = draft.tree.sentence.text, draft.text(whole=True)
-        assert content_of(text) == content_of(given) and text[-1] == given[-1]
+        before, text = draft.tree.sentence.text, draft.text(whole=True)
+        assert content_of(text) == content_of(before) and text[-1] == before[-1]
         assert sorted(draft.order) == list(range(len(draft.tree.sentence.spans)))
 
 
@@ -152,3 +154,16 @@ def test_a_wide_beam_finds_what_scoring_every_draft_finds(marked):
     assert {tuple(it.draft.spans) for it in found} == {tuple(draft.spans) for draft in drafts}
     assert found[0].log_probability == max(scorer.log_probabilities([draft.text() for draft in drafts]))
     assert len(search.search(empty_drafts(Tree(sentence)), scorer, 1, lambda draft: True)) == 1 < len(found)
+
+
+PIECES = "[a fox] | [Ann] | [her] | [two dogs] | is | was | has | chased | sees | said | by | of | in | and | that | , | 's | \" | (".split(
+    " | "
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7))
+def test_any_row_of_words_is_read_and_loses_no_phrase(pieces):
+    sentence = Chunked.from_marked(" ".join(pieces))
+    for draft in every_draft(sentence):
+        assert sorted(draft.order) == list(range(len(sentence.spans))) and draft.text(whole=True)

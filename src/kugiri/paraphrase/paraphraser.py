@@ -189,7 +189,7 @@ class Paraphraser:
         return self._rewriter.paraphrase(sentences, n, thesaurus=thesaurus, order=order, **options)
 
     def candidates(self, sentences: Iterable[Sentence], *, cache: Cache = NO_CACHE, **search: Any) -> list[Paraphrases]:
-        """The paper's method as it stands: every candidate for each sentence, ranked, with no guard.
+        """The paper's method as it stands: every candidate for each sentence, ranked, with no check.
 
         `search` is `beam` and `max_orders`.
         """

@@ -1,4 +1,4 @@
-"""The judges' check of roles, which NLI models are weak at. It reads spaCy's dependencies, as no guard does."""
+"""The judges' check of roles, which NLI models are weak at. It reads spaCy's dependencies."""
 
 from collections import Counter
 from collections.abc import Iterator
