@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from kugiri.evaluation import Part, claim_rows, interval, mean, over_seeds, weights
-from kugiri.evaluation.resampling import prediction_powered
+from kugiri.evaluation.resampling import prediction_powered, rare_share
 
 
 def test_the_bootstrap_gives_the_textbook_interval_of_a_mean():
@@ -91,3 +92,10 @@ def test_prediction_powered_intervals_cover_the_truth_and_a_good_predictor_narro
 def test_with_every_label_the_predictions_change_nothing():
     labels, predictions = np.random.default_rng(0).integers(2, size=(2, 50, 1)).astype(float)
     assert prediction_powered(labels, labels * predictions) == pytest.approx(mean(labels[:, 0]))
+
+
+def test_a_rare_shares_lower_end_is_the_exact_binomial_one():
+    flags = np.arange(600) < 3
+    assert interval(mean(flags)).low == 0
+    assert interval(rare_share(flags)).low == pytest.approx(binomtest(3, 600).proportion_ci().low, rel=0.1)
+    assert interval(rare_share(np.zeros(600))) == (0, 0, 0)

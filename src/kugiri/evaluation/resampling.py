@@ -67,6 +67,13 @@ def mean(values: ArrayLike) -> np.ndarray:
     return totals(values) / len(np.asarray(values))
 
 
+def rare_share(flags: ArrayLike) -> np.ndarray:
+    """As `mean`, by the Bayesian bootstrap. An ordinary resample often misses all of a few events, and gives zero."""
+    values = np.asarray(flags, float)
+    draws = np.random.default_rng(0).dirichlet(np.ones(len(values)), RESAMPLES) @ values
+    return np.append(values.mean(), draws)
+
+
 def over_seeds(replicates: Sequence[np.ndarray]) -> np.ndarray:
     """Average each seed's replicates over the seeds, drawing the seeds anew for each resample."""
     table = np.column_stack(replicates)

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from kugiri.evaluation import Claim, Part, Tables, claim_rows, interval
+from kugiri.evaluation import Claim, Part, Tables, claim_rows, interval, over_seeds
 from kugiri.evaluation.claims import MIN_ITEMS
 from kugiri.evaluation.paraphrases.changes import MOVED, VOICE, kind_of_change
 from kugiri.evaluation.paraphrases.judges import Judges
+from kugiri.evaluation.resampling import rare_share
 from kugiri.paraphrase import Chunked, Paraphrases
 from kugiri.studies.paraphrase import labels
 
@@ -99,11 +100,14 @@ def judge_claims(
         having = labels.share_of_inputs(pool, seeds, len(sentences))
         return having * np.nan_to_num(labels.share(rows, marks, 0.0, len(sentences))) if len(rows) else having
 
+    voiced = samples[VOICE].query("good == 1")
     none_kept = 1 - samples[EVERY].groupby(["input", "seed"]).meaning.max()
     shares = {
         "fluent orders": among_candidates(ORDER, "fluent"),
         MOVED: among_inputs(pools[MOVED], samples[MOVED], samples[MOVED].good),
-        VOICE: among_inputs(pools[VOICE], samples[VOICE], samples[VOICE].good),
+        VOICE: over_seeds(
+            [rare_share(np.isin(range(len(sentences)), voiced.input[voiced.seed == it])) for it in seeds]
+        ),
         "none kept": among_inputs(pools[EVERY], none_kept.reset_index(), none_kept.reset_index().meaning),
         FIRST: among_candidates(FIRST, "meaning"),
         RANDOM: among_candidates(RANDOM, "meaning"),
