@@ -156,9 +156,7 @@ def test_a_wide_beam_finds_what_scoring_every_draft_finds(marked):
     assert len(search.search(empty_drafts(Tree(sentence)), scorer, 1, lambda draft: True)) == 1 < len(found)
 
 
-PIECES = "[a fox] | [Ann] | [her] | [two dogs] | is | was | has | chased | sees | said | by | of | in | and | that | , | 's | \" | (".split(
-    " | "
-)
+PIECES = ["[a fox]", "[Ann]", "[her]", "[two dogs]", *"is was has chased sees said by of in and that , 's \" (".split()]
 
 
 @settings(max_examples=300)
