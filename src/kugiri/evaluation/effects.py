@@ -1,4 +1,4 @@
-"""A claim's effect as a page shows it. The records count it as positive when it goes the paper's way."""
+"""A claim's effect as a page shows it. A `Part` counts it as positive when it goes the paper's way."""
 
 import math
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Effect(Quantity):
 
     @classmethod
     def of(cls, row: Mapping[Any, Any], labels: Mapping[str, str]) -> "Effect":
-        """From a row of `claims` or `effects`."""
+        """From a row whose numbers are counted as a `Part` counts them."""
         claim = row["claim"]
         part = row["part"]
         wording = WORDINGS.get(claim, Wording(claim))

@@ -181,8 +181,8 @@ class Wording(NamedTuple):
 
     words: str
     unit: str = "correlation"  # or BLEU, share, points (a difference of shares) or count
-    falls: bool = False  # it claims a loss, which the records count as positive and a page shows as the fall that it is
-    line: float = 0  # what a share must pass, which the records have subtracted
+    falls: bool = False  # it claims a loss, which a `Part` counts as positive and a page shows as the fall that it is
+    line: float = 0  # what a share must pass, which a `Part` has subtracted
 
 
 # A part is "CLAIM/part". One with no row is named as a data set, and is otherwise like its claim.
