@@ -11,10 +11,14 @@
 #
 # A statistical translator learns its rules from pairs of sentences, and knows no grammar. Would it translate Japanese
 # better if the noun and verb phrases were marked for it? A Japanese paper ([2012](#References "anlp2012tags")) tried that on two kinds of
-# translator. A *phrase-based* one translates runs of words, and may jump about in the Japanese to put them in order. A
-# *hierarchical* one has rules with gaps, which nest. This chapter rebuilds both, checks them against the standard system, Moses, and repeats the trial on public
-# data. The score is BLEU ([Papineni et al., 2002](#References "papineni2002bleu")): from 0 to 100, by the runs of up to four words that a
-# translation shares with a person's.
+# translator. A *phrase-based* one translates runs of words, and *jumps* about in the Japanese to put them in English
+# order. A *hierarchical* one has rules with gaps, such as “bought X at Y”, which other rules fill. One of its rules may
+# cover only so many words, and that limit is its *span*.
+#
+# This chapter rebuilds both, checks them against the standard program for such translators, Moses, and repeats the trial
+# on public data. The score is BLEU ([Papineni et al., 2002](#References "papineni2002bleu")): from 0 to 100, by the runs of up to four words that a
+# translation shares with a person's. Beside it stands *chrF*, which does the same with runs of characters. Brackets hold
+# a 95% interval.
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
@@ -22,7 +26,7 @@ profile = None  # sample, quick or paper; quick if you name data (default 'sampl
 seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3])
 out_dir = None  # the records go in its folder tagged_mt (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
-experiments = None  # main, span, tag_sets, phrase_based, controls, bookkeeping, weak_baseline, proposals, attribution, neural, moses; and through_moses, which no profile has (default ['main', 'phrase_based', 'moses']; quick ['main', 'moses']; paper all)
+experiments = None  # main, span, tag_sets, phrase_based, controls, bookkeeping, weak_baseline, proposals, future_work, attribution, rivals, neural, moses, german; and through_moses, which no profile has (default ['main', 'phrase_based', 'moses']; quick ['main', 'moses']; paper all)
 systems = None  # baseline, tagged, improved; in moses, hiero and phrase-based; in neural, neural-plain, neural-tagged and neural-preordered (default all)
 records = None  # a folder of records, or "published", to draw from instead of computing (default None)
 
@@ -38,6 +42,7 @@ train_size = None  # the most training pairs (default 100000; quick 15000)
 dev_size = None  # the most pairs to tune on (default 500)
 choice_size = None  # other development pairs, which the experiment proposals scores (default 2000)
 test_size = None  # the most pairs in a test set that is held out (default 10000; quick 2000)
+folds = None  # parts of the test set, each translated after a tuning of its own (default 1)
 long_train_size = None  # the most training pairs of the long corpus (default 50000)
 long_test_size = None  # the most test pairs of the long corpus (default 1251)
 sheet = None  # a filled-in A/B sheet, for the verdict on T2 (default None)
@@ -53,6 +58,7 @@ max_words = None  # source tokens in a rule without gaps (default 10)
 max_symbols = None  # source symbols in a rule with gaps (default 5)
 max_gaps = None  # in a rule (default 2)
 min_gap = None  # source tokens that a gap replaces (default 2)
+prune = None  # drop most of the rules that one pair alone gave (default False)
 order = None  # of the language model (default 5)
 
 # Search and tuning.
@@ -132,7 +138,8 @@ display.own_outputs(results)
 #
 # The whole system trains in one call. This toy one learns from a few model-written pairs that ship with the package, so
 # expect broken English. A translation draws itself: each box is a rule, with the Japanese above the English, and the
-# boxes under it fill its gaps, `[X,1]` and `[X,2]`.
+# boxes under it fill its gaps, `[X,1]` and `[X,2]`. In a box, *f* is the foreign side and *e* the English. So p(e|f) is
+# how often this Japanese became this English, p(f|e) is the reverse, and each *lex* is the same, estimated word by word.
 
 # %% tags=["live", "hide-input"]
 import csv
@@ -344,8 +351,7 @@ assert rules == {tuple(line.split(" ||| ")[:2]) for line in written}
 # $$
 #
 # Here $p_{\mathrm{LM}}$ says how natural the English $e(d)$ is ([Heafield et al., 2013](#References "heafield2013kenlm")). The features $h_k$ of a rule
-# are the logarithms of the four probabilities in its box, and some counts. There p(f|e) is how often its English came
-# from its Japanese, p(e|f) the reverse, and each *lex* the same, estimated word by word. The weights $w$ are *tuned* for BLEU on
+# are the logarithms of the four probabilities in its box, and some counts. The weights $w$ are *tuned* for BLEU on
 # other sentences ([Cherry and Foster, 2012](#References "cherry2012mira")). Choose a sentence, and see the study's own systems translate it with
 # and without tags:
 
@@ -361,7 +367,7 @@ for sentence, steps in steps_of.items():
     panels[sentence] = menu("translated with", {labels[name]: display.derivation(own) for name, own in by_system})
 menu("The Japanese for", panels)
 
-# %% [markdown]
+# %% [markdown] tags=["T1"]
 # ## The paper's tables beside ours
 
 # %% [markdown]
@@ -370,42 +376,36 @@ menu("The Japanese for", panels)
 
 # %% [markdown]
 # Compare the gains and not the levels, since the text differs. *Detectable* is the smallest gain or loss that a
-# comparison would find four times in five. The menu has two more measures: *chrF* matches runs of characters, and *RIBES*
-# looks chiefly at word order.
+# comparison would find in BLEU four times in five.
 
 
 # %%
-def compared(records, experiment, system, over, metric, paper=()):
+def compared(title, records, experiment, system, over, paper=()):
     """A row for each of the paper's (name, before, after), and for each of ours."""
-    rows = [[f"the paper: {name}", display.Quantity(b - a, unit="BLEU", signed=True), a, b] for name, a, b in paper]
-    for gain in records.scores(system, over=over, metric=metric, experiment=experiment, variant=None).itertuples():
-        where = {"metric": metric, "experiment": experiment, "dataset": gain.dataset, "variant": gain.variant}
-        before, after = (records.score(name, **where).value for name in (over, system))
+    rows = [
+        {"on": f"the paper: {name}", "gain": display.Quantity(b - a, unit="BLEU", signed=True), over: a, system: b}
+        for name, a, b in paper
+    ]
+    for gain in records.scores(system, over=over, metric="bleu", experiment=experiment, variant=None).itertuples():
+        where = {"experiment": experiment, "dataset": gain.dataset, "variant": gain.variant}
+        levels = {name: records.score(name, metric="bleu", **where).value for name in (over, system)}
         name = ", ".join(records.labels.get(key, key) for key in (gain.dataset, gain.variant) if key)
-        rows.append([name, gain.text, before, after, gain.detectable])
-    frame = pd.DataFrame(rows).reindex(columns=range(5)).set_axis(["on", "gain", over, system, "detectable"], axis=1)
-    return table(
-        frame, f"{labels[metric]}, with 95% intervals", labels=records.labels, digits=3 if metric == "ribes" else 2
-    )
-
-
-def by_metric(title, records, experiment, system, over, paper=()):
-    panels = {"BLEU": compared(records, experiment, system, over, "bleu", paper)}
-    panels |= {labels[metric]: compared(records, experiment, system, over, metric) for metric in ("chrf", "ribes")}
-    return menu(f"{title}, in", panels)
+        in_chrf = records.gain(system, over, metric="chrf", **where)
+        rows.append({"on": name, "gain": gain.text, **levels, "detectable": gain.detectable, "gain in chrF": in_chrf})
+    return table(pd.DataFrame(rows), f"{title}, in BLEU", labels=records.labels, digits=2)
 
 
 THEIRS = PAPER["tagged_mt"]
 table_6 = [(name, row["baseline"], row["tagged"]) for name, row in THEIRS["hierarchical"].items()]
-by_metric("Table 6: hierarchical translation", results, "main", "tagged", "baseline", table_6)
+compared("Table 6: hierarchical translation", results, "main", "tagged", "baseline", table_6)
 
-# %% [markdown]
+# %% [markdown] tags=["T6"]
 # For its phrase-based translator, the paper does not say how far a phrase may jump. We judge its claim at Moses' default
 # of 6 tokens, and again at 20. Each system is tuned at its own limit. Its phrases have up to 7 tokens, as in Moses.
 
 # %%
 table_14 = [("corpus not stated", THEIRS["phrase_based"]["baseline"], THEIRS["phrase_based"]["tagged"])]
-by_metric("Table 14: phrase-based translation", results, "phrase_based", "tagged", "baseline", table_14)
+compared("Table 14: phrase-based translation", results, "phrase_based", "tagged", "baseline", table_14)
 
 # %% tags=["published"]
 level = published.score("baseline", metric="bleu", experiment="weak_baseline")
@@ -437,24 +437,17 @@ menu("The sentence of the paper's", panels)
 # %% [markdown]
 # The [checks](#The-paper's-other-tables) have the other tables.
 #
-# ### Part of each difference is length
+# ### Could it be length alone?
 #
-# BLEU has a penalty for output that is shorter than the references, and our tuned systems do not all reach their length.
+# BLEU has a penalty for output that is shorter than a person's translation. On short sentences, dropping a doubtful word
+# gains about as much as that penalty costs, so a tuner that looks at BLEU alone can drift a tenth short. A difference in
+# BLEU may then be no more than a difference in length. Our tuner holds each system to the right length.
 
 # %%
-runs = published.rows("metrics", experiment="main").pivot_table("value", ["dataset", "system", "seed"], "metric")
-penalty = np.exp(np.minimum(1 - 1 / runs.length_ratio, 0))
-lengths = runs.assign(unpenalised=runs.bleu / penalty).groupby(["dataset", "system"]).mean().loc[list(CORPORA)]
-frame = lengths[["length_ratio", "bleu", "unpenalised"]].rename_axis(["on", "system"])
-table(frame, "Means over the tunings", labels=labels | {"unpenalised": "BLEU without the penalty"}, digits=2)
-
-# %%
-whole = published.gain("tagged", over="baseline", metric="bleu", dataset="tatoeba-complex")
-unpenalised = lengths.unpenalised.unstack()
-left = unpenalised.tagged["tatoeba-complex"] - unpenalised.baseline["tatoeba-complex"]
-assert whole.value < left < 0
-say(f"""**On complex sentences the tags cost {-whole.value:.2f}, and {-left:.2f} without the penalty.** The rest is shorter
-    output, which a better tuner might remove.""")
+lengths = published.scores(metric="length_ratio", dataset=list(CORPORA))
+assert lengths.value.between(0.97, 1.03).all()
+frame = lengths.pivot_table("value", "dataset", "system", sort=False).rename_axis("on")
+table(frame, "The words of the test translations, over those of a person's", labels=labels, digits=3)
 
 # %% [markdown]
 # ## Why the tags cost what they do
@@ -592,6 +585,17 @@ say(
     {minutes["baseline"]:.0f}.""",
 )
 
+# %% [markdown]
+# ### Another pair of languages
+#
+# Only the tags and the reordering know Japanese. Here is the translator with its default settings, on the 29,000 German
+# and English image captions of Multi30k ([Elliott et al., 2016](#References "elliott2016multi30k")). Raw text goes in and readable text comes out, and the
+# 1,000 test captions of 2016 are scored as sacreBLEU does by default, so capitals count. By default it *prunes*: it drops
+# most rules that one pair alone gave.
+
+# %%
+display.score_table(published, "german", ["bleu", "chrf"])
+
 # %% [markdown] tags=["our-data"]
 # ## Exercises
 #
@@ -710,12 +714,24 @@ display.added_systems(mine)  # mine.compare("memory", "baseline") gives a data f
 #
 # ## How each claim is measured
 #
-# Each seed is one tuning, and an interval resamples both the test sentences and the seeds. The two sides of a comparison
-# share one alignment, made from the untagged text by eflomal ([Östling and Tiedemann, 2016](#References "ostling2016eflomal")). The tables' menus also
-# have chrF, which matches characters, and RIBES ([Isozaki et al., 2010](#References "isozaki2010ribes")), which looks chiefly at word order.
+# A test set is cut into *folds*, and each is translated after a tuning of its own, on development sentences of its own.
+# The folds then differ by all that was drawn by chance, and the interval is Student's t over them. The two sides of a
+# comparison share their folds, and one alignment, made from the untagged text by eflomal
+# ([Östling and Tiedemann, 2016](#References "ostling2016eflomal")). A third measure, RIBES ([Isozaki et al., 2010](#References "isozaki2010ribes")), looks chiefly at word order.
+#
+# We had seen results before we fixed this design. A first run, with one set to tune on and no hold on length, left T1,
+# T4 and T5 open. From its spread we sized the test sets and the folds, and moved T4 from long sentences to complex
+# ones, where it had shown a loss to shrink.
 
 # %%
 display.statistics(study.claims)
+
+# %%
+earlier = [labels[name] for name, known in published.provenance.items() if "retired_measure" in known]
+say(f"""These experiments are from that first run: {"; ".join(earlier)}. Their tuner did not hold the length, their test
+    sets are smaller, and their BLEU splits words at hyphens and apostrophes, which raises it a little. Each seed is one
+    tuning on the same 500 sentences, so their intervals are somewhat too narrow. Compare their figures within an
+    experiment only. No verdict rests on them.""")
 
 # %% [markdown]
 # Where we make the split, no test sentence, Japanese or English, is in training or tuning, and Kyoto's sets share no
@@ -770,10 +786,10 @@ say(f"""Our hierarchical translator is {ahead:.2f} BLEU above that of Moses, and
 # %% [markdown]
 # ### Did tuning settle?
 #
-# In the book's run, tuning goes on until three rounds together have gained less than 0.1 BLEU, or five for the
+# In the book's run, tuning goes on until two rounds together have gained less than 0.1 BLEU, or three for the
 # phrase-based systems that try the tags, which climb in smaller steps. A claim is inconclusive if a tuning behind it ran out of rounds first. Each round
-# starts from the best weights so far, and we keep those of the best round. Where the curves swing, the seeds differ more,
-# and the intervals are wider for it.
+# starts from the best weights so far, and we keep those of the best round. Each line is one fold's tuning. Their levels
+# differ because their sentences do.
 
 # %%
 panels = {}
@@ -809,7 +825,7 @@ table(pd.DataFrame(frame), "The paper's five examples")
 # 他端部が ("the other end") depend on the very next bunsetsu, so subject and verb are one run. The paper's parser,
 # CaboCha, must have seen a break there.
 
-# %% [markdown]
+# %% [markdown] tags=["T2"]
 # ### Would a reader see a difference?
 #
 # The authors read 20 pairs of outputs from a corpus, and preferred neither system. That takes a person, so the claim stays
@@ -824,7 +840,7 @@ rows = published.scores("tagged", over="baseline", metric="bleu").itertuples()
 alike = ", ".join(f"{row.identical:.0%} of the {labels[row.dataset]}" for row in rows)
 say(f"Our two systems give the very same translation for {alike}.")
 
-# %% [markdown]
+# %% [markdown] tags=["T3"]
 # ### What do the rules make of the tags?
 #
 # The hope was for rules that follow whole phrases. A rule reads Japanese `|||` English. Of the particles, は marks the topic,
@@ -852,7 +868,7 @@ say(f"""On the long sentences, {unmatched["tagged"]} of the rules used hold an u
     {unmatched["random places"]} do. So this claim is nearly true by construction, and the real tags show no sign of
     holding rules together.""")
 
-# %% [markdown]
+# %% [markdown] tags=["T4"]
 # ### Do the tags use up the span?
 #
 # A hierarchical rule covers at most `span` tokens, tags included. A longer sentence is cut into pieces, which are glued
@@ -876,13 +892,14 @@ for corpus, rows in published.rows("usage", experiment="main").groupby("dataset"
 menu("How the translations were built, on", panels)
 
 # %% [markdown]
-# If that is the harm, a longer span should undo some of it. Every row has the same tunings, made at span 10. The claim can
+# If that is the harm, a longer span should undo some of it. Every row has the same tunings, made at span 10, and the
+# same complex sentences. The claim can
 # be judged only if there is a clear loss at span 10 to begin with.
 
 # %%
 spans = THEIRS["max_span"]
 table_12 = zip(map("patents, span {}".format, spans["span"]), spans["baseline"], spans["tagged"], strict=True)
-by_metric("Table 12: the span limit", published, "span", "tagged", "baseline", table_12)
+compared("Table 12: the span limit", published, "span", "tagged", "baseline", table_12)
 
 # %%
 shrinkage = published.effect("T4")
@@ -891,12 +908,12 @@ say(
     f"From span 10 to 14, the gap between the two systems moves by {shrinkage} in the tags' favour, which is no clear change."
 )
 
-# %% [markdown]
+# %% [markdown] tags=["T5"]
 # ### Are both kinds of tag better than one?
 
 # %%
 table_13 = [("simple", THEIRS["tag_sets"]["np_only"], THEIRS["tag_sets"]["np_and_vp"])]
-by_metric("Table 13: NP tags alone, and with VP tags", published, "tag_sets", "tagged", "NP alone", table_13)
+compared("Table 13: NP tags alone, and with VP tags", published, "tag_sets", "tagged", "NP alone", table_13)
 
 # %% [markdown]
 # ## The controls in full
@@ -982,8 +999,8 @@ display.score_table(published, "neural", over="neural-plain")
 # |---|---|
 # | Tatoeba and Kyoto, with fewer complex and long pairs than the paper had. | The levels of BLEU are not comparable. Patents repeat long stock phrases, so they may lose more to a short span than Kyoto's articles do. |
 # | GiNZA for CaboCha. A bunsetsu that depends on its left neighbour joins it, a comma stays with the words before it, ので ("because") counts as one particle, and a single bunsetsu is a run. These were fitted to the five examples. | Some tags lie elsewhere. Errors of parsing move the tagged system towards random tags. |
-# | eflomal for the aligner GIZA++, and one alignment for all seeds. | Both systems share it, so it moves their levels more than their gap. The intervals leave out the chance in aligning. |
-# | Our decoder for the paper's, Joshua. It shares each phrase's count among its rules, as Moses does, and is tuned on 500 sentences where the paper has 1,000 or 2,000. | More chance in tuning. The seeds change only the order in which MIRA visits those 500, so the intervals leave out the choice of them, and are somewhat too narrow. |
+# | eflomal for the aligner GIZA++, and one alignment for all folds. | Both systems share it, so it moves their levels more than their gap. The intervals leave out the chance in aligning. |
+# | Our decoder for the paper's, Joshua. It shares each phrase's count among its rules, as Moses does, and is tuned on 500 sentences (250 long ones) where the paper has 1,000 or 2,000. Our tuner holds the output's length. | More chance in tuning, which the intervals cover. |
 # | A tag that no rule covers is charged as an unknown word, and left out of the English. The paper does not say. | Letting it skip them measures that. |
 # | Left open by the paper: a language model of order 5, phrases of up to 10 tokens a side (7 in the phrase-based translator), and 5 source symbols in a rule with gaps. Its tables show that the span was 10, and that rules could begin and end in unaligned tokens. | Tighter limits would cost the tagged system more. Freeing the tags from them shows the other extreme. |
 # | Table 14 on simple sentences. The paper names neither its corpus nor its limit on jumps. | Its baseline of 11.01 is nearest to that of its simple sentences. That is far under ours, so the chapter also tries a weak one. |

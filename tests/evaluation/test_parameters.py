@@ -211,3 +211,10 @@ def test_a_folder_never_mixes_two_data_sets(tmp_path, toy, caplog):
 def test_own_data_skips_the_experiments_tied_to_a_corpus():
     assert kugiri.study("senses", corpus=__file__, experiments=["large", "main"]).experiments == ["main"]
     assert kugiri.study("senses", experiments=["large", "main"]).experiments == ["large", "main"]
+
+
+def test_one_corpus_can_be_chosen_from_records_that_have_more():
+    study = kugiri.study("tagged_mt", records="published", experiments="main", corpora="simple")
+    assert study.settings.corpora == ["simple"]
+    with pytest.raises(KugiriError, match="folds = 3 would be ignored"):
+        kugiri.study("tagged_mt", records="published", experiments="main", corpora="simple", folds=3)
