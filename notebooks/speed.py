@@ -39,7 +39,13 @@ from kugiri.display import menu, say, table
 study = kugiri.study("speed", globals())
 results = study.run()  # this run
 published = kugiri.published("speed")  # the book's run, which the findings are about
-HEADINGS = {"cpu_seconds": "CPU seconds", "wall_seconds": "wall seconds", "peak_mb": "peak MB", "file_mb": "model file, MB", "bleu": "BLEU"}
+HEADINGS = {
+    "cpu_seconds": "CPU seconds",
+    "wall_seconds": "wall seconds",
+    "peak_mb": "peak MB",
+    "file_mb": "model file, MB",
+    "bleu": "BLEU",
+}
 
 
 def timings(records, experiment):
@@ -153,6 +159,21 @@ lines = [
     for row in published.rows("agreement", experiment="decoding").itertuples()
 ]
 say(*lines, f"These were measured at commit `{published.provenance['decoding']['commit'][:7]}`.")
+
+# %% [markdown]
+# ## The translator's commands
+#
+# These are whole commands with their defaults, start-up included and with an empty cache. `kugiri train translator` learns
+# from 20,000 raw Japanese pairs of Tatoeba, or the 29,000 German ones of Multi30k, and `kugiri translate` then answers one
+# line. Beside them runs kugiri's commit `f0dcd8b`, which does not prune its rules, and takes German under the name `ja`.
+
+# %%
+timings(published, "commands")
+
+# %%
+rows = published.rows("metrics", experiment="commands", metric=list(HEADINGS))
+sides = rows.pivot_table("value", ["dataset", "variant"], ["system", "metric"], sort=False)
+table(sides.earlier / sides.kugiri, "The earlier figure over today's", labels=published.labels | HEADINGS, digits=1)
 
 # %% [markdown] tags=["this-run"]
 # ## The source of these records

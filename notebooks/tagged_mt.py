@@ -85,7 +85,6 @@ moses_test_size = None  # the test sentences that it translates (default 1000)
 
 # %% tags=["setup"]
 import matplotlib as mpl
-import numpy as np
 import pandas as pd
 
 import kugiri

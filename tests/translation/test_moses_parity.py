@@ -68,8 +68,8 @@ def test_the_rules_and_their_scores_are_moses(corpus, sample, settings, count):
     grammar, ours, theirs = decoder.grammar, [], []
     for line in moses_lines(sample):
         japanese, english, scores, links, counts = (field.split() for field in normal_form(line).split("|||")[:5])
-        source = decoder.japanese.encode(word for word in japanese if word != "[X]")
-        target = decoder.english.encode(word for word in english if word != "[X]")
+        source = decoder.source_words.encode(word for word in japanese if word != "[X]")
+        target = decoder.target_words.encode(word for word in english if word != "[X]")
         gaps = sorted((i, j) for i, j in (map(int, link.split("-")) for link in links) if japanese[i] == "[X][X]")
         for (i, j), symbol in zip(gaps, (FIRST_GAP, SECOND_GAP), strict=False):
             source[i] = target[j] = symbol

@@ -67,6 +67,8 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "cxc_sts": "Crisscrossed Captions",
             "mscoco_captions": "COCO captions",
             "tatoeba_jpn": "Tatoeba",
+            "ja-en": "Japanese to English",
+            "de-en": "German to English",
             "multi30k-de-en": "German to English",
             "multi30k-en-de": "English to German",
             "tatoeba-simple": "simple sentences",
@@ -160,6 +162,7 @@ NAMES: dict[str, dict[str, dict[str, str]]] = {
             "lstm": "the paper's paraphraser",
             "extraction": "learning rules",
             "decoding": "translating",
+            "commands": "the translator's commands",
         },
         "variant": {
             "share=0.1": "a tenth of the corpus",
