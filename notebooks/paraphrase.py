@@ -9,9 +9,10 @@
 # %% [markdown]
 # # Paraphrase by reordering noun phrases
 #
-# Can a model learn to change a sentence's shape from raw text alone, with no pair of paraphrases to learn from?
-# [Sugiura et al. (2020)](#References "sugiura2020reordering") cut a sentence into its noun phrases, put them in a new order, and let a language
-# model write new words around them. Their paper shows ten outputs and no score. How often does it work?
+# A *paraphrase* says the same thing in another way. Can a program learn to write one from raw text alone, with no pair of
+# paraphrases to learn from? [Sugiura et al. (2020)](#References "sugiura2020reordering") find a sentence's *noun phrases*, such as “a man” and
+# “a skateboard trick”, and put them in a new order. A *language model*, which has learned to predict a sentence's next
+# word, then writes new words around them. Their paper shows ten outputs and no score. How often does it work?
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
@@ -87,21 +88,34 @@ results = study.run()  # this run
 published = kugiri.published("paraphrase")  # the book's run, which the findings are about
 labels = published.labels
 
+
 # %% tags=["published"]
-useful, restructured = (published.score("paper", metric=metric) for metric in ("useful", "restructured"))
-readings = published.readings.groupby(["system", "reading"], sort=False)[["outputs", "useful"]].sum()
-good, read = readings.outputs["paper", "good"], readings.outputs["paper"].sum()
-assert good / read < useful.low
-say(f"""**Automatic judges accept the method's first choice for {useful.brief} of our test captions, and for
-    {restructured.brief} it also has a new structure.** A model-labelled reading finds fewer good: {good} of {read}. Merely
-    moving a phrase to the front gets {published.score("front", metric="useful").brief} past the judges. No person has
-    rated the outputs.""")
+def estimate(system, share, experiment="main"):
+    (row,) = published.rows("estimates", experiment=experiment, system=system, share=share).itertuples()
+    return display.Quantity(row.value, row.low, row.high, "share")
+
+
+(sizes,) = published.corpus.itertuples()
+good, fronted = estimate("paper", "good"), estimate("front", "good")
+assert good.high < 0.5
+say(f"""**The method's first choice is a good paraphrase for {good} of {sizes.test_inputs} captions of photographs.** The
+    brackets hold a 95% interval. *Good* means that it reads naturally and keeps the meaning, as labelled by a large
+    language model that read a random sample. No person has rated the outputs. A rule that merely moves the last phrase
+    to the front is good for {fronted}.""")
 
 # %% tags=["this-run", "report-only"]
 display.banner(results)
 
 # %% tags=["report-only"]
 display.score_table(results, metrics=["restructured", "useful", "answered"]) if "summary" in results else None
+
+# %% tags=["report-only"]
+read = published["labels"].dropna(subset="judged_meaning")
+is_good = (read.meaning == "kept") & (read.fluent == "yes")
+is_passed = (read.judged_meaning == 1) & (read.judged_fluent == 1)
+say(f"""These scores come from automatic judges, which are often wrong. Among {len(read):,} model-labelled outputs of the
+    book's run, {1 - is_good[is_passed].mean():.0%} of those that the pretrained judges pass are bad, and they fail
+    {1 - is_passed[is_good].mean():.0%} of the good ones. The sample profile's judges are cruder still.""")
 
 # %%
 display.added_systems(results)
@@ -115,12 +129,12 @@ display.own_outputs(results)
 # %% [markdown] tags=["our-data"]
 # ## The method
 #
-# **Cut.** spaCy marks the noun chunks: *[a man] is in [mid air] doing [a skateboard trick]*. The generator is given
-# these phrases, and none of the input's other words.
+# **Cut.** The library spaCy marks the noun phrases: *[a man] is in [mid air] doing [a skateboard trick]*. The *generator*
+# is given these phrases, and none of the input's other words.
 #
-# **Join.** The generator is an LSTM language model that also sees the list $L_t$ of phrases still to be placed. Two
-# more LSTMs read that list, forward and backward, and the sum of their last states joins the embedding of the last
-# word written, $w_{t-1}$:
+# **Join.** The generator is an *LSTM*: a neural network that reads a word at a time, and keeps a list of numbers, its
+# *state* $h_t$. It also sees the list $L_t$ of phrases still to be placed. Two more LSTMs read that list, forward and
+# backward. The sum of their last states joins the numbers $e$ that stand for the last word written, $w_{t-1}$:
 #
 # $$
 # \begin{aligned}
@@ -130,10 +144,41 @@ display.own_outputs(results)
 # \end{aligned}
 # $$
 #
-# An action $a_t$ is a word, `<EOS>`, or `<np>`, which moves the list's first phrase to the output. `<np>` is barred
-# once the list is empty, and `<EOS>` until it is. Any sentence is thus its own training example: the one above becomes
-# `<np> is in <np> doing <np> <EOS>`.
-#
+# The softmax gives each *action* $a_t$ a probability. An action is a word, the end mark `<EOS>`, or `<np>`, which moves the
+# list's first phrase to the output. `<np>` is barred once the list is empty, and `<EOS>` until it is. Any sentence is
+# thus its own training example: the one above becomes `<np> is in <np> doing <np> <EOS>`.
+
+# %%
+BOXES = {
+    "phrases": (0.27, 0.07, "still to be placed, $L_t$\nmid air | a skateboard trick"),
+    "forward": (0.13, 0.3, "LSTM →"),
+    "backward": (0.41, 0.3, "← LSTM"),
+    "sum": (0.27, 0.5, "their sum, $s_t$"),
+    "word": (0.78, 0.07, "written so far\na man is in"),
+    "last": (0.78, 0.5, "the last word, $e$(in)"),
+    "state": (0.52, 0.72, "LSTM of two layers, $h_t$"),
+    "action": (0.52, 0.94, "the next action, $a_t$: <np>, which writes “mid air”"),
+}
+ARROWS = {
+    "forward": ["phrases"],
+    "backward": ["phrases"],
+    "sum": ["forward", "backward"],
+    "last": ["word"],
+    "state": ["sum", "last"],
+    "action": ["state"],
+}
+alt = "The generator. Two LSTMs read the waiting phrases, and a third takes their sum and the last word to choose an action."
+figure, axes = display.subplots(alt=alt, height=3)
+axes.set_axis_off()
+look = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": display.colour("paper")}
+boxes = {name: axes.text(*box, ha="center", va="center", bbox=look) for name, box in BOXES.items()}
+for target, sources in ARROWS.items():
+    for source in sources:
+        ends = {"patchA": boxes[source].get_bbox_patch(), "patchB": boxes[target].get_bbox_patch()}
+        axes.annotate("", BOXES[target][:2], BOXES[source][:2], arrowprops={"arrowstyle": "->", **ends})
+figure
+
+# %% [markdown]
 # We train a toy model on the few hundred model-written captions that ship with the package, whose phrases are already
 # marked. Then we give it the sentence above, the first of the paper's Table 1. On so little text, expect nonsense.
 
@@ -168,8 +213,8 @@ marked = "[a man] is in [mid air] doing [a skateboard trick]"
 print(len(answer.candidates), "candidates, led by:", answer.best)
 
 # %% [markdown]
-# **Reorder.** To paraphrase, we give the generator the phrases in each new order, and keep its ten best sentences for
-# each. With $n$ phrases that makes $n! - 1$ orders, or fewer if a phrase occurs twice.
+# **Reorder.** To paraphrase, we give the generator the phrases in each new order, and keep the ten likeliest sentences
+# that a search finds for each, the *candidates*. With $n$ phrases that makes $n! - 1$ orders, or fewer if a phrase occurs twice.
 
 
 # %% tags=["live", "method"]
@@ -198,9 +243,10 @@ for line in [marked, "[a man] hands [a kite] to [a man]"]:
     assert sorted(new_orders(phrases_of(line))) == sorted(theirs)
 
 # %% [markdown]
-# **Rank.** The candidates $y$ of all the orders are pooled, and the one most like the input $x$ wins. Likeness is the
-# cosine of their Sent2Vec vectors ([Pagliardini et al., 2018](#References "pagliardini2018sent2vec")), each the mean of the vectors $u_f$ of a
-# sentence's words and word pairs $F$:
+# **Rank.** The candidates $y$ of all the orders are pooled, and the one most like the input $x$ wins. *Sent2Vec*
+# ([Pagliardini et al., 2018](#References "pagliardini2018sent2vec")) learns a list of numbers, a *vector* $u_f$, for each word and each pair of
+# neighbouring words, or *bigram*. A sentence's vector is the mean over those that it has, $F$. Likeness is the *cosine* of
+# two vectors, which is 1 where they point the same way:
 #
 # $$
 # \begin{aligned}
@@ -252,7 +298,7 @@ for (score, _), candidate in zip(ranked, answer.candidates, strict=True):
 # %% [markdown]
 # ### Try an order
 #
-# These are the study's own model's sentences. The orders are listed from the best-ranked down. See how the generator,
+# These sentences are by the full-size generator of our study. The orders are listed from the best-ranked down. See how the generator,
 # which never saw the verb, has to invent a link for the unlikely ones.
 
 
@@ -309,98 +355,130 @@ say(f"""Of the paper's {len(places)} outputs, {places.count()} turn up word for 
 # %% [markdown]
 # ## How often does it work?
 #
-# Five inputs say little. So we count the test sentences, which are image captions, whose first output is **useful**, which takes three things:
+# Five inputs say little. Like the paper, we train and test on *COCO* ([Chen et al., 2015](#References "chen2015coco")), a collection of
+# photographs that people have each described in a sentence. Beside the paper's method stand three *controls*, which use no
+# language model, and two systems of our own.
 #
-# 1. Its noun phrases come in a **new order**.
-# 2. It keeps the **meaning**, by two models of entailment and a check that no words have exchanged their roles.
-# 3. It is **fluent**: a pretrained language model finds it not much less probable than the input.
+# | system | what it does |
+# |---|---|
+# | shuffled phrases | Exchanges the noun phrases at random, and leaves every other word in place. |
+# | a phrase to the front | Turns “a man flies a kite on a hill” into “on a hill, a man flies a kite”. |
+# | nouns replaced | Keeps the order, and replaces nouns by synonyms from the dictionary WordNet ([Miller, 1995](#References "miller1995wordnet")). |
+# | our search | Lets a language model reorder the input's own words, and declines when unsure. It is [described below](#Going-further). The model is a ready-made one, or else the paper's generator. |
 #
-# Moving “on the beach” to the front can pass all three, and takes no model. So we also count the outputs that are
-# **restructured**: useful, and with a new voice, verb or preposition joining the phrases. Three controls need no model:
-# a copy of the input, its phrases shuffled in place, and a closing phrase moved to the front. The last three rows are
-# [our own attempts](#Going-further).
+# A large language model read a random sample of each system's answers, without knowing what wrote them. It
+# [labelled](#The-labels) whether each is *fluent*, which is to say that a competent writer could have written it, and whether
+# it keeps the meaning. An answer is *reworded* if it does more than move words.
+
 
 # %%
-display.score_plot(published, metrics=["restructured", "useful"])
+def estimates_of(experiment, caption, shares):
+    rows = published.rows("estimates", experiment=experiment).drop_duplicates("system").set_index("system")
+    frame = pd.DataFrame({name: [estimate(it, share, experiment) for it in rows.index] for share, name in shares.items()})
+    frame = frame.set_axis(rows.index).assign(labelled=rows.labelled)
+    return table(frame, f"{caption}, with 95% intervals. The last column counts the answers read.", labels=labels)
 
-# %%
-shares = published.scores().pivot(index="system", columns="metric", values="value")
-assert shares.useful.idxmax() == shares.restructured.idxmax() == "paper"
-gaps = {system: published.gain("front", over=system, metric="useful") for system in ("improved", "steered")}
-assert all(gap.low > 0 for gap in gaps.values())
-say(f"""By the judges, the paper's method most often gives a useful output, and a restructured one too. In useful outputs,
-    both of our attempts fall short of a phrase to the front, which needs no model: our grammar rules by
-    {gaps["improved"]} points, and our steered model by {gaps["steered"]}.""")
+
+SHARES = {
+    "answered": "inputs answered",
+    "good answers": "answers that are good",
+    "good and reworded": "inputs with a good, reworded answer",
+}
+trainings = len(published.settings()["seeds"])
+estimates_of("main", f"On {sizes.test_inputs} test captions, and over {trainings} trainings of the generator", SHARES)
 
 # %% [markdown]
-# The judges are small models, and [we tried them](#Can-the-judges-be-trusted?) where the answer is known. They can still
-# be wrong together, so a model also read random answers before seeing their marks. A *stilted* one keeps the meaning in
-# words that a careful writer would not use. A *wrong* one changes the meaning or breaks the grammar.
+# ### The claims
+#
+# The paper's claims are about all of its candidates, so samples of those were read too.
 
-# %%
-counts = published.readings.groupby(["system", "reading"], sort=False)[["outputs", "useful"]].sum().astype(str)
-frame = (counts.outputs + " (" + counts.useful + ")").unstack(sort=False)
-table(frame, "Model-labelled outputs. In brackets: how many of them the judges call useful", labels=labels)
+# %% tags=["P1"]
+among = {it.share: display.Quantity(it.value, it.low, it.high, "share") for it in published.candidates.itertuples()}
+say(f"""P1 {among["fluent orders"]}""")
+
+# %% tags=["P2"]
+say("P2")
+
+# %% tags=["P3"]
+say("P3")
+
+# %% tags=["P4"]
+say("P4")
 
 # %% [markdown]
-# ### Why the meaning is lost
-#
 # The authors see the cause themselves. The generator is never shown the words between the phrases, so “tosses” can
-# become “catches”. All that protects the meaning is the ranking. If that works, the share of candidates that keep the
-# meaning falls from left to right.
+# become “catches”. And a ranking by shared words cannot tell who does what to whom, as the second exercise shows. We also
+# train on less text than the paper did, and [depart from it](#Where-we-depart-from-the-paper) in smaller ways, so the
+# authors' own model may do better than ours.
+#
+# ### Does the structure move?
+#
+# The paper's motive is that earlier ways to paraphrase without examples leave a sentence's shape alone. CGMH
+# ([Miao et al., 2019](#References "miao2019cgmh")) and UPSA ([Liu et al., 2020](#References "liu2020upsa")) insert, delete or replace a word at a time. A
+# variational autoencoder ([Bowman et al., 2016](#References "bowman2016generating")) packs a sentence into a vector, and writes another from a vector
+# near it. We ran none of them: “nouns replaced” stands for a method that only edits words.
+#
+# A sentence's *parse* is a tree that says which word depends on which, and in what role. We take the words out, and count
+# the fewest nodes that must be added, removed or renamed to turn the input's tree into the answer's
+# ([Pawlik and Augsten, 2016](#References "pawlik2016tree")).
 
 # %%
-ranks = published.ranks
-alt = "The share of the paper's candidates that keep the meaning, by their Sent2Vec rank, with 95% intervals."
-figure, axes = display.subplots(alt=alt, height=2.4)
-axes.plot(ranks.first_rank.astype(str), 100 * ranks.value, "o-", color=display.colour("paper"))
-axes.vlines(range(len(ranks)), 100 * ranks.low, 100 * ranks.high, color=display.colour("paper"))
-axes.set(xlabel="rank by Sent2Vec, from", ylabel="% that keep the meaning", ylim=(0, None))
-figure
+display.score_plot(published, metrics="tree_distance")
 
 # %%
-first, *_, last = published.ranks.itertuples()
-assert first.value > last.value
-say(f"Of the first choices, {first.value:.0%} keep the meaning. From rank {last.first_rank} on, {last.value:.0%} do.")
+say("TREE")
 
 # %% [markdown]
-# A ranking by shared words cannot tell who does what to whom, as the second exercise shows. We also train on less
-# text than the paper did, and [depart from it](#Where-we-depart-from-the-paper) in smaller ways, so the authors' own
-# model may do better than ours.
-#
 # ## Going further
 #
-# We tried two ways to keep the input's own verb. Both decline a sentence that they cannot rewrite.
+# **Our search** keeps the paper's idea, that a language model joins the parts, and lets the model see the input. A parse
+# cuts the sentence into parts. The model must write each part once, in an order and a form of its choice, so it can
+# neither drop nor invent a word of substance:
 #
-# **Our grammar rules** build new orders from the input's words, such as the passive, and mend case and agreement. The
-# paper's generator only chooses among their wordings. They take up what the authors left as future work, including a
-# thesaurus. [The checks](#Our-grammar-rules) list the rules, and two slips that we mended after seeing test scores.
+# > *the apricot harvest* ⟨was ruined⟩ ⟨by⟩ *a late frost*.
+#
+# Each draft gets a *confidence*, the chance that it is good, and one under 0.8 is held back. The model is SmolLM2
+# ([Allal et al., 2025](#References "allal2025smollm2")), with 360 million weights. It is *pretrained*: others trained it on general text, so it needs no
+# training here, and serves for any sentence. It also takes up what the authors left as future work: a phrase can change its
+# form, and a thesaurus can replace its noun.
 
 # %%
-frame = published.open_problems[["input", "paper", "improved", "thesaurus"]].replace("", "(declines)")
-table(frame, "Sentences chosen to show what the paper leaves open", labels=labels | {"thesaurus": "with the thesaurus"})
+frame = published.open_problems.replace({"steered": {"": "(no draft)"}, "paper": {"": "(no candidate)"}})
+caption = "Sentences chosen to show what the paper leaves open. Our search has a thesaurus here, and holds nothing back."
+table(frame[["input", "paper", "steered", "confidence"]], caption, labels=labels, digits=2)
 
 # %% [markdown]
-# **Our steered model** gives the paper's handle, the order of the phrases, to the pretrained Flan-T5
-# ([Chung et al., 2022](#References "chung2022flan")), and trains nothing. A parse proposes the orders that English allows. The phrases are copied,
-# and the model may write only in the gaps between them:
+# ### On any sentence
 #
-# > *the apricot harvest* ⟨was ruined by⟩ *a late frost*.
-#
-# A guard then holds back a draft that reads badly or seems to change the meaning. So it works on any sentence, and not
-# only on captions, but it [answers few of them](#On-any-sentence). The unsteered model is the same Flan-T5, merely
-# asked to paraphrase.
+# We draw sentences of 4 to 30 words, in equal numbers from news, from Wikipedia, and from Tatoeba, a collection of everyday
+# sentences. None of them was used to build the search. Beside it stand the same search with a SmolLM2 of 135 million
+# weights, and the larger model simply asked for a paraphrase.
 
 # %%
-shares = published.scores(["paper", "improved", "steered"]).pivot_table("value", "system", "metric", sort=False)
-frame = {
-    "sentences that it answers": shares.answered,
-    "answers that the judges call useful": shares.useful / shares.answered,
-}
-table(pd.DataFrame(frame).map("{:.0%}".format), "How often each answers, and how often it is then right", labels=labels)
+general_inputs = published.rows("estimates", experiment="general").inputs.max()
+estimates_of("general", f"On {general_inputs} general sentences", SHARES)
+
+# %%
+say("GENERAL")
+
+
+# %%
+def examples_of(system, experiment):
+    rows = published.rows("examples", system=system, experiment=experiment)
+    frame = pd.DataFrame({"input": rows.input, "answer": rows.output.replace("", "(declines)")})
+    return table(frame, "Model-written inputs, drawn at random. Every answer is shown, failures included.")
+
+
+def examples_in(experiment):
+    systems = published.rows("examples", experiment=experiment).system.unique()
+    ours_first = sorted(systems, key=lambda system: system not in ("paper", "steered"))
+    return menu("From", {labels[system]: examples_of(system, experiment) for system in ours_first})
+
+
+menu("Examples on", {"everyday sentences": examples_in("general"), "captions": examples_in("main")})
 
 # %% [markdown]
-# To use the steered model yourself, see the [manual](../book/manual/paraphrase.md).
+# To use our search yourself, see the [manual](../book/manual/paraphrase.md).
 
 # %% [markdown] tags=["our-data"]
 # ## Exercises
@@ -433,7 +511,7 @@ table(pd.DataFrame(frame).map("{:.0%}".format), "How often each answers, and how
 # assert replay(actions_of(marked), phrases_of(marked)) == answer.sentence
 # ```
 #
-# These are the sentences that the baseline `shuffle` chooses from, and they show why a new order needs new joining
+# These are the sentences that the control “shuffled phrases” chooses from, and they show why a new order needs new joining
 # words.
 #
 # </details>
@@ -537,142 +615,81 @@ display.statistics(study.claims)
 
 # %% [markdown]
 # The chapter shows each share itself, with one half as the line to pass for P1 and for the first part of P3. The paper
-# assumes P4 without a test. Intervals resample the inputs. A claim is inconclusive if its premise fails: P1 and P3 need
-# judges that tell shuffled phrases from a phrase moved to the front, a share tested against zero must be clear of its
-# control, and P4 needs inputs with both good and bad candidates.
-
-
-# %%
-def shares_in(rows, key):
-    return {getattr(it, key): display.Quantity(it.value, it.low, it.high, "share") for it in rows.itertuples()}
-
-
-(search,) = published.search.itertuples()
-method, control = shares_in(published.candidates, "share"), shares_in(published.controls, "share")
-assert search.intact == search.candidates
-say(
-    f"""The model wrote {search.test_candidates:,} candidates for the {search.test_inputs:,} test sentences. We drew
-    {search.inputs} of the {search.eligible} that have candidates and at most {published.settings()["judged_phrases"]}
-    noun phrases, and judged all their {search.candidates:,} candidates, in {search.orders:,} orders. By a check that
-    shares no code with the search, all of these hold each phrase once, in the order asked for.""",
-    f"""- **P1.** The share of orders whose best output is fluent is {method["fluent orders"]}. For the same orders filled
-    in place, as shuffled phrases are, it is {control["fluent orders"]}.""",
-    f"""- **P2.** The share of inputs with a useful candidate that moves a prepositional phrase is {method["moved"]}. With
-    one that changes a verb's voice, it is {method["voice"]}. Given as many tries, shuffling has {control["moved"]} and
-    {control["voice"]}. It cannot change a verb's form, so it is a weak control for the voice.""",
-    f"""- **P3.** The share of candidates that lose the meaning is {method["lost"]}. The share of inputs for which none
-    keeps it is {method["none kept"]}. For a phrase moved to the front, which seldom changes the meaning, the judges find
-    it lost in {control["lost"]}.""",
-    f"""- **P4.** The share of Sent2Vec's first choices that keep the meaning is {method["first choice"]}, against
-    {method["random choice"]} for a random choice.""",
-)
-
-# %% [markdown]
-# The judges' errors lean on these verdicts. A good candidate that they turn away counts against P1 and for P3. P2 asks
-# for one success among many candidates, so a rare false pass counts for it. The chapter's reading shows that such passes
-# are not rare for the paper's method, so P3 is, if anything, understated.
-
-# %% [markdown]
+# assumes P4 without a test. Intervals resample the inputs and the trainings.
+#
+# Two things were changed after results had been seen. The claims rest on labels because the automatic judges, which we
+# tried first, passed many of this generator's bad outputs. And a good change of voice is so rare that an ordinary resample can miss
+# every one, so its interval comes from random weights on the inputs. That interval is clear of zero once there is a single
+# case, so its verdict says only that such cases exist.
+#
 # ## Training
-
-# %% [markdown]
-# The paper trains and tests on MS-COCO's image captions ([Chen et al., 2015](#References "chen2015coco")). The copies in our catalogue hold its
-# whole test set and part of its training set.
-
-# %%
-(corpus_size,) = published.corpus.itertuples()
-captions = PAPER["paraphrase"]["setup"]["captions"]
-say(f"""We train on {corpus_size.train:,} captions, where the paper has {captions["train"]:,}, with its sizes of network and
-    beam. From the training files we dropped {corpus_size.overlapping:,} that share an image or their words with a
-    held-out one, and {corpus_size.repeated:,} repeats. Of the {corpus_size.test:,} test captions we paraphrase
-    {corpus_size.test_inputs:,}: the images in a fixed random order, and the first caption of each before any second.""")
-
-# %% [markdown]
-# ## The measure
 #
-# A sentence with no output is a miss. A useful output passes three tests.
-#
-# 1. **New order.** Its noun phrases, matched by the lemma of the head, come in another order.
-# 2. **Meaning.** It has lost no more content words than it has gained. In spaCy's parses, no two words have exchanged
-#    their roles. And two models of natural language inference (NLI) ([He et al., 2023](#References "he2023debertav3")) find that each sentence
-#    entails the other.
-# 3. **Fluency.** Under a pretrained language model, the whole sentence is at most a margin less probable than the input:
-#    $\log p(x) - \log p(y) \le m$. A mean over tokens would not do, since easy words lower it: "a barn with a truck
-#    next to it" is better for each token than "a truck next to a barn".
-#
-# A new article or auxiliary does not make an output restructured.
+# The copies of COCO in our catalogue hold the paper's whole test set and part of its training set.
 
 # %%
-judges = published.settings()
-say(f"""Meaning is judged by `{judges["meaning_judge"]}` at a threshold of {judges["min_entailment"]}, after a smaller model at
-    0.5. Fluency is judged by `{judges["fluency_judge"]}`, at a margin of {judges["sentence_margin"]:g} nats.""")
+in_the_paper = PAPER["paraphrase"]["setup"]["captions"]["train"]
+say(f"""We train on {sizes.train:,} captions, where the paper has {in_the_paper:,}, with its sizes of network and of search.
+    From the training files we dropped {sizes.overlapping:,} that share an image or their words with a held-out one, and
+    {sizes.repeated:,} repeats. Of the {sizes.test:,} test captions we paraphrase {sizes.test_inputs:,}: the first caption
+    of each image, with the images in a fixed random order. For P2, and for the second part of P3, we go on to
+    {published.settings()["judged_inputs"]}.""")
 
 # %% [markdown]
-# ### Can the judges be trusted?
+# ## The labels
 #
-# Small judges are easily fooled, so we tried them where the answer is known, and fixed their thresholds before scoring
-# any system with them. They replace simpler ones that we had tried first, which passed most padded sentences. The *good*
-# and the *stilted* pairs are model-written and model-labelled. The others are made from development captions. A *padded*
-# one is turned as the barn was. A *shuffled* one has its noun phrases exchanged in place: mostly nonsense, though a swap
-# around "and" or "next to" is harmless. In a *swapped* one, subject and object have changed places.
+# The reader saw an input and an output, mixed among those of other systems, and neither the system's name nor any judge's
+# mark. It answered two questions, each by itself.
+#
+# - **Meaning.** Would a reader of the output alone learn what the input says, no more and no less? It is *kept*, or a fact
+#   is *dropped*, or it is *changed*.
+# - **Fluency.** Could a competent writer have written it, in a text like the input's? A caption need not have a verb.
+#
+# The full rubric is `studies/paraphrase/rubric.md` in the package. A label is stored under a hash of its input and output,
+# since the data sets' sentences are not ours to publish. An answer that only copies its input counts as none.
 
 # %%
-SETS = {
-    "good": "good restructurings",
-    "stilted": "stilted rewrites",
-    "padded": "padded captions",
-    "dropped": "captions less a phrase",
-    "shuffle": "shuffled captions",
-    "swapped": "swapped captions",
-    "swapped, own": "swapped model-written sentences",
-}
-TESTS = {
-    "all": "all the tests",
-    "facts": "no word lost",
-    "roles": "roles",
-    "entailment": "entailment",
-    "fluent": "fluent",
-}
-passed = published.calibration.pivot_table("value", "set", "judge", sort=False)[list(TESTS)]
-assert passed["all"].idxmax() == "good"
-table(passed.map("{:.0%}".format), "The share that passes. Only the first row should.", labels=SETS | TESTS)
+read = published["labels"].drop_duplicates("id")
+twice = read.dropna(subset="second_meaning")
+say("AGREE")
 
 # %% [markdown]
-# The margin of fluency is the one that best parts the good rewrites from the stilted and padded ones, so these sets
-# flatter it a little. The curves show how much rests on the threshold of entailment.
+# ## The judges
+#
+# Labels cover only our own outputs. So automatic judges score every output too, and any system of yours. They call an
+# output *useful* if it passes three tests.
+#
+# 1. **New order.** Its words of substance come in another order.
+# 2. **Meaning.** It has lost no more of those words than it has gained. In spaCy's parses, no two words have exchanged
+#    their roles. And two models ([He et al., 2023](#References "he2023debertav3")) find that each sentence follows from the other.
+# 3. **Fluency.** A small pretrained language model finds the whole sentence not much less probable than the input. A mean
+#    over words would not do, since padding with easy words raises it.
+#
+# A useful output is *restructured* if it is reworded or has a new voice. The [manual](../book/manual/paraphrase.md) names the
+# models and their thresholds.
 
 # %%
-figure, axes = display.subplots(alt="The share of each set that passes, by the threshold of entailment.")
-for key, rows in published.rows("thresholds", set=["good", "shuffle", "swapped"]).groupby("set"):
-    axes.plot(rows.threshold.astype(str), 100 * rows.value, "o-", label=SETS[key])
-axes.set(xlabel="least probability of entailment", ylabel="% that pass all the tests")
-figure.legend()
-figure
-
-# %% [markdown]
-# For meaning there are people's labels. Each pair in PAWS ([Zhang et al., 2019](#References "zhang2019paws")) has nearly the same words in another
-# order, and people said whether the meaning is kept. We chose the models, the threshold and the check of exchanged
-# words on pairs from its first half. That check gained more there than an NLI model of three times the size did.
-
-# %%
-passed = shares_in(published.rows("paws", half="second"), "paraphrase")
-assert passed[1].low > passed[0].high
-say(
-    f"On pairs from its other half, the judges of meaning pass {passed[1]} of the paraphrases, and {passed[0]} of the others."
+read = published["labels"].dropna(subset="judged_meaning")
+marks = read.assign(
+    good=(read.meaning == "kept") & (read.fluent == "yes"),
+    passed=(read.judged_meaning == 1) & (read.judged_fluent == 1),
 )
+rows = [
+    {
+        "system": labels[system],
+        "read": len(own),
+        "passed, but bad": f"{(own.passed & ~own.good).sum()} of {own.passed.sum()}",
+        "good, but failed": f"{(own.good & ~own.passed).sum()} of {own.good.sum()}",
+    }
+    for system, own in marks.groupby("system", sort=False)
+]
+table(rows, "The judges' errors on meaning and fluency together, against the labels of both runs")
 
 # %% [markdown]
-# Two cautions remain. The smaller NLI model was trained on SNLI, whose premises are Flickr captions, so it has seen text
-# like ours. And every added word costs probability, so the test of
-# fluency is hard on a sound passive, and easy on a rewrite that is shorter than its input.
-
-# %%
-called_useful = published.readings.groupby(["system", "reading"], sort=False).useful.sum().unstack()
-lines = [f"{row.good} of {row.sum()} for {labels[system]}" for system, row in called_useful.iterrows()]
-say(f"""The judges are not equally right about every system. Among random outputs that they call useful, a model-labelled
-    reading finds good ones in {", ".join(lines)}.""")
-
-# %% [markdown]
+# So no share in the chapter is the judges' own. Each is estimated by *prediction-powered inference*
+# ([Angelopoulos et al., 2023](#References "angelopoulos2023prediction")): the judges' share among all the outputs, corrected by their mean error on
+# the labelled ones. A judge counts by how well it follows the labels. A good one narrows the interval, and a bad one leaves
+# the labels' own estimate.
+#
 # To be the judge yourself, export a sheet from a finished run. It mixes all the systems' outputs and names none. Write
 # yes or no under `meaning` and `fluent`, and load it back to see how far the judges agree with you.
 #
@@ -683,172 +700,67 @@ say(f"""The judges are not equally right about every system. Among random output
 # load_sheet("out/run", "sheet.csv")  # once you have filled it in
 # ```
 #
-# ## The scores
+# ## The judges' scores
 
 # %%
-display.score_table(published, metrics=["restructured", "useful"])
+display.score_table(published, metrics=["restructured", "useful", "answered"])
 
 # %%
-display.score_table(published, metrics=["answered", "reordered", "meaning", "fluent"])
+display.score_table(published, metrics=["reordered", "meaning", "fluent"])
 
 # %% [markdown]
-# BLEU compares an output with the other captions of its image, and self-BLEU with the input. iBLEU
+# Papers on paraphrase usually report *BLEU*, from 0 to 100, which counts the runs of words that an output shares with the
+# other captions of its image. *Self-BLEU* counts those that it shares with the input. *iBLEU*
 # ([Sun and Zhou, 2012](#References "sun2012ibleu")) takes 0.9 of the first less 0.1 of the second, as a charge for copying. Where there is no
-# output, the input is scored in its place.
+# output, the input is scored in its place. No count of shared words can tell a good paraphrase from a sentence that swaps who does what.
 
 # %%
 display.score_table(published, metrics=["self_bleu", "bleu", "ibleu"])
 
 # %% [markdown]
-# No count of shared words can tell a good paraphrase from a sentence that swaps who does what, and a copy scores best by
-# BLEU. Here is what the numbers stand for. Every first choice is shown, failures included, with the judges' verdict.
-
+# ## Our search
+#
+# In the records it is `steered`, or `improved` with the paper's generator as its language model.
+#
+# **Cut.** The parse gives a clause's core, which is its subject, its verb and what completes it, and the phrases that may
+# stand around it. Rules list the other forms of a core or a noun phrase, such as the passive, or “the team's captain”. The
+# [manual](../book/manual/paraphrase.md) has them all.
+#
+# **Search.** The model reads five examples and the input. Drafts then grow by a part at each step, and the six most
+# probable go on. So the model chooses the order, the form, the agreement and the linking word. No draft may move a phrase
+# past a word such as “not” or “each”, or put a pronoun ahead of what it points back to.
+#
+# **Hold back.** The confidence is a logistic regression on the draft's probability with and without the input in view, on
+# its kind of change, and on whether a new parse finds the input's roles in it. It is fitted to the model-labelled drafts in
+# `studies/paraphrase/drafts.csv`, which are of other sentences than those tested.
 
 # %%
-def judged(row):
-    tests = {"same order": row.reordered, "meaning lost": row.meaning, "not fluent": row.fluent}
-    faults = [fault for fault, passes in tests.items() if not passes]
-    if not row.output:
-        return "a miss"
-    return ", ".join(faults) or ("restructured" if row.restructured else "useful")
+sure = marks[marks.confidence.notna()]
+groups = sure.groupby(["experiment", "system"], sort=False)
+frame = groups.agg(read=("good", "size"), promised=("confidence", "sum"), good=("good", "sum")).round().astype(int)
+table(frame.rename_axis(["in", "system"]), "How many good answers the confidences promise, and the labels find", labels=labels)
 
+# %%
+say("CONF")
 
-def examples_of(system, experiment):
-    rows = published.rows("examples", system=system, experiment=experiment).itertuples()
-    lines = [
-        {"input": it.input, "first choice": it.output or f"None. {it.reason}", "judged": judged(it)} for it in rows
-    ]
-    return table(lines, f"Model-written inputs, drawn at random, and {labels[system]}")
-
-
-systems = ["paper", "improved", "steered", "unsteered", "front", "shuffle"]
-menu("Examples from", {labels[system]: examples_of(system, "main") for system in systems})
-
-# %% [markdown]
-# ## Our grammar rules
-#
-# In the library and the records they are `improved`. They are trained on the same raw captions and have seen no
-# paraphrase, but unlike the paper's method they are told some English grammar.
-#
-# **Read.** The chunks and the words between them are read as a subject and a row of links. Where a link could belong to
-# two nouns, counts from the captions decide, after [Hindle and Rooth (1993)](#References "hindle1993structural").
-#
-# **Rewrite.** Rules build new orders from the input's own words, and mend case and agreement.
-#
-# | rule | input | rewrite |
-# |---|---|---|
-# | passive | he bought the car | the car was bought by him |
-# | active | a roof covered in moss | moss covering a roof |
-# | contents first | a kitchen with a brass tap | a brass tap in a kitchen |
-# | converse | a van is behind two sheds | two sheds are in front of a van |
-# | fronted | a fox eats a fig at dusk | at dusk, a fox eats a fig |
-# | exchanged | a fig and a pear | a pear and a fig |
-#
-# A rule keeps out where it wrote badly on development captions: there is no "tennis is played by a man", and no "a
-# mule is ridden by me". Words are inflected by the library lemminflect.
-#
-# **Check the roles.** Each rewrite is read again as if it were new, and its facts (*fox* is the agent of *sleep*; the
-# place is *on* the *log*) are compared with the input's. One that loses a fact is held back.
-#
-# **Rank.** A rule offers several wordings, and the paper's generator chooses. For a rewrite $y$ of $T$ actions with
-# subject $n$,
-#
-# $$
-# \begin{aligned}
-# \mathrm{score}(y) = {} & \frac{1}{T} \sum_{t=1}^{T} \log p(a_t) + b_\text{rule} \\
-# & + \frac{1}{2} \log P(\text{first} \mid n)
-# \end{aligned}
-# $$
-#
-# where $P(\text{first} \mid n)$ is how often that noun opens a caption, and $b$ favours the first four rules, the
-# passive most. We set the weights and the rules on development captions, by reading outputs and with other models than
-# the judges. Two slips of grammar were mended after test scores had been read: the verb "fly", which is in one of
-# Table 1's inputs, had been taken for an adverb, and a name that ends in -s for a plural.
-
-# %% [markdown]
-# **Replace.** As an option, a phrase's head gives way to a noun that has the same commonest sense in WordNet
-# ([Miller, 1995](#References "miller1995wordnet")), if the captions have that noun after the same word. It is off for the headline.
-
-# %% [markdown]
-# ## Our steered model
-#
-# In the library and the records it is `steered`.
-#
-# **Plan.** Few of the $n! - 1$ orders can be joined, so spaCy's parse proposes those that move whole constituents: an
-# object before its subject, a place to the front, a report before its source. A plan is the input's own stretches in
-# that order, with a gap wherever a link must change:
-#
-# **Search.** The model is asked to paraphrase the sentence, and a beam search lets it write only what the plan allows.
-# The phrases are copied, so names and numbers survive. A gap takes a form of the input's own verb, or of a listed converse,
-# and a few words of grammar in the input's tense. The grammar in the plans thus does much of the work: the model chooses agreement, case,
-# aspect and preposition, and a phrase that only moves leaves it nothing to choose.
-#
-# **Guard.** GPT-2 and a small NLI model, neither of them a judge, give each draft $y$ of an input $x$ a confidence,
-#
-# $$
-# \begin{aligned}
-# d &= \max\big(0,\, \log p(x) - \log p(y)\big) \\
-# c &= \sigma\big(w_0 - w_1 d + w_2 \operatorname{logit} e(x, y)\big)
-# \end{aligned}
-# $$
-#
-# where $e$ is the lesser probability of entailment. The weights are fitted to model-labelled drafts of development
-# sentences. A draft under `min_confidence` is held back, and a new link is preferred to a move. The guard is not wholly
-# independent of the judges: theirs is a language model distilled from GPT-2, and their check of roles reads the same
-# parser.
-#
-# The unsteered model is the same Flan-T5 with the same prompt, sampled once for each plan, or once if there is none. Its
-# drafts must hold every phrase in a new order, and pass the same guard.
-
-# %% [markdown]
-# ### On any sentence
-#
-# We draw sentences of 4 to 30 words from news, from Wikipedia, and from the English side of Tatoeba. The model-written
-# examples after the scores are shorter and plainer than news or Wikipedia. Half of the answers in the chapter's reading
-# are on this general text.
+# %%
+by_rule = sure[sure.system == "steered"].groupby("rule").good.agg(read="size", good="sum")
+table(by_rule.sort_values("read", ascending=False), "The answers of our search in both runs, by their kind of change")
 
 # %%
 datasets = published.scores(experiment="general").dataset.unique().tolist()
-display.score_table(published, "general", ["restructured", "useful", "answered"], datasets=datasets)
-
-# %%
-menu("Examples from", {labels[system]: examples_of(system, "general") for system in ["steered", "unsteered", "front"]})
-
-# %% [markdown]
-# ### Why does it restructure so few?
-#
-# What holds it down is the plans. On the development data, one caption in five and one general sentence in
-# nine has any plan with a new link. Most others have a verb with no object, or a pronoun for a subject, and their only
-# new link is a padded one. By the drafts that they give there, none of these helps:
-#
-# - **A freer search**, which only holds the phrases in a new order. Where no construction gave the order, nearly every
-#   draft was broken. It remains for a reader who names an order.
-# - **More constructions**, such as "the grass contains a ball". They are stilted.
-# - **Other generators and prompts.** Of 110 drafts, a second prompt changed 4, Flan-T5-small 9 and
-#   SmolLM2-360M-Instruct 15, mostly in aspect. The small model slipped in agreement, and SmolLM2 took over twice the time.
-# - **Other prompts for the unsteered model.** Under each of three, at most one of 60 sentences came back whole in a new order.
-#   The model copies, swaps a word, or invents.
-# - **Refitting the guard** on 521 model-labelled drafts. It only traded answers for quality.
-#
-# The everyday examples above were among these development sentences. We did not try fine-tuning.
-
-# %%
-rows = published.rows("readings", system="steered")
-promised, good = rows.promised.sum(), rows.outputs[rows.reading == "good"].sum()
-assert good < 0.9 * promised
-say(f"""Of the {rows.outputs.sum()} outputs that were read, the confidences promised {promised:.0f} good ones, and the
-    model-labelled count is {good}. So rank and filter by the confidence, but do not take it for a probability.""")
+display.score_table(published, "general", "answered", systems=["steered", "smaller", "front"], datasets=datasets)
 
 # %% [markdown]
 # ## Where we depart from the paper
 #
 # | difference | likely effect |
 # |---|---|
-# | We have about a quarter of its training captions, and train for few epochs. | A weaker generator, so the method and P1 may fare worse here than with the authors' model. |
+# | We have about a quarter of its training captions, and make two passes over them. | A weaker generator, so the method and P1 may fare worse here than with the authors' model. |
 # | Sent2Vec is trained on the same captions, with listed bigrams and no n-gram dropout. | A weaker ranking than a large pretrained one, though one that fits the domain. |
-# | Only new orders are ranked. The paper searches every permutation. | With the input's own order, the first choice would often be a copy, which is never useful. |
+# | Only new orders are ranked. The paper searches every permutation. | With the input's own order, the first choice would often be a copy, which is no paraphrase. |
 # | Past `max_orders`, we try the orders nearest to the input's. | Small: by default it touches only inputs with over five phrases. |
-# | The claims are judged on inputs with at most `judged_phrases` phrases, since the candidates grow as a factorial. | Longer inputs have more hopeless orders. This favours P1, and counts against the first part of P3. |
+# | The second part of P3 counts only inputs with two noun phrases, whose candidates are few enough to read them all. | Its share is a lower bound. |
 # | A candidate that spells out a phrase which it has also placed is dropped. | It removes a few plainly bad candidates. |
 #
 # The paper leaves some choices open. Our decoder takes one step for a placed phrase, and reads its last word next.
@@ -865,16 +777,3 @@ display.all_scores(results)
 
 # %%
 display.provenance(results)
-
-# %% [markdown] tags=["remove-cell"]
-# ## References
-#
-# - Chen, Fang, Lin, Vedantam et al. (2015). Microsoft COCO Captions: Data Collection and Evaluation Server. *arXiv preprint arXiv:1504.00325*.
-# - Chung, Hou, Longpre, Zoph et al. (2022). Scaling Instruction-Finetuned Language Models. *arXiv preprint arXiv:2210.11416*.
-# - He, Gao, Chen (2023). DeBERTaV3: Improving DeBERTa using ELECTRA-Style Pre-Training with Gradient-Disentangled Embedding Sharing. *Proceedings of ICLR*.
-# - Hindle, Rooth (1993). Structural Ambiguity and Lexical Relations. *Computational Linguistics*.
-# - Miller (1995). WordNet: A Lexical Database for English. *Communications of the ACM*.
-# - Pagliardini, Gupta, Jaggi (2018). Unsupervised Learning of Sentence Embeddings using Compositional n-Gram Features. *Proceedings of NAACL*.
-# - Sugiura, Nishida, Nakayama (2020). 名詞句の並び替えによる教師なし言い換え生成の検討 [A Study of Unsupervised Paraphrase Generation by Reordering Noun Phrases]. *Proceedings of the 26th Annual Meeting of the Association for Natural Language Processing*.
-# - Sun, Zhou (2012). Joint Learning of a Dual SMT System for Paraphrase Generation. *Proceedings of the 50th Annual Meeting of the Association for Computational Linguistics (Volume 2: Short Papers)*.
-# - Zhang, Baldridge, He (2019). PAWS: Paraphrase Adversaries from Word Scrambling. *Proceedings of NAACL*.
