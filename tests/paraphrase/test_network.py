@@ -6,10 +6,10 @@ from kugiri.cache import Checkpoint
 from kugiri.paraphrase import Chunked
 from kugiri.paraphrase.generator.actions import SPECIALS
 from kugiri.paraphrase.generator.network import Network
-from kugiri.paraphrase.generator.plain import plain_losses
 from kugiri.paraphrase.generator.prefixes import PrefixTree
 from kugiri.paraphrase.generator.training import Schedule, Shape, mean_loss, train_generator
 from kugiri.paraphrase.generator.vocabulary import Actions
+from kugiri.studies.speed.plain_lstm import plain_losses
 from tests.paraphrase import reference
 
 VOCABULARY = Actions([*SPECIALS, "on", "is", "a", "cat", "mat", "dog", "the", "big", "red"], actions=5)

@@ -4,7 +4,7 @@ import pytest
 from kugiri.data.published import PAPER
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import Chunked, find_phrases, parsing
-from kugiri.paraphrase.baselines import front, shuffle
+from kugiri.studies.paraphrase.baselines import front, shuffle
 from kugiri.studies.paraphrase.corpus import stored
 
 

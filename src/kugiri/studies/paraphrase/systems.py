@@ -15,10 +15,10 @@ from kugiri.data.wordnet import open_wordnet
 from kugiri.evaluation import Add, Run, Training
 from kugiri.evaluation.paraphrases.judges import revisions
 from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
-from kugiri.paraphrase.baselines import front, shuffle
 from kugiri.paraphrase.reordering.prompted import announced
 from kugiri.paraphrase.reordering.thesaurus import count_nouns, with_synonyms, wordnet_synonyms
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
+from kugiri.studies.paraphrase.baselines import front, shuffle
 from kugiri.studies.paraphrase.corpus import Captions, chunks_of
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
 

@@ -34,8 +34,8 @@ def training(
 ) -> Callable[[], float]:
     """One pass, with the optimiser, the batches and the seed the same for both. Dropout is off, so the losses agree."""
     from kugiri.paraphrase.generator.network import Network
-    from kugiri.paraphrase.generator.plain import plain_losses
     from kugiri.paraphrase.generator.training import Schedule, Shape, train_generator
+    from kugiri.studies.speed.plain_lstm import plain_losses
 
     shape = Shape(len(vocabulary.words), vocabulary.actions, settings.dimensions, settings.layers, dropout=0.0)
     schedule = Schedule(1, settings.batch_size, settings.learning_rate)

@@ -1,7 +1,5 @@
 """Two rules that reorder a sentence without a model. Each gives None where it does not apply."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from kugiri.paraphrase.sentences import Chunked, Piece
@@ -24,10 +22,6 @@ def shuffle(sentence: Chunked, random: np.random.Generator) -> str | None:
     order = list(range(len(phrases)))
     while tuple(phrases[at] for at in order) == phrases:
         random.shuffle(order)
-    return in_place(sentence, order)
-
-
-def in_place(sentence: Chunked, order: Sequence[int]) -> str:
     pieces: list[Piece] = []
     done = 0
     for (start, stop), other in zip(sentence.spans, order, strict=True):
