@@ -112,7 +112,7 @@ def _system(outputs: Callable[[Paraphrasers, list[Chunked]], Any]) -> Callable[[
 
 
 def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str]) -> None:
-    """Only a system that trains the generator is run with each seed."""
+    """Only the paper's method, which the verdicts are about, is run with each seed."""
     trained = {*ParaphraserSettings.model_fields, "max_orders"}
     limits = {"min_confidence", "min_roles"}
     read = {
@@ -124,5 +124,5 @@ def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str]) -> No
     }
     for name, outputs in OUTPUTS.items():
         if name in settings.systems and name in among:
-            seeds = settings.seeds if name in ("paper", "improved") else settings.seeds[:1]
+            seeds = settings.seeds if name == "paper" else settings.seeds[:1]
             add(name, _system(outputs), settings=settings.model_dump(include=read.get(name, set())), seeds=seeds)
