@@ -30,7 +30,7 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
     dev_inputs: int = Field(default=200, ge=0)  # how many of those are also paraphrased
     test_size: int | None = Field(default=1000, ge=1)
     judged_inputs: int = Field(default=600, ge=1)  # test inputs whose candidates are searched for P2 and P3
-    general_size: int = Field(default=100, ge=1)  # of each of three corpora
+    general_size: int = Field(default=50, ge=1)  # of each of three corpora
     labelled_outputs: int = Field(default=240, ge=4)  # in the sample of a system, or of a claim
     generator: str = Field(default=GENERATOR, min_length=1)
     smaller_generator: str = Field(default="HuggingFaceTB/SmolLM2-135M-Instruct", min_length=1)
@@ -67,7 +67,6 @@ PROFILES: dict[str, dict[str, Any]] = {
         "dev_inputs": 50,
         "test_size": 200,
         "judged_inputs": 200,
-        "general_size": 50,
         "labelled_outputs": 100,
         "dimensions": 128,
         "batch_size": 128,
