@@ -72,5 +72,5 @@ PROFILES: dict[str, dict[str, Any]] = {
         "batch_size": 128,
         "learning_rate": 0.01,
     },
-    "paper": {"experiments": ["main", "general"], "seeds": [1, 2, 3], "epochs": 1, "dev_inputs": 0, "test_size": 200},
+    "paper": {"experiments": ["main", "general"], "seeds": [1, 2], "epochs": 1, "dev_inputs": 0, "test_size": 200},
 }
