@@ -89,16 +89,13 @@ idea("An example from the paper's Table 1.", steps)
 # show ten outputs, and no score.
 
 # %% tags=["finding"]
-assert paraphrase.effect("P1").verdict == paraphrase.effect("P3").verdict == "reproduced"
-assert paraphrase.effect("P2", "a moved prepositional phrase").verdict == "reproduced"
-assert paraphrase.effect("P2", "a change of voice").verdict == "inconclusive"
-read = paraphrase.rows("readings", system="paper").set_index("reading").outputs
+assert {paraphrase.effect(claim).verdict for claim in ("P1", "P2", "P3")} == {"reproduced"}
+(good,) = paraphrase.rows("estimates", system="paper", share="good").itertuples()
 say(
-    f"""*What we found.* **The claim of fluency holds, and so does the warning.** That of a new structure holds for a
-    moved phrase, and is not settled for active and passive. A good paraphrase needs both fluency and meaning, and
-    automatic judges accept the method's first choice for {paraphrase.score("paper", metric="useful").brief} of image
-    captions. When a language model read {read.sum()} first choices, it labelled {read["good"]} good. No person has
-    rated them.""",
+    f"""*What we found.* **The claim of fluency holds, and so does the warning.** New structures appear, though seldom
+    a change between active and passive. A good paraphrase needs both fluency and meaning. On {good.inputs} captions of
+    photographs, the method's first choice has both for {good.value:.0%}. That is the judgement of a large language model
+    that read the outputs. No person has rated them.""",
     "[Read the chapter](paraphrase.ipynb).",
 )
 
@@ -193,10 +190,10 @@ say(f"""**[A model that finds a word's senses in raw text](../book/manual/senses
 # ```
 
 # %%
-answered = paraphrase.score("steered", experiment="general", metric="answered")
-read = paraphrase.rows("readings", system="steered", experiment="general").set_index("reading").outputs
-say(f"""**[A paraphraser that needs no training](../book/manual/paraphrase.md).** It answers {answered.brief} of general
-    sentences, and declines the rest. A language model read {read.sum()} of those answers, and labelled {read["good"]} good.""")
+read = paraphrase.rows("estimates", system="steered", experiment="general").set_index("share")
+say(f"""**[A paraphraser that needs no training](../book/manual/paraphrase.md).** Of {read.inputs.max()} sentences from news,
+    Wikipedia and everyday speech, it answers {read.value["answered"]:.0%} and declines the rest. A large language model read
+    those answers, and found {read.value["good answers"]:.0%} of them good.""")
 
 # %% [markdown]
 # ```text

@@ -357,14 +357,14 @@ say(f"""Of the paper's {len(places)} outputs, {places.count()} turn up word for 
 #
 # Five inputs say little. Like the paper, we train and test on *COCO* ([Chen et al., 2015](#References "chen2015coco")), a collection of
 # photographs that people have each described in a sentence. Beside the paper's method stand three *controls*, which use no
-# language model, and two systems of our own.
+# language model, and a search of our own.
 #
 # | system | what it does |
 # |---|---|
 # | shuffled phrases | Exchanges the noun phrases at random, and leaves every other word in place. |
 # | a phrase to the front | Turns “a man flies a kite on a hill” into “on a hill, a man flies a kite”. |
 # | nouns replaced | Keeps the order, and replaces nouns by synonyms from the dictionary WordNet ([Miller, 1995](#References "miller1995wordnet")). |
-# | our search | Lets a language model reorder the input's own words, and declines when unsure. It is [described below](#Going-further). The model is a ready-made one, or else the paper's generator. |
+# | our search | Lets a language model reorder the input's own words, and declines when unsure. It is [described below](#Going-further). It has two rows: with a ready-made model, and with the paper's generator. |
 #
 # A large language model read a random sample of each system's answers, without knowing what wrote them. It
 # [labelled](#The-labels) whether each is *fluent*, which is to say that a competent writer could have written it, and whether
@@ -385,7 +385,7 @@ SHARES = {
     "good and reworded": "inputs with a good, reworded answer",
 }
 trainings = len(published.settings()["seeds"])
-estimates_of("main", f"On {sizes.test_inputs} test captions, and over {trainings} trainings of the generator", SHARES)
+estimates_of("main", f"On {sizes.test_inputs} test captions, and for the paper's method over {trainings} trainings", SHARES)
 
 # %% [markdown]
 # ### The claims
@@ -394,16 +394,28 @@ estimates_of("main", f"On {sizes.test_inputs} test captions, and over {trainings
 
 # %% tags=["P1"]
 among = {it.share: display.Quantity(it.value, it.low, it.high, "share") for it in published.candidates.itertuples()}
-say(f"""P1 {among["fluent orders"]}""")
+shuffled = estimate("shuffle", "fluent answers")
+assert published.effect("P1").verdict == "reproduced" and shuffled.high < among["fluent orders"].low
+say(f"""**Most new orders become fluent sentences.** Take a test caption, and one of its new orders at random. That order's
+    best-ranked sentence is fluent in {among["fluent orders"]} of cases. Shuffled phrases, with no new joining words, are
+    fluent in {shuffled}.""")
 
 # %% tags=["P2"]
-say("P2")
+searched = published.settings()["judged_inputs"]
+assert published.effect("P2").verdict == "reproduced" and among["voice"].high < among["moved"].low
+say(f"""**New structures appear, but a change of voice is rare.** Of {searched} test captions, {among["moved"]} have a good
+    candidate that moves a phrase such as “on the beach”. Only {among["voice"]} have one that exchanges active and
+    passive, as in “a kite is flown by a man”. For each kind of change, only the best-ranked candidate was read.""")
 
 # %% tags=["P3"]
-say("P3")
+assert published.effect("P3").verdict == "reproduced"
+say(f"""**The authors' warning holds.** A candidate drawn at random keeps the meaning in only {among["random choice"]} of
+    cases. For at least {among["none kept"]} of the {searched} captions, no candidate keeps it.""")
 
 # %% tags=["P4"]
-say("P4")
+assert published.effect("P4").verdict == "reproduced" and among["first choice"].high < 0.5
+say(f"""**The ranking helps, but not enough.** The first choice keeps the meaning in {among["first choice"]} of cases, against
+    {among["random choice"].brief} for a random one.""")
 
 # %% [markdown]
 # The authors see the cause themselves. The generator is never shown the words between the phrases, so “tosses” can
@@ -426,7 +438,11 @@ say("P4")
 display.score_plot(published, metrics="tree_distance")
 
 # %%
-say("TREE")
+theirs, replaced, moved = (published.score(it, metric="tree_distance") for it in ("paper", "synonyms", "front"))
+assert theirs.low > moved.high and moved.low > replaced.high
+say(f"""**The structure does move.** The method's first choice is {theirs:.1f} edits from its input, and a caption with its
+    nouns replaced {replaced:.1f}. A phrase moved to the front makes {moved:.1f}. Distance is no merit by itself, since a
+    wrong sentence is distant too.""")
 
 # %% [markdown]
 # ## Going further
@@ -452,14 +468,28 @@ table(frame[["input", "paper", "steered", "confidence"]], caption, labels=labels
 #
 # We draw sentences of 4 to 30 words, in equal numbers from news, from Wikipedia, and from Tatoeba, a collection of everyday
 # sentences. None of them was used to build the search. Beside it stand the same search with a SmolLM2 of 135 million
-# weights, and the larger model simply asked for a paraphrase.
+# weights, and the larger model simply asked for a paraphrase. The page on [speed](speed.ipynb#The-paraphraser) has their times.
 
 # %%
 general_inputs = published.rows("estimates", experiment="general").inputs.max()
 estimates_of("general", f"On {general_inputs} general sentences", SHARES)
 
 # %%
-say("GENERAL")
+ours, smaller, asked = (
+    {share: estimate(system, share, "general") for share in [*SHARES, "answers that drop a fact"]}
+    for system in ("steered", "smaller", "unsteered")
+)
+assert ours["answered"].high < 0.5 and ours["good answers"].low > asked["good answers"].high
+assert ours["good and reworded"].value < asked["good and reworded"].value
+assert ours["answered"].value > smaller["answered"].value and ours["answered"].low < smaller["answered"].high
+say(
+    f"""**Our search answers few sentences, and is usually right when it does.** It answers {ours["answered"].brief}, and
+    {ours["good answers"].brief} of those answers are good. The smaller model answers {smaller["answered"].brief}, though the
+    two intervals overlap.""",
+    f"""Simply asked, the model gives more good rewordings, but nothing tells them from its bad ones. Only
+    {asked["good answers"].brief} of its answers are good. It drops a fact in {asked["answers that drop a fact"].brief} of them,
+    where our search does in {ours["answers that drop a fact"].brief}, and most of the rest say something that the input does not.""",
+)
 
 
 # %%
@@ -615,7 +645,8 @@ display.statistics(study.claims)
 
 # %% [markdown]
 # The chapter shows each share itself, with one half as the line to pass for P1 and for the first part of P3. The paper
-# assumes P4 without a test. Intervals resample the inputs and the trainings.
+# assumes P4 without a test. Intervals resample the inputs and the trainings. We train only twice, for lack of computing
+# time, so they understate how far another training could differ. The same lack set the single pass and the test sets' sizes.
 #
 # Two things were changed after results had been seen. The claims rest on labels because the automatic judges, which we
 # tried first, passed many of this generator's bad outputs. And a good change of voice is so rare that an ordinary resample can miss
@@ -650,7 +681,16 @@ say(f"""We train on {sizes.train:,} captions, where the paper has {in_the_paper:
 # %%
 read = published["labels"].drop_duplicates("id")
 twice = read.dropna(subset="second_meaning")
-say("AGREE")
+same_meaning = (twice.meaning == "kept") == (twice.second_meaning == "kept")
+same_fluency = twice.fluent == twice.second_fluent
+first_good = (twice.meaning == "kept") & (twice.fluent == "yes")
+second_good = (twice.second_meaning == "kept") & (twice.second_fluent == "yes")
+assert set(twice.experiment) == {"general"}
+say(f"""The shares rest on {len(read):,} model-labelled outputs. A second reader, also a language model, labelled {len(twice)} of
+    those on general sentences, and saw none of the first's labels. The two agree on whether the meaning is kept for
+    {same_meaning.mean():.0%}, on fluency for {same_fluency.mean():.0%}, and on whether an output is good for
+    {(first_good == second_good).mean():.0%}. The first finds {first_good.sum()} good, and the second {second_good.sum()}. Both are
+    the same model, so they may share a bias. No caption was read twice.""")
 
 # %% [markdown]
 # ## The judges
@@ -741,7 +781,10 @@ frame = groups.agg(read=("good", "size"), promised=("confidence", "sum"), good=(
 table(frame.rename_axis(["in", "system"]), "How many good answers the confidences promise, and the labels find", labels=labels)
 
 # %%
-say("CONF")
+ours_twice = twice[twice.system == "steered"].index
+say(f"""The limit of 0.8 was chosen on those drafts, so that nine in ten of them above it are good. A lower one gives more
+    answers, and worse. Of our search's {len(ours_twice)} answers on general sentences, the first reader finds
+    {first_good[ours_twice].sum()} good, and the second {second_good[ours_twice].sum()}.""")
 
 # %%
 by_rule = sure[sure.system == "steered"].groupby("rule").good.agg(read="size", good="sum")
@@ -751,12 +794,15 @@ table(by_rule.sort_values("read", ascending=False), "The answers of our search i
 datasets = published.scores(experiment="general").dataset.unique().tolist()
 display.score_table(published, "general", "answered", systems=["steered", "smaller", "front"], datasets=datasets)
 
+# %%
+display.score_table(published, "general", "tree_distance")
+
 # %% [markdown]
 # ## Where we depart from the paper
 #
 # | difference | likely effect |
 # |---|---|
-# | We have about a quarter of its training captions, and make two passes over them. | A weaker generator, so the method and P1 may fare worse here than with the authors' model. |
+# | We have about a quarter of its training captions, and make one pass over them. | A weaker generator, so the method and P1 may fare worse here than with the authors' model. |
 # | Sent2Vec is trained on the same captions, with listed bigrams and no n-gram dropout. | A weaker ranking than a large pretrained one, though one that fits the domain. |
 # | Only new orders are ranked. The paper searches every permutation. | With the input's own order, the first choice would often be a copy, which is no paraphrase. |
 # | Past `max_orders`, we try the orders nearest to the input's. | Small: by default it touches only inputs with over five phrases. |

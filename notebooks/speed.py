@@ -117,6 +117,18 @@ timings(published, "lstm")
 say(f"Ours trains on {ratio('lstm', variant)} as many tokens per CPU second.")
 
 # %% [markdown]
+# [Our search](paraphrase.ipynb#Going-further) is timed once, in its chapter's run on general sentences, on one thread. That ran
+# on an older processor than the benchmarks here did. All of a sentence's drafts share one cache of what the model has read, a
+# phrase is read in one step, and the weights are 8-bit integers. The peer has the same weights, and takes 16 sentences at a time.
+
+# %%
+chapter = kugiri.published("paraphrase")
+inputs = chapter.rows("estimates", experiment="general").inputs.max()
+seconds = {it["name"]: it["cpu_seconds"] / inputs for it in chapter.provenance["general"]["systems"]}
+rows = [{"system": chapter.labels[name], "CPU seconds": seconds[name]} for name in ("steered", "smaller", "unsteered")]
+table(rows, f"For one sentence: the mean over {inputs}", digits=1)
+
+# %% [markdown]
 # ## The translator against Moses
 #
 # Both benchmarks use the hierarchical translator with the settings of Moses, trained on 50,000 short pairs or on a tenth of
