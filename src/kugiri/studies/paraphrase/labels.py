@@ -45,7 +45,7 @@ def share(outputs: pd.DataFrame, labels: pd.Series, predictions: pd.Series | flo
     """The replicates of a share of the outputs. The inputs are resampled, so that two shares are paired."""
     both = outputs[["input", "seed"]].assign(label=labels, prediction=predictions).astype({"prediction": float})
     wide = both.pivot(index="input", columns="seed").reindex(range(inputs))
-    return prediction_powered(wide["label"].to_numpy(), wide["prediction"].to_numpy())
+    return prediction_powered(wide["label"].to_numpy(), wide["prediction"].to_numpy()).clip(0, 1)
 
 
 def share_of_inputs(outputs: pd.DataFrame, seeds: list[int], inputs: int) -> np.ndarray:
