@@ -89,13 +89,17 @@ idea("An example from the paper's Table 1.", steps)
 # show ten outputs, and no score.
 
 # %% tags=["finding"]
-assert {paraphrase.effect(claim).verdict for claim in ("P1", "P2", "P3")} == {"reproduced"}
+fluent = paraphrase.effect("P1")
+assert fluent.verdict == "contradicted" and paraphrase.effect("P3").verdict == "reproduced"
+assert paraphrase.effect("P2", "a moved prepositional phrase").verdict == "reproduced"
+assert paraphrase.effect("P2", "a change of voice").verdict == "inconclusive"
 (good,) = paraphrase.rows("estimates", system="paper", share="good").itertuples()
 say(
-    f"""*What we found.* **The claim of fluency holds, and so does the warning.** New structures appear, though seldom
-    a change between active and passive. A good paraphrase needs both fluency and meaning. On {good.inputs} captions of
-    photographs, the method's first choice has both for {good.value:.0%}. That is the judgement of a large language model
-    that read the outputs. No person has rated them.""",
+    f"""*What we found.* **Most new orders do not become fluent sentences, and the warning holds.** On {good.inputs} captions of
+    photographs, {fluent.value:.0%} of new orders do. Phrases move, but active and passive are hardly ever exchanged. The method's
+    first choice is both fluent and true to the meaning for {good.value:.0%} of the captions.""",
+    """A large language model read the outputs and labelled them. No person has. Our model that joins the phrases is
+    trained briefly, on a quarter of the paper's text, so the authors' may do better.""",
     "[Read the chapter](paraphrase.ipynb).",
 )
 

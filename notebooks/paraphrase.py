@@ -92,7 +92,9 @@ labels = published.labels
 # %% tags=["published"]
 def estimate(system, share, experiment="main"):
     (row,) = published.rows("estimates", experiment=experiment, system=system, share=share).itertuples()
-    return display.Quantity(row.value, row.low, row.high, "share")
+    # Where all the labels agree, resampling them gives no interval.
+    ends = {"low": row.low, "high": row.high} if row.low < row.high else {}
+    return display.Quantity(row.value, **ends, unit="share")
 
 
 (sizes,) = published.corpus.itertuples()
@@ -374,7 +376,9 @@ say(f"""Of the paper's {len(places)} outputs, {places.count()} turn up word for 
 # %%
 def estimates_of(experiment, caption, shares):
     rows = published.rows("estimates", experiment=experiment).drop_duplicates("system").set_index("system")
-    frame = pd.DataFrame({name: [estimate(it, share, experiment) for it in rows.index] for share, name in shares.items()})
+    frame = pd.DataFrame(
+        {name: [estimate(it, share, experiment) for it in rows.index] for share, name in shares.items()}
+    )
     frame = frame.set_axis(rows.index).assign(labelled=rows.labelled)
     return table(frame, f"{caption}, with 95% intervals. The last column counts the answers read.", labels=labels)
 
@@ -385,7 +389,15 @@ SHARES = {
     "good and reworded": "inputs with a good, reworded answer",
 }
 trainings = len(published.settings()["seeds"])
-estimates_of("main", f"On {sizes.test_inputs} test captions, and for the paper's method over {trainings} trainings", SHARES)
+estimates_of(
+    "main", f"On {sizes.test_inputs} test captions, and for the paper's method over {trainings} trainings", SHARES
+)
+
+# %%
+sure_of = estimate("improved", "good answers")
+assert sure_of.low > estimate("paper", "good answers").high and estimate("improved", "good").high < good.low
+say(f"""The paper's method answers nearly every caption, and is usually wrong. With the same generator, our search is right in
+    {sure_of.brief} of its answers, but declines so often that it has a good one for fewer captions.""")
 
 # %% [markdown]
 # ### The claims
@@ -395,17 +407,23 @@ estimates_of("main", f"On {sizes.test_inputs} test captions, and for the paper's
 # %% tags=["P1"]
 among = {it.share: display.Quantity(it.value, it.low, it.high, "share") for it in published.candidates.itertuples()}
 shuffled = estimate("shuffle", "fluent answers")
-assert published.effect("P1").verdict == "reproduced" and shuffled.high < among["fluent orders"].low
-say(f"""**Most new orders become fluent sentences.** Take a test caption, and one of its new orders at random. That order's
-    best-ranked sentence is fluent in {among["fluent orders"]} of cases. Shuffled phrases, with no new joining words, are
-    fluent in {shuffled}.""")
+assert published.effect("P1").verdict == "contradicted" and shuffled.high < among["fluent orders"].low
+say(f"""**Most new orders do not become fluent sentences.** Take a test caption, and one of its new orders at random. That
+    order's best-ranked sentence is fluent in {among["fluent orders"]} of cases, and the first choice over all orders in
+    {estimate("paper", "fluent answers")}. The generator does help: shuffled phrases, with no new joining words, are fluent
+    in {shuffled}. The paper gives no share, so the line of one half is ours.""")
 
 # %% tags=["P2"]
 searched = published.settings()["judged_inputs"]
-assert published.effect("P2").verdict == "reproduced" and among["voice"].high < among["moved"].low
-say(f"""**New structures appear, but a change of voice is rare.** Of {searched} test captions, {among["moved"]} have a good
-    candidate that moves a phrase such as “on the beach”. Only {among["voice"]} have one that exchanges active and
-    passive, as in “a kite is flown by a man”. For each kind of change, only the best-ranked candidate was read.""")
+voiced = published.rows("labels", system="paper: voice")
+good_voiced = ((voiced.meaning == "kept") & (voiced.fluent == "yes")).sum()
+assert published.effect("P2", "a moved prepositional phrase").verdict == "reproduced"
+assert published.effect("P2", "a change of voice").verdict == "inconclusive" and good_voiced == 1
+say(f"""**Phrases move, but the voice hardly ever changes.** Of {searched} test captions, {among["moved"]} have a good candidate
+    that moves a phrase such as “on the beach”. A change of *voice* exchanges active and passive, as in “a kite is flown by
+    a man”. Over {trainings} trainings, we found one for a caption {len(voiced)} times, and only one of those is good. So it can happen,
+    for at most {among["voice"].high:.1%} of captions. The verdict stays open because the other training has no such case: more
+    trainings would decide it. For each caption, only the best-ranked candidate of each kind was read.""")
 
 # %% tags=["P3"]
 assert published.effect("P3").verdict == "reproduced"
@@ -420,7 +438,7 @@ say(f"""**The ranking helps, but not enough.** The first choice keeps the meanin
 # %% [markdown]
 # The authors see the cause themselves. The generator is never shown the words between the phrases, so “tosses” can
 # become “catches”. And a ranking by shared words cannot tell who does what to whom, as the second exercise shows. We also
-# train on less text than the paper did, and [depart from it](#Where-we-depart-from-the-paper) in smaller ways, so the
+# train briefly, on a quarter of the paper's text, and [depart from it](#Where-we-depart-from-the-paper) in smaller ways, so the
 # authors' own model may do better than ours.
 #
 # ### Does the structure move?
@@ -439,10 +457,10 @@ display.score_plot(published, metrics="tree_distance")
 
 # %%
 theirs, replaced, moved = (published.score(it, metric="tree_distance") for it in ("paper", "synonyms", "front"))
-assert theirs.low > moved.high and moved.low > replaced.high
-say(f"""**The structure does move.** The method's first choice is {theirs:.1f} edits from its input, and a caption with its
-    nouns replaced {replaced:.1f}. A phrase moved to the front makes {moved:.1f}. Distance is no merit by itself, since a
-    wrong sentence is distant too.""")
+assert moved.low > theirs.high and theirs.low > replaced.high
+say(f"""**The structure does move.** On average, the method's first choice is {theirs:.1f} edits from its input, and a caption
+    with its nouns replaced only {replaced:.1f}. Distance is no merit by itself: merely moving a phrase to the front makes
+    {moved:.1f}, and a wrong sentence is distant too.""")
 
 # %% [markdown]
 # ## Going further
@@ -460,7 +478,9 @@ say(f"""**The structure does move.** The method's first choice is {theirs:.1f} e
 
 # %%
 frame = published.open_problems.replace({"steered": {"": "(no draft)"}, "paper": {"": "(no candidate)"}})
-caption = "Sentences chosen to show what the paper leaves open. Our search has a thesaurus here, and holds nothing back."
+caption = (
+    "Sentences chosen to show what the paper leaves open. Our search has a thesaurus here, and holds nothing back."
+)
 table(frame[["input", "paper", "steered", "confidence"]], caption, labels=labels, digits=2)
 
 # %% [markdown]
@@ -650,8 +670,8 @@ display.statistics(study.claims)
 #
 # Two things were changed after results had been seen. The claims rest on labels because the automatic judges, which we
 # tried first, passed many of this generator's bad outputs. And a good change of voice is so rare that an ordinary resample can miss
-# every one, so its interval comes from random weights on the inputs. That interval is clear of zero once there is a single
-# case, so its verdict says only that such cases exist.
+# every one, so its interval comes from random weights on the inputs. That interval is clear of zero once every training has a
+# case, so its verdict says only whether such cases exist.
 #
 # ## Training
 #
@@ -689,8 +709,8 @@ assert set(twice.experiment) == {"general"}
 say(f"""The shares rest on {len(read):,} model-labelled outputs. A second reader, also a language model, labelled {len(twice)} of
     those on general sentences, and saw none of the first's labels. The two agree on whether the meaning is kept for
     {same_meaning.mean():.0%}, on fluency for {same_fluency.mean():.0%}, and on whether an output is good for
-    {(first_good == second_good).mean():.0%}. The first finds {first_good.sum()} good, and the second {second_good.sum()}. Both are
-    the same model, so they may share a bias. No caption was read twice.""")
+    {(first_good == second_good).mean():.0%}. The first finds {first_good.sum()} good, and the second {second_good.sum()}. Two
+    language models may share a bias. No caption was read twice, so the verdicts rest on one reader.""")
 
 # %% [markdown]
 # ## The judges
@@ -728,7 +748,7 @@ table(rows, "The judges' errors on meaning and fluency together, against the lab
 # So no share in the chapter is the judges' own. Each is estimated by *prediction-powered inference*
 # ([Angelopoulos et al., 2023](#References "angelopoulos2023prediction")): the judges' share among all the outputs, corrected by their mean error on
 # the labelled ones. A judge counts by how well it follows the labels. A good one narrows the interval, and a bad one leaves
-# the labels' own estimate.
+# the labels' own estimate. A share on which all the labels agree is shown with no interval.
 #
 # To be the judge yourself, export a sheet from a finished run. It mixes all the systems' outputs and names none. Write
 # yes or no under `meaning` and `fluent`, and load it back to see how far the judges agree with you.
@@ -778,7 +798,11 @@ display.score_table(published, metrics=["self_bleu", "bleu", "ibleu"])
 sure = marks[marks.confidence.notna()]
 groups = sure.groupby(["experiment", "system"], sort=False)
 frame = groups.agg(read=("good", "size"), promised=("confidence", "sum"), good=("good", "sum")).round().astype(int)
-table(frame.rename_axis(["in", "system"]), "How many good answers the confidences promise, and the labels find", labels=labels)
+table(
+    frame.rename_axis(["in", "system"]),
+    "How many good answers the confidences promise, and the labels find",
+    labels=labels,
+)
 
 # %%
 ours_twice = twice[twice.system == "steered"].index
