@@ -17,7 +17,7 @@
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
 profile = None  # sample, quick or paper; quick if you name data (default 'sample')
-seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3])
+seeds = None  # a list of whole numbers (default [1]; paper [1, 2])
 out_dir = None  # the records go in its folder paraphrase (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
 experiments = None  # what to run (default ['main']; paper ['main', 'general'])
@@ -32,15 +32,15 @@ thesaurus = None  # wordnet or sample (default 'sample'; quick and paper 'wordne
 train_size = None  # the most training sentences to use (default None; quick 30000)
 dev_size = None  # development sentences (default 2000; quick 1000)
 dev_inputs = None  # how many of those are paraphrased (default 200; quick 50; paper 0)
-test_size = None  # test sentences paraphrased (default 1000; quick 200; paper 300)
+test_size = None  # test sentences paraphrased (default 1000; quick and paper 200)
 judged_inputs = None  # test sentences whose candidates are searched for P2 and P3 (default 600; quick 200)
 labelled_outputs = None  # in the labelled sample of a claim or a system (default 240; quick 100)
-general_size = None  # sentences from each of the three corpora in general (default 100; quick 50)
+general_size = None  # sentences from each of the three corpora in general (default 50)
 
 dimensions = None  # of the generator's embeddings and states (default 48; quick 128; paper 256)
 layers = None  # of its decoder (default 2)
 min_count = None  # a rarer word is unknown (default 1; quick and paper 3)
-epochs = None  # passes over the training sentences (default 20; quick 3; paper 2)
+epochs = None  # passes over the training sentences (default 20; quick 3; paper 1)
 batch_size = None  # sentences in a batch (default 32; quick 128; paper 256)
 learning_rate = None  # Adam's first rate (default 0.02; quick 0.01; paper 0.005)
 dropout = None  # before the softmax (default 0.2)
@@ -847,3 +847,19 @@ display.all_scores(results)
 
 # %%
 display.provenance(results)
+
+# %% [markdown] tags=["remove-cell"]
+# ## References
+#
+# - Allal, Lozhkov, Bakouch, Blázquez et al. (2025). SmolLM2: When Smol Goes Big – Data-Centric Training of a Small Language Model. *arXiv preprint arXiv:2502.02737*.
+# - Angelopoulos, Bates, Fannjiang, Jordan et al. (2023). Prediction-Powered Inference. *Science*.
+# - Bowman, Vilnis, Vinyals, Dai et al. (2016). Generating Sentences from a Continuous Space. *Proceedings of CoNLL*.
+# - Chen, Fang, Lin, Vedantam et al. (2015). Microsoft COCO Captions: Data Collection and Evaluation Server. *arXiv preprint arXiv:1504.00325*.
+# - He, Gao, Chen (2023). DeBERTaV3: Improving DeBERTa using ELECTRA-Style Pre-Training with Gradient-Disentangled Embedding Sharing. *Proceedings of ICLR*.
+# - Liu, Mou, Meng, Zhou et al. (2020). Unsupervised Paraphrasing by Simulated Annealing. *Proceedings of the 58th Annual Meeting of the Association for Computational Linguistics*.
+# - Miao, Zhou, Mou, Yan et al. (2019). CGMH: Constrained Sentence Generation by Metropolis-Hastings Sampling. *Proceedings of AAAI*.
+# - Miller (1995). WordNet: A Lexical Database for English. *Communications of the ACM*.
+# - Pagliardini, Gupta, Jaggi (2018). Unsupervised Learning of Sentence Embeddings using Compositional n-Gram Features. *Proceedings of NAACL*.
+# - Pawlik, Augsten (2016). Tree Edit Distance: Robust and Memory-Efficient. *Information Systems*.
+# - Sugiura, Nishida, Nakayama (2020). 名詞句の並び替えによる教師なし言い換え生成の検討 [A Study of Unsupervised Paraphrase Generation by Reordering Noun Phrases]. *Proceedings of the 26th Annual Meeting of the Association for Natural Language Processing*.
+# - Sun, Zhou (2012). Joint Learning of a Dual SMT System for Paraphrase Generation. *Proceedings of the 50th Annual Meeting of the Association for Computational Linguistics (Volume 2: Short Papers)*.
