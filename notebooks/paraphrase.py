@@ -700,7 +700,7 @@ say(f"""We train on {sizes.train:,} captions, where the paper has {in_the_paper:
 
 # %%
 read = published["labels"].drop_duplicates("id")
-twice = read.dropna(subset="second_meaning")
+twice = read[read.second_meaning != ""]
 same_meaning = (twice.meaning == "kept") == (twice.second_meaning == "kept")
 same_fluency = twice.fluent == twice.second_fluent
 first_good = (twice.meaning == "kept") & (twice.fluent == "yes")
@@ -805,9 +805,9 @@ table(
 )
 
 # %%
-ours_twice = twice[twice.system == "steered"].index
+ours_twice = twice.id.isin(published.rows("labels", system="steered", experiment="general").id)
 say(f"""The limit of 0.8 was chosen on those drafts, so that nine in ten of them above it are good. A lower one gives more
-    answers, and worse. Of our search's {len(ours_twice)} answers on general sentences, the first reader finds
+    answers, and worse. Of our search's {ours_twice.sum()} answers on general sentences, the first reader finds
     {first_good[ours_twice].sum()} good, and the second {second_good[ours_twice].sum()}.""")
 
 # %%
