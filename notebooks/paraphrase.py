@@ -411,7 +411,8 @@ assert published.effect("P1").verdict == "contradicted" and shuffled.high < amon
 say(f"""**Most new orders do not become fluent sentences.** Take a test caption, and one of its new orders at random. That
     order's best-ranked sentence is fluent in {among["fluent orders"]} of cases, and the first choice over all orders in
     {estimate("paper", "fluent answers")}. The generator does help: shuffled phrases, with no new joining words, are fluent
-    in {shuffled}. The paper gives no share, so the line of one half is ours.""")
+    in {shuffled}. The paper gives no share, so the line of one half is ours. So is the strict standard: an
+    [automatic judge](#The-judges) passes the first choice for {published.score("paper", metric="fluent").brief} of the captions.""")
 
 # %% tags=["P2"]
 searched = published.settings()["judged_inputs"]
@@ -421,7 +422,7 @@ assert published.effect("P2", "a moved prepositional phrase").verdict == "reprod
 assert published.effect("P2", "a change of voice").verdict == "inconclusive" and good_voiced == 1
 say(f"""**Phrases move, but the voice hardly ever changes.** Of {searched} test captions, {among["moved"]} have a good candidate
     that moves a phrase such as “on the beach”. A change of *voice* exchanges active and passive, as in “a kite is flown by
-    a man”. Over {trainings} trainings, we found one for a caption {len(voiced)} times, and only one of those is good. So it can happen,
+    a man”. The {trainings} trainings together gave {len(voiced)} such candidates, and only one is good. So it can happen,
     for at most {among["voice"].high:.1%} of captions. The verdict stays open because the other training has no such case: more
     trainings would decide it. For each caption, only the best-ranked candidate of each kind was read.""")
 
@@ -508,7 +509,7 @@ say(
     two intervals overlap.""",
     f"""Simply asked, the model gives more good rewordings, but nothing tells them from its bad ones. Only
     {asked["good answers"].brief} of its answers are good. It drops a fact in {asked["answers that drop a fact"].brief} of them,
-    where our search does in {ours["answers that drop a fact"].brief}, and most of the rest say something that the input does not.""",
+    where our search does in {ours["answers that drop a fact"].brief}. Its other bad answers say something that the input does not.""",
 )
 
 
@@ -761,6 +762,8 @@ table(rows, "The judges' errors on meaning and fluency together, against the lab
 # ```
 #
 # ## The judges' scores
+#
+# Each is a share of all the inputs, so a declined input counts as a miss.
 
 # %%
 display.score_table(published, metrics=["restructured", "useful", "answered"])
@@ -806,7 +809,7 @@ table(
 
 # %%
 ours_twice = twice.id.isin(published.rows("labels", system="steered", experiment="general").id)
-say(f"""The limit of 0.8 was chosen on those drafts, so that nine in ten of them above it are good. A lower one gives more
+say(f"""The limit of 0.8 aims at nine good answers in ten. A lower one gives more
     answers, and worse. Of our search's {ours_twice.sum()} answers on general sentences, the first reader finds
     {first_good[ours_twice].sum()} good, and the second {second_good[ours_twice].sum()}.""")
 
