@@ -150,7 +150,7 @@ display.own_outputs(results)
 # list's first phrase to the output. `<np>` is barred once the list is empty, and `<EOS>` until it is. Any sentence is
 # thus its own training example: the one above becomes `<np> is in <np> doing <np> <EOS>`.
 
-# %%
+# %% tags=["diagram"]
 BOXES = {
     "phrases": (0.27, 0.07, "still to be placed, $L_t$\nmid air | a skateboard trick"),
     "forward": (0.13, 0.3, "LSTM →"),

@@ -217,7 +217,9 @@ def test_a_page_works_at_both_widths(visit, site, address, name):
 
 @pytest.mark.parametrize("name", [name for name in PAGES if name.removesuffix("_checks") in STUDIES])
 def test_each_figure_and_table_leads_to_its_records_and_its_command(visit, name):
-    cells = visit(f"{name}.html").locator(".cell:not(.tag_own-run):has(.kugiri-figure, table.kugiri)").all()
+    cells = (
+        visit(f"{name}.html").locator(".cell:not(.tag_own-run, .tag_diagram):has(.kugiri-figure, table.kugiri)").all()
+    )
     assert len(cells) > 3
     for cell in cells:
         origin = cell.locator(".kugiri-origin").text_content()
@@ -421,8 +423,9 @@ def test_an_order_of_phrases_gives_its_recorded_sentence(visit):
     row = design("paraphrase").load("published").orders.iloc[7]
     page = visit("paraphrase.html")
     page.get_by_label("A sentence").select_option(re.sub(r"[][]", "", row.input))
-    page.locator(".kugiri-panel[open] select").select_option(row.order)
-    assert row.likeliest in page.locator(".kugiri-panel[open] .kugiri-panel[open]").text_content()
+    sentence = page.locator("#try-an-order .kugiri-panel[open]:has(select)")
+    sentence.locator("select").select_option(row.order)
+    assert row.likeliest in sentence.locator(".kugiri-panel[open]").text_content()
 
 
 def test_the_map_shows_a_typed_word_and_says_when_it_is_unknown(visit, address):
