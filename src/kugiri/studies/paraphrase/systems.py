@@ -15,10 +15,10 @@ from kugiri.data.wordnet import open_wordnet
 from kugiri.evaluation import Add, Run, Training
 from kugiri.evaluation.paraphrases.judges import revisions
 from kugiri.paraphrase import Chunked, Paraphraser, Paraphrases
-from kugiri.paraphrase.baselines import front, shuffle
 from kugiri.paraphrase.reordering.prompted import announced
 from kugiri.paraphrase.reordering.thesaurus import count_nouns, with_synonyms, wordnet_synonyms
 from kugiri.paraphrase.settings import ParaphraserSettings, SearchSettings
+from kugiri.studies.paraphrase.baselines import front, shuffle
 from kugiri.studies.paraphrase.corpus import Captions, chunks_of
 from kugiri.studies.paraphrase.settings import ParaphraseSettings
 
@@ -112,7 +112,7 @@ def _system(outputs: Callable[[Paraphrasers, list[Chunked]], Any]) -> Callable[[
 
 
 def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str]) -> None:
-    """Only a system that trains the generator is run with each seed."""
+    """Only the paper's method, which the verdicts are about, is run with each seed."""
     trained = {*ParaphraserSettings.model_fields, "max_orders"}
     limits = {"min_confidence", "min_roles"}
     read = {
@@ -124,5 +124,5 @@ def enter(settings: ParaphraseSettings, add: Add, *, among: Sequence[str]) -> No
     }
     for name, outputs in OUTPUTS.items():
         if name in settings.systems and name in among:
-            seeds = settings.seeds if name in ("paper", "improved") else settings.seeds[:1]
+            seeds = settings.seeds if name == "paper" else settings.seeds[:1]
             add(name, _system(outputs), settings=settings.model_dump(include=read.get(name, set())), seeds=seeds)
