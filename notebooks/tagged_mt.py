@@ -714,7 +714,7 @@ display.added_systems(mine)  # mine.compare("memory", "baseline") gives a data f
 # ## How each claim is measured
 #
 # A test set is cut into *folds*, and each is translated after a tuning of its own, on development sentences of its own.
-# The folds then differ by all that was drawn by chance, and the interval is Student's t over them. The two sides of a
+# The folds then differ by the luck of both sets, and the interval is Student's t over them. The two sides of a
 # comparison share their folds, and one alignment, made from the untagged text by eflomal
 # ([Östling and Tiedemann, 2016](#References "ostling2016eflomal")). A third measure, RIBES ([Isozaki et al., 2010](#References "isozaki2010ribes")), looks chiefly at word order.
 #

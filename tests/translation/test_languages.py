@@ -36,13 +36,14 @@ def test_english_to_japanese_has_no_spaces():
     pairs = [("Cats sleep.", "猫が寝る。"), ("Dogs run.", "犬が走る。")]
     translator = Translator.train(pairs, source="en", target="ja", alignment=["0-0 1-2 2-3"] * 2)
     assert translator.translate(["Dogs sleep."], readable=True)[0] in ("犬が寝る。", "犬寝る。")
-    assert as_written(["Big Ben を 見る 。"], {}, "ja") == ["Big Benを見る。"]
+    assert as_written(["José Álvarez を 見る 。"], {}, "ja") == ["José Álvarezを見る。"]
 
 
 @pytest.mark.parametrize(
     ("language", "sentence"),
     [
         ("de", "Er kauft ein T-Shirt für 3,50 € (im Jahr 1990) und sagt „nein“."),
+        ("de", "Es gibt's ca. drei 'rote' Hüte."),
         ("fr", "Pourquoi l'homme a-t-il dit « non » ?"),
         ("es", "¿Dónde está María? ¡Aquí!"),
         ("ru", "Он сказал «нет» в 2020."),
@@ -69,6 +70,34 @@ def test_what_cannot_work_is_refused(options, message):
         Translator.train(PAIRS, **options)
 
 
+@pytest.mark.parametrize("options", [{"source": "jpn"}, {"source": "zh", "tokenized": True}])
+def test_text_without_spaces_is_refused_under_any_code(options):
+    with pytest.raises(KugiriError, match="no spaces between its words"):
+        Translator.train([("私は犬が好きです。", "I like dogs.")], **options)
+
+
+def test_a_known_word_that_no_rule_covers_is_copied_with_its_capitals():
+    translator = Translator.train([("Der Hund bellt", "The dog barks")], source="de", alignment=["0-0 2-2"])
+    assert translator.translate(["Hund"]) == ["Hund"]
+
+
+def test_only_for_changes_no_translation():
+    wanted = ["Der Hund sieht McCoy, https://Example.org/a_b?x=1."]
+    whole, cut = (Translator.train(PAIRS[1:], source="de", alignment=LINKS, only_for=it) for it in (None, wanted))
+    assert cut.translate(wanted) == whole.translate(wanted)
+
+
+def test_a_saved_model_is_not_tuned_on_its_training_pairs_and_holds_nothing_of_dev(tmp_path):
+    dev = [("Der Hund sieht Zoe.", "The dog sees Zoe.")]
+    Translator.train([*PAIRS[1:], *dev], dev, source="de", alignment=[*LINKS, ""]).save(tmp_path / "model")
+    translator = Translator.load(tmp_path / "model")
+    assert translator.readable(["a zoe"]) == ["A zoe"]
+    assert translator.tuned([*dev, PAIRS[5]]).report.dev_bleu == translator.tuned(dev).report.dev_bleu
+    for pairs in (PAIRS[1:], [("", "")]):
+        with pytest.raises(KugiriError, match="no development pair"):
+            translator.tuned(pairs)
+
+
 def test_every_pair_has_its_line_of_words_and_links(tmp_path):
     pairs = [("", "Nothing."), *PAIRS[1:-1]]
     translator = Translator.train(pairs, source="de", alignment=["", *LINKS[1:]])
@@ -76,7 +105,7 @@ def test_every_pair_has_its_line_of_words_and_links(tmp_path):
     lines = (tmp_path / "links").read_text("utf-8").splitlines()
     assert len(lines) == len(pairs)
     assert lines[:2] == [" ||| nothing . ||| ", "der hund sieht jörg . ||| the dog sees jörg . ||| " + LINKS[1]]
-    for others in (pairs[1:], pairs[::-1]):
+    for others in (pairs[1:], pairs[::-1], [(de, f"So {en}") for de, en in pairs]):
         with pytest.raises(KugiriError, match="that the translator was trained on"):
             translator.write_alignment(tmp_path / "wrong", others)
 
@@ -85,9 +114,12 @@ def test_two_commands_go_from_a_table_to_an_explained_sentence(tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pairs.csv").write_text("EN;DE\n" + "".join(f"{en};{de}\n" for de, en in PAIRS[:-1]), "utf-8")
     run = CliRunner().invoke
+    assert "--source and --target" in run(main, "train translator pairs.csv --out model").stderr
     assert run(main, "train translator pairs.csv --source de --target en --out model").exit_code == 0
     german, english = PAIRS[-1]
     assert run(main, "translate model", german).stdout == f"{english}\n"
+
+    assert run(main, "translate model -n 2 --explain", "\n").stdout == "\n"
 
     (found,) = Translator.load("model").n_best([german], 2)
     lines = run(main, "translate model -n 2", german).stdout.splitlines()

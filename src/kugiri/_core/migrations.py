@@ -155,6 +155,7 @@ def _migrate_translator(version: int, meta: Meta, arrays: Arrays) -> None:
     if version >= 3:
         return
     meta["settings"] |= {"source": "ja", "target": "en", "prune": False}
+    arrays["fingerprints"] = np.zeros(len(arrays["alignment_starts"]) - 1, np.int64)
     meta["source_words"] = meta.pop("japanese")
     meta["target_words"] = meta.pop("english")
     meta.setdefault("sizes", [len(meta["source_words"]), len(meta["target_words"])])

@@ -10,7 +10,8 @@ from kugiri.errors import missing_extra
 # Sudachi takes 65,535 bytes after NFKC, which can make 33 of one character. A longer text is cut, best at a stop.
 _PIECE = re.compile(r".{1,1400}\Z|.{1,1400}[。！？!?、\s]|.{1,1400}", re.DOTALL)
 _ENGLISH_WORD = re.compile(r"(?<=\w)'\w+|\d+(?:[.,:]\d+)+|\w+|\S")
-UNSPACED = {"zh", "yue", "th", "lo", "km", "my", "bo"}  # languages with no spaces between words, and no tokeniser here
+# Languages with no spaces between words, and no tokeniser here.
+UNSPACED = set("zh zho cmn yue th tha lo lao km khm my mya bo bod".split())
 _NAMES = {"ja": "Japanese", "en": "English", "de": "German"}
 _thread = threading.local()  # a Sudachi tokeniser may be used by one thread only
 

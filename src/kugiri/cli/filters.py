@@ -29,6 +29,8 @@ def translating(
     from kugiri.translation.settings import SEARCH_SETTINGS
 
     def reply(found: Sequence["Translation"]) -> Reply:
+        if not found[0].source:
+            return Reply("")
         texts = [it.text for it in found] if words else translator.readable(it.text for it in found)
         if n:
             texts = [f"{it.score:.3f}\t{text}" for it, text in zip(found, texts, strict=True)]

@@ -20,6 +20,7 @@ from kugiri.cache import default_cache
 from kugiri.cli.corpus import corpus_files, read_sentences
 from kugiri.data.parallel import pairs_by_line, parallel_files
 from kugiri.data.parallel_splits import HELD_OUT, all_keys, draw, shuffled
+from kugiri.data.tables import MissingColumn
 from kugiri.errors import KugiriError
 
 if TYPE_CHECKING:
@@ -138,7 +139,10 @@ def train_translator(
     ]
     destination = Destination.checked(out, inputs, {**settings, "seed": seed, "tokenized": tokenized}, force)
 
-    pairs, left_out = _usable_pairs(name, encoding, languages, tokenized)
+    try:
+        pairs, left_out = _usable_pairs(name, encoding, languages, tokenized)
+    except MissingColumn as error:
+        raise KugiriError(f"{error} If they hold other languages, give their codes as --source and --target.") from None
     dev, dev_left_out = _usable_pairs(dev_name, encoding, languages, tokenized) if dev_name else ([], set())
     if chosen.tuning_rounds and not dev_name:
         dev = _held_out(pairs)

@@ -18,6 +18,10 @@ SEPARATORS = "\t,;"
 HEADER_WITHIN_LINES = 50
 
 
+class MissingColumn(KugiriError):
+    """For a caller that knows of another cure."""
+
+
 def read_table_lines(path: str | Path, encoding: str) -> list[str]:
     lines = read_lines(path, encoding)
     if too_long := next((n for n, line in enumerate(lines, 1) if len(line) > MAX_ROW_CHARACTERS), None):
@@ -80,7 +84,7 @@ def _find_header(path: str | Path, lines: list[str], columns: Sequence[str]) -> 
     best = max(candidates, key=lambda candidate: merit(*candidate))
     header = best[2]
     if missing := [column for column in columns if column not in header]:
-        raise KugiriError(
+        raise MissingColumn(
             f'{path} has no column "{missing[0]}" (it has: {", ".join(cell[:30] for cell in header[:10])}). '
             f"Rename the columns to {', '.join(columns)}."
         )

@@ -83,12 +83,12 @@ def to_pharaoh(links: Iterable[Sequence[int]]) -> str:
     return " ".join(f"{i}-{j}" for i, j in links)
 
 
-def with_words(links: Sequence[Array], source: Sentences, target: Sentences) -> Iterator[str]:
+def with_words(links: Sequence[Array], source: Sentences, target: Sentences, is_same: list[bool]) -> Iterator[str]:
     """Each pair's line, as `source words ||| target words ||| links`."""
     cure = "Give the pairs that the translator was trained on, in their order."
     if len(links) != len(source):
         raise KugiriError(f"The alignment is of {len(links):,} pairs, and these are {len(source):,}. {cure}")
     for number, (own, *sides) in enumerate(zip(links, source, target, strict=True), start=1):
-        if (own >= list(map(len, sides))).any():
-            raise KugiriError(f"Pair {number} is too short for its links. {cure}")
+        if not is_same[number - 1] or (own >= list(map(len, sides))).any():
+            raise KugiriError(f"Pair {number} is not the one that was aligned. {cure}")
         yield " ||| ".join([*(" ".join(map(written, words)) for words in sides), to_pharaoh(own.tolist())])

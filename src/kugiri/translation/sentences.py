@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from kugiri._core.progress import progress
 from kugiri._core.text import broken_character, composed, folded, normal_form
@@ -12,7 +13,7 @@ from kugiri._core.words import ADDRESS, in_normal_form, lacks_spaces, origins
 from kugiri.cache import NO_CACHE, Cache, check_cache
 from kugiri.errors import KugiriError
 from kugiri.translation.japanese import parsing
-from kugiri.translation.japanese.bunsetsu import Parse
+from kugiri.translation.japanese.bunsetsu import ROOT, Parse
 from kugiri.translation.japanese.tagging import Source, Tag, phrases, scattered, with_tags
 from kugiri.translation.settings import MAX_CHARACTERS, MAX_WORDS, TranslatorSettings
 
@@ -121,18 +122,38 @@ def respaced(text: str, cut: Callable[[str], list[str]]) -> str:
     return " ".join([*words, *cut(text[done:])])
 
 
-def with_whole_address(text: str, number: int) -> Japanese:
-    """Raw text as it is, unless GiNZA would take an address in it apart. Then its parse."""
-    if not ADDRESS.search(text):
+def sources_to_translate(
+    sentences: Sequence[Japanese],
+    settings: TranslatorSettings,
+    vocabulary: Container[str],
+    tokenized: bool,
+    cache: Cache,
+    what: str,
+) -> list[Source]:
+    """As `sources`, for text in the normal form. What will be copied stays as written: addresses and unknown words."""
+    if settings.source != "ja":
+        cut = partial(_known_words, settings.source, vocabulary, tokenized)
+        return sources([respaced(str(text), cut) for text in sentences], settings, True, cache, what)
+    if not tokenized:
+        sentences = [_with_whole_address(text, settings, what, at) for at, text in enumerate(sentences, start=1)]
+    return sources(sentences, settings, tokenized, cache, what)
+
+
+def _with_whole_address(text: Japanese, settings: TranslatorSettings, what: str, number: int) -> Japanese:
+    """Raw text as it is, unless GiNZA would take an address in it apart."""
+    if isinstance(text, Parse) or not ADDRESS.search(text):
         return text
+    spaced = respaced(text, split_japanese)
+    if not (settings.tags or settings.preorder):
+        words = tuple(spaced.split())
+        return Parse(words, ("X",) * len(words), (0,), (ROOT,))  # only its words are read, so no parser is loaded
     try:
-        return parsed([respaced(text, split_japanese)], True, NO_CACHE, "Sentence")[0]
+        return parsed([spaced], True, NO_CACHE, what)[0]
     except BadSentence as error:
-        raise BadSentence(error.what, number, error.fault) from None
+        raise BadSentence(what, number, error.fault) from None
 
 
-def known_words(language: str, vocabulary: Container[str], tokenized: bool, text: str) -> list[str]:
-    """For a language with spaces. An unknown word keeps its capitals, since it will be copied."""
+def _known_words(language: str, vocabulary: Container[str], tokenized: bool, text: str) -> list[str]:
     words = []
     for piece in text.split():
         is_whole = tokenized or folded(piece) in vocabulary

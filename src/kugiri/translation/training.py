@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from kugiri._core.files import as_path
 from kugiri._core.kernels import Array
 from kugiri._core.text import read_lines
 from kugiri._core.tokenisers import language_name
-from kugiri._core.words import pair_keys
+from kugiri._core.words import lacks_spaces, pair_keys
 from kugiri.cache import Cache, Checkpoint
 from kugiri.errors import KugiriError
 from kugiri.translation.aligner import Links, align, aligner_version
@@ -62,7 +63,7 @@ class Report:
     @property
     def tuned_bleu(self) -> float:
         """The development BLEU of the round that was kept."""
-        return self.dev_bleu[int(np.argmax(merits(self.dev_bleu, self.dev_length)))]
+        return self.dev_bleu[int(np.argmax(merits(self.dev_bleu, self.dev_length or [1.0])))]
 
     def check_sides(self, source: Sentences, target: Sentences, settings: TranslatorSettings, kind: str) -> None:
         first, second = (sum(bool(JAPANESE_LETTER.search("".join(s))) for s in side) for side in (source, target))
@@ -96,18 +97,30 @@ def pair_tokens(
     for language, texts, name in ((settings.source, source, source_name), (settings.target, target, target_name)):
         if tokenized and language == "ja":
             check_spaces(texts, f"{name} the {kind} pairs")
+        elif language not in ("ja", "en") and lacks_spaces([text for text in texts if isinstance(text, str)]):
+            raise KugiriError(
+                f"{name} the {kind} pairs has no spaces between its words. If it is Japanese, give it the code ja. "
+                "Otherwise split it, and set `tokenized`."
+            )
     target_words = words_of(target, settings.target, tokenized, f"{target_name} {kind} pair")
     return sources(source, settings, tokenized, cache, f"{source_name} {kind} pair"), target_words
 
 
+def _keys(pair: Pair) -> set[tuple[int, str]]:
+    return pair_keys(side if isinstance(side, str) else " ".join(side.words) for side in pair)
+
+
 def also_in_dev(pairs: Sequence[Pair], dev: Sequence[Pair]) -> set[int]:
     """The numbers of the pairs that share a sentence with `dev`, whatever its case, spaces and punctuation."""
+    held_out = {key for pair in dev for key in _keys(pair)}
+    return {number for number, pair in enumerate(pairs) if held_out and not held_out.isdisjoint(_keys(pair))}
 
-    def keys(pair: Pair) -> set[tuple[int, str]]:
-        return pair_keys(side if isinstance(side, str) else " ".join(side.words) for side in pair)
 
-    held_out = {key for pair in dev for key in keys(pair)}
-    return {number for number, pair in enumerate(pairs) if held_out and not held_out.isdisjoint(keys(pair))}
+def fingerprints(pairs: Sequence[Pair]) -> Array:
+    """A number by which a model knows each pair again, or 0 for one without a word."""
+    texts = ("\t".join(key for _, key in sorted(_keys(pair))) for pair in pairs)
+    digests = (blake2b(text.encode(), digest_size=7).digest() if text else b"" for text in texts)
+    return np.array([int.from_bytes(digest) for digest in digests], np.int64)
 
 
 class Bitext(NamedTuple):
@@ -145,7 +158,7 @@ def aligned_bitext(
         report.note(f"Skipped {report.skipped:,} of {len(source):,} training pairs, which have an empty side.")
     if len(usable) < len(whole):
         taken = f"{len(whole) - len(usable):,} of {len(source):,}"
-        report.note(f"Took {taken} pairs out of training, since each shares a sentence with the dev pairs.")
+        report.note(f"Took {taken} pairs out of training, since each is tuned on, or shares a sentence with one.")
     report.check_sides(source, target, settings, "training")
 
     # The paper aligns the untagged corpus, so that the two systems differ in their tags alone.

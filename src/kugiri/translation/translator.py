@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain
 from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,6 +19,8 @@ from kugiri._core.files import as_path, replacing
 from kugiri._core.kernels import Array
 from kugiri._core.progress import progress
 from kugiri._core.storage import is_free, loading, require, save_model
+from kugiri._core.text import folded, normal_form
+from kugiri._core.tokenisers import split_text
 from kugiri._core.validation import as_list, check_names, check_range
 from kugiri._core.words import lacks_spaces
 from kugiri.cache import NO_CACHE, Cache, check_cache
@@ -39,11 +42,9 @@ from kugiri.translation.sentences import (
     UNSPLIT,
     BadSentence,
     Japanese,
-    known_words,
     normalised,
     respaced,
-    sources,
-    with_whole_address,
+    sources_to_translate,
     words_of,
 )
 from kugiri.translation.settings import MAX_WORDS, SEARCH_SETTINGS, TUNING_SETTINGS, TranslatorSettings
@@ -53,6 +54,7 @@ from kugiri.translation.training import (
     aligned_bitext,
     also_in_dev,
     checked_pairs,
+    fingerprints,
     learn_decoder,
     log,
     pair_tokens,
@@ -62,6 +64,7 @@ from kugiri.translation.vocabulary import UNKNOWN, Rows
 from kugiri.translation.writing import as_written, learn_capitals
 
 UNKNOWN_SHOWN = 10
+ONLY_FOR = "In only_for, sentence"
 JOINED_MARK = re.compile("[ぁ-ゖ一-鿿][。、?!]")  # split text has a space there
 
 
@@ -81,6 +84,7 @@ class Translator:
     report: Report
     _decoder: Decoder
     _alignment: Rows  # each training pair's links, as i, j, i, j...
+    _fingerprints: Array  # of each training pair; 0 if it was not learned from, or the model is too old to tell
     _order: Array  # the weights of `preordering`, if the settings ask for it
     _capitals: dict[str, str] = field(default_factory=dict)
     _scope: Scope | None = None
@@ -116,10 +120,9 @@ class Translator:
         check_range("threads", 1 if threads is None else threads, 1, 256)
         dev = checked_pairs(dev, "development")
         dev_source, dev_target = pair_tokens(dev, chosen, tokenized, cache, "development")
-        wanted = (
-            [] if only_for is None else sources(as_list(only_for), chosen, tokenized, cache, "In only_for, sentence")
-        )
+        wanted = normalised([] if only_for is None else as_list(only_for), ONLY_FOR)
         pairs = checked_pairs(pairs, "training")
+        held_out = also_in_dev(pairs, dev)
         report = Report()
         bitext = aligned_bitext(
             *pair_tokens(pairs, chosen, tokenized, cache, "training"),
@@ -128,14 +131,21 @@ class Translator:
             int(seed),
             cache,
             report,
-            also_in_dev(pairs, dev),
+            held_out,
         )
         dev_source = list(in_english_order(bitext.order, dev_source))
-        scope = None if only_for is None else Scope.of([*dev_source, *in_english_order(bitext.order, wanted)], chosen)
+        scope = None
+        if only_for is not None:
+            wanted += normalised([text for text, _ in dev], ONLY_FOR)
+            known = set(chain.from_iterable(bitext.source))
+            found = sources_to_translate(wanted, chosen, known, tokenized, cache, ONLY_FOR)
+            scope = Scope.of([*dev_source, *in_english_order(bitext.order, found)], chosen)
         decoder = learn_decoder(bitext, language_model, scope, chosen, threads, report)
         weights = tuned_weights(decoder, dev_source, dev_target, chosen, int(seed), threads, cache, report)
-        capitals = {} if tokenized else learn_capitals((text for _, text in pairs), chosen.target)
-        return cls(chosen, tokenized, weights, report, decoder, bitext.alignment, bitext.order, capitals, scope)
+        learned = [("", "") if number in held_out else pair for number, pair in enumerate(pairs)]
+        capitals = {} if tokenized else learn_capitals((text for _, text in learned), chosen.target)
+        parts = decoder, bitext.alignment, fingerprints(learned), bitext.order, capitals, scope
+        return cls(chosen, tokenized, weights, report, *parts)
 
     def tuned(
         self,
@@ -148,16 +158,21 @@ class Translator:
     ) -> "Translator":
         """A translator with the same rules, tuned on `dev` from the default weights. This one stays as it is.
 
-        `settings` may change those of the search and of tuning.
+        A pair that it was trained on is left out. `settings` may change those of the search and of tuning.
         """
         chosen = self._with(settings, (*SEARCH_SETTINGS, *TUNING_SETTINGS), threads)
         check_cache(cache)
         check_range("seed", seed, 0, 2**31 - 1)
-        source, target = pair_tokens(checked_pairs(dev, "development"), chosen, self.tokenized, cache, "development")
-        development = self._in_scope(source, chosen), target
-        if not source:
-            raise KugiriError("There is no development pair to tune on. Give a few hundred.")
+        dev = checked_pairs(dev, "development")
+        source, target = pair_tokens(dev, chosen, self.tokenized, cache, "development")
+        new = np.flatnonzero(~np.isin(fingerprints(dev), self._fingerprints[self._fingerprints != 0]))
+        if not any(source[i].tokens and target[i] for i in new):
+            raise KugiriError("There is no development pair to tune on. Give a few hundred that were not trained on.")
         report = self.report.before_tuning()
+        if len(new) < len(dev):
+            report.note(f"Left out {len(dev) - len(new):,} of {len(dev):,} development pairs, which were trained on.")
+        source = list(self._in_scope(source, chosen))
+        development = [source[i] for i in new], [target[i] for i in new]
         weights = tuned_weights(self._decoder, *development, chosen, int(seed), threads, cache, report)
         return replace(self, settings=chosen, weights=weights, report=report)
 
@@ -190,24 +205,21 @@ class Translator:
         self, sentences: Iterable[Japanese], settings: TranslatorSettings, tokenized: bool | None, cache: Cache
     ) -> Sequence[Source]:
         given = normalised(as_list(sentences), "Sentence")
-        if settings.source != "ja" and not self._scope:
-            is_split = self.tokenized if tokenized is None else tokenized
-            cut = partial(known_words, settings.source, self._decoder.source_words.numbers, is_split)
-            return sources([respaced(str(text), cut) for text in given], settings, True, cache, "Sentence")
-        for place, sentence in enumerate(given):
-            if isinstance(sentence, str):
-                given[place] = self._prepared(sentence, place + 1, tokenized)
-        found = sources(given, settings, self.tokenized or bool(tokenized), cache, "Sentence")
-        return self._in_scope(found, settings)
+        is_split = self.tokenized if tokenized is None else tokenized
+        if settings.source == "ja":
+            given = [self._cut(text, number, tokenized) for number, text in enumerate(given, start=1)]
+            is_split = is_split or self.tokenized
+        known = self._decoder.source_words.numbers
+        return self._in_scope(sources_to_translate(given, settings, known, is_split, cache, "Sentence"), settings)
 
-    def _prepared(self, text: str, number: int, tokenized: bool | None) -> Japanese:
-        """Raw text is cut here for a model of split text, and is left to GiNZA for any other."""
+    def _cut(self, text: Japanese, number: int, tokenized: bool | None) -> Japanese:
+        """Raw Japanese is cut here for a model of split text, and is left to GiNZA for any other."""
+        if not isinstance(text, str) or not (tokenized or self.tokenized):
+            return text
         if tokenized:
             if self._is_unsplit(text):
                 raise BadSentence("Sentence", number, UNSPLIT)
             return text
-        if not self.tokenized:
-            return text if self._scope else with_whole_address(text, number)
         is_raw = tokenized is not None or (not self._scope and self._is_unsplit(text))
         return respaced(text, self._cutter.cut) if is_raw else text
 
@@ -250,10 +262,21 @@ class Translator:
         settings = self._with(search, SEARCH_SETTINGS, threads)
         check_range("n", n, 1, 1000)
         check_cache(cache)
+        sentences = as_list(sentences)
         tokens = self._sources(sentences, settings, tokenized, cache)
         weights = np.array([*self._checked_weights().values()])
         found = self._decoder.translations(tokens, weights, settings, n, threads)
-        return list(progress(found, label="Translating", total=len(tokens), unit=" sentences"))
+        lists = progress(found, label="Translating", total=len(tokens), unit=" sentences")
+        if settings.source == "ja":
+            return list(lists)
+        return [[self._respelt(it, str(text)) for it in own] for own, text in zip(lists, sentences, strict=True)]
+
+    def _respelt(self, translation: Translation, sentence: str) -> Translation:
+        """A known word is put in lower case, and may still find no rule. Its copy gets its capitals back."""
+        copied = set(translation.unknown) - self._decoder.target_words.numbers.keys()
+        words = split_text(normal_form(sentence), self.settings.source)
+        written = {folded(word): word for word in words if folded(word) in copied}
+        return replace(translation, text=" ".join(written.get(word, word) for word in translation.text.split()))
 
     def perplexity(self, sentences: Iterable[str]) -> float:
         """The language model's, on target sentences. Unknown words and each sentence's end count, as in KenLM."""
@@ -282,8 +305,10 @@ class Translator:
             lines: Iterable[str] = (to_pharaoh(row.tolist()) for row in rows)
         else:
             plain = TranslatorSettings(source=self.settings.source, target=self.settings.target)
-            source, target = pair_tokens(checked_pairs(pairs, "training"), plain, self.tokenized, NO_CACHE, "training")
-            lines = with_words(rows, [sentence.tokens for sentence in source], target)
+            pairs = checked_pairs(pairs, "training")
+            source, target = pair_tokens(pairs, plain, self.tokenized, NO_CACHE, "training")
+            is_same = [own in (0, given) for own, given in zip(self._fingerprints, fingerprints(pairs), strict=False)]
+            lines = with_words(rows, [sentence.tokens for sentence in source], target, is_same)
         _write({as_path(path): lines}, force)
 
     def write_arpa(self, path: str | Path, *, force: bool = False) -> None:
@@ -325,7 +350,8 @@ class Translator:
             "capitals": self._capitals,
             "sizes": [len(decoder.source_words.words), len(decoder.target_words.words)],
         }
-        arrays = decoder_arrays(decoder) | named("alignment", self._alignment) | {"order": self._order}
+        arrays = decoder_arrays(decoder) | named("alignment", self._alignment)
+        arrays |= {"fingerprints": self._fingerprints, "order": self._order}
         save_model(path, "Translator", meta, arrays, force)
 
     @classmethod
@@ -341,7 +367,9 @@ class Translator:
             order = saved.array("order", np.float32, (WEIGHTS if settings.preorder else 0,))
             decoder = load_decoder(saved, settings)
             capitals = saved.value("capitals", dict[str, str])
-            return cls(settings, saved.value("tokenized", bool), weights, report, decoder, alignment, order, capitals)
+            known = saved.array("fingerprints", np.int64, (len(alignment.starts) - 1,), 0, 2**56)
+            parts = decoder, alignment, known, order, capitals
+            return cls(settings, saved.value("tokenized", bool), weights, report, *parts)
 
 
 def _write(files: Mapping[Path, Iterable[str]], force: bool) -> None:

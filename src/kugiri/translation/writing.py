@@ -12,20 +12,21 @@ from kugiri._core.words import ADDRESS
 SENTENCE_ENDS = {".", "!", "?"}
 SENTENCE_START = re.compile(r"[.!?:\"“„«¿¡]$")  # after such a word, a capital says nothing of the next
 ENGLISH_CAPITALS = {"i": "I", "mr": "Mr", "mrs": "Mrs", "dr": "Dr", "mt": "Mt"}  # whatever it was trained on
-SHORT_FORMS = {"etc", "vs", "approx", "inc", "ltd", "jr"}  # a stop after one need not end the sentence
-INITIALS = re.compile(r"(?<!\S)[a-z] \.(?: [a-z] \.)+(?!\S)")
+SHORT_FORMS = {"etc", "vs", "approx", "inc", "ltd", "jr", "ca", "bzw", "usw"}  # their stop ends no sentence
+INITIALS = re.compile(r"(?<!\S)[a-z] \.(?: [a-z] \.)+(?!\S)", re.IGNORECASE)
 LOWER_INITIALS = {"a.m.", "p.m.", "e.g.", "i.e."}
 SPLIT_ADDRESS = re.compile(
     r"(?<!\S)(?:https? : / / |\w+(?: [.-] \w+)* @ )?(?:www \. |\w+ - )*\w+ \. (?:com|org|net|edu|gov|\w\w \. jp|jp)"
     r"(?: / \w+(?: - \w+)*(?: \. (?:html?|php|pdf))?)*(?!\S)"
 )
+ELIDED = re.compile(r"(?i)^\w$|(?:qu|ll|un|aujourd)$")
 SLASH = re.compile(r"(?<=\w) / (?=\w)")
 OPENING = set("([{¿¡")
 CLOSING = set(")]},.!?;:%…।،؟")
 QUOTES = set("\"“”„«»‘‚'")
 CURRENCIES = set("$£¥€#")
 SPACED_IN_FRENCH = set("!?;:%«»")
-BESIDE_UNSPACED = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
+BESIDE_UNSPACED = re.compile(r"(?<![A-Za-zÀ-ž0-9/]) | (?![A-Za-zÀ-ž0-9])")
 # Before a number, a hyphen after any other word in lower case is a minus sign.
 PREFIXES = {"mid", "pre", "post", "under", "over", "top", "sub", "covid"}
 
@@ -72,7 +73,7 @@ def _joined(words: list[str], language: str) -> str:
         if word == "-":
             left = not after[:1].isdigit() or _takes_hyphen(before)  # otherwise it is a minus sign
             right = True
-        elif word == "'" and language != "en":  # l'homme
+        elif word == "'" and language != "en" and (ELIDED.search(before) or after == "s"):  # l'homme, geht's
             left = right = True
         elif word == "'" and before.endswith("s") and not is_quoting["'"]:  # the boys' toys
             left = True

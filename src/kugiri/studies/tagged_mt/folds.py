@@ -1,7 +1,7 @@
 """A test set in folds, each translated after a tuning of its own.
 
-The folds' scores then differ by all that was drawn by chance, the test sentences and the tuning set alike. Student's t
-over them gives an interval that covers both, and no sentence is translated twice.
+The folds' scores then differ by their test sentences and their tunings, and on Tatoeba and Kyoto by their tuning sets.
+Student's t over them covers these, though not the one alignment that they share. No sentence is translated twice.
 """
 
 from itertools import pairwise
