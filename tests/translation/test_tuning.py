@@ -110,7 +110,10 @@ def test_the_output_gets_the_references_length_even_where_bleu_would_rather_have
     assert tuned.lengths[tuned.kept] == pytest.approx(1, abs=0.015)
 
 
-@pytest.mark.parametrize(("gains", "rounds"), [([5, 0.05, 0.04, 9], 3), ([5, -1, 1.2, 0, 0, 9], 5), ([1] * 6, 6)])
+@pytest.mark.parametrize(
+    ("gains", "rounds"),
+    [([5, 0.05, 0.04, 9], 3), ([5, -1, 1.2, 0, 0, 9], 5), ([1] * 6, 6), ([-2, 1, 5, 0, 0, 9], 5)],
+)
 def test_patience_ends_a_tuning_that_is_flat_and_no_other(monkeypatch, gains, rounds):
     scores = iter(np.cumsum([20, *gains]))
 

@@ -102,7 +102,8 @@ def tune(
         tuning.tried.append(weights)
         tuning.scores.append(100 * bleu(counts))
         tuning.lengths.append(float(counts[TOTALS] / counts[REFERENCE_LENGTH]))
-        is_settled = patience and is_flat(merits(tuning.scores, tuning.lengths), patience)
+        # The first rounds may swing in length, and so count for less than the start. That is no sign of an end.
+        is_settled = patience and tuning.kept > 0 and is_flat(merits(tuning.scores, tuning.lengths), patience)
         if round_number == rounds or sum(map(len, seen)) == before or is_settled:
             break
         rows = np.concatenate(seen)
