@@ -124,22 +124,21 @@ idea("The paper's example. The English is model-written.", steps)
 # help a simpler, phrase-based one.
 
 # %% tags=["finding"]
-harm = tags.effect("T1", "tatoeba-complex")
+simple, harm, long = (tags.effect("T1", it) for it in ("tatoeba-simple", "tatoeba-complex", "kyoto-long"))
 short_jumps, long_jumps = tags.effect("T6", "jumps of 6"), tags.effect("T6", "jumps of 20")
 freed = tags.gain("free of limits", over="baseline", metric="bleu", experiment="bookkeeping")
 neural = tags.gain("neural-tagged", over="neural-plain", metric="bleu", experiment="neural")
-assert harm.verdict == "reproduced" and tags.effect("T6").verdict == "contradicted"
-assert {tags.effect("T1", corpus).verdict for corpus in ("tatoeba-simple", "kyoto-long")} == {"inconclusive"}
-assert tags.score("tagged", metric="length_ratio", dataset="tatoeba-complex").high < 1
+assert simple.verdict == harm.verdict == "reproduced" and long.verdict == tags.effect("T6").verdict == "contradicted"
 assert freed.low > short_jumps.value / 2 and neural.low < 0 < neural.high
 say(
-    """*What we found.* **The harm holds on complex sentences, and is not settled on simple and long ones. The help does
-    not hold.**""",
-    f"""On complex sentences, tags cost the hierarchical translator {-harm.value:.2f} points of BLEU, the usual measure of a
-    translation, where the paper has {-harm.paper.value:.2f}. Part of that is BLEU's penalty for shorter output. They cost the phrase-based one {-short_jumps.value:.2f} at
-    its usual settings and {-long_jumps.value:.2f} when it may reorder more freely, where the paper has a gain of
-    {short_jumps.paper:.2f}. Most of that loss goes when tags do not count as words in its limits on length. For a small
-    neural translator they make no clear difference.""",
+    """*What we found.* **The harm holds on simple and complex sentences, but not on long ones. The help does not
+    hold.**""",
+    f"""BLEU, from 0 to 100, is the usual measure of a translation. Tags cost the hierarchical translator {-simple.value:.2f}
+    points on simple sentences and {-harm.value:.2f} on complex ones, where the paper has {-simple.paper.value:.2f} and
+    {-harm.paper.value:.2f}. They cost the phrase-based one {-short_jumps.value:.2f} at its usual settings and
+    {-long_jumps.value:.2f} when it may reorder more freely, where the paper has a gain of {short_jumps.paper:.2f}. Most of that
+    loss goes when tags do not count as words in its limits on length. For a small neural translator they make no clear
+    difference.""",
     "[Read the chapter](tagged_mt.ipynb).",
 )
 
@@ -148,7 +147,8 @@ say(
 #
 # The dot is our result, with its 95% interval, and the cross is the paper's. The upright line marks no effect, or one
 # half for a claim about “most”. A claim is *reproduced* when the interval lies clear of that line, on the side that the
-# paper expects. It is *contradicted* when the interval rules out even half of the paper's effect. Each claim is drawn on
+# paper expects. It is *contradicted* when the interval rules out even half of the paper's effect. It is *inconclusive*
+# when neither holds, or when its parts disagree. Each claim is drawn on
 # its own scale.
 #
 # ### [Comparing words](senses.ipynb)
@@ -208,14 +208,13 @@ say(f"""**[A paraphraser that needs no training](../book/manual/paraphrase.md).*
 # %%
 gain = tags.gain("improved", over="baseline", metric="bleu", dataset="tatoeba-complex")
 assert gain.low > 0
-say(f"""**[A statistical translator from Japanese to English](../book/manual/translation.md).** It can first put the Japanese
-    into English order, which adds {gain:.2f} to BLEU on complex sentences. On simple ones it only lengthens the output, and
-    on long ones it makes no clear difference.""")
+say(f"""**[A statistical translator](../book/manual/translation.md)**, for Japanese and any language that is written with
+    spaces. It can first put Japanese into English order, which adds {gain:.2f} to BLEU on complex sentences.""")
 
 # %% [markdown]
 # ```text
-# kugiri train translator pairs.csv --out model.npz
-# echo "私は学生です。" | kugiri translate model.npz
+# kugiri train translator pairs.csv --source de --target en --out model.npz
+# echo "Zwei Hunde spielen im Schnee." | kugiri translate model.npz
 # ```
 #
 # **[A test bench for your own system](../book/manual/own-system.md).** It scores your outputs beside ours, with paired

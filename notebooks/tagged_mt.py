@@ -41,10 +41,10 @@ corpora = None  # simple and complex (from Tatoeba), long (from Kyoto) (default 
 train_size = None  # the most training pairs (default 100000; quick 15000)
 dev_size = None  # the most pairs to tune on (default 500)
 choice_size = None  # other development pairs, which the experiment proposals scores (default 2000)
-test_size = None  # the most pairs in a test set that is held out (default 10000; quick 2000)
-folds = None  # parts of the test set, each translated after a tuning of its own (default 1)
-long_train_size = None  # the most training pairs of the long corpus (default 50000)
-long_test_size = None  # the most test pairs of the long corpus (default 1251)
+test_size = None  # the most pairs in a test set that is held out (default 10000; quick 2000; paper 36000)
+folds = None  # parts of the test set, each translated after a tuning of its own (default 1; paper 10)
+long_train_size = None  # the most training pairs of the long corpus (default 50000; paper 30000)
+long_test_size = None  # the most test pairs of the long corpus (default 1251; paper 5000)
 sheet = None  # a filled-in A/B sheet, for the verdict on T2 (default None)
 sheet_encoding = None  # as your spreadsheet saved it (default 'utf-8')
 
@@ -63,14 +63,14 @@ order = None  # of the language model (default 5)
 
 # Search and tuning.
 span = None  # source tokens that one rule may cover (default 10)
-spans = None  # those that the experiment span tries (default [10, 11, 12, 13, 14]; paper [10, 12, 14])
+spans = None  # those that the experiment span tries (default [10, 11, 12, 13, 14])
 pop_limit = None  # items built for each span (default 100)
 rule_limit = None  # translations tried for each source side (default 20)
 stack = None  # phrase-based: hypotheses kept for each number of tokens covered (default 200)
 distortion_limit = None  # phrase-based: the longest jump (default 6)
 long_jump = None  # the other such limit, at which phrase_based also judges T6 (default 20)
 tuning_rounds = None  # the most rounds of k-best MIRA (default 3; quick 6; paper 20)
-patience = None  # tuning stops once so many rounds leave BLEU flat (default None; paper 3)
+patience = None  # tuning stops once so many rounds leave BLEU flat (default None; paper 2)
 n_best = None  # the length of tuning's lists (default 100)
 threads = None  # they do not change the results (default None)
 weak_train_size = None  # the training pairs of the experiment weak_baseline (default 8000)
@@ -108,11 +108,12 @@ CORPORA = {
 }  # each stands for the paper's
 simple, complex_, long = (published.effect("T1", corpus) for corpus in CORPORA)
 short_jumps, long_jumps = (published.effect("T6", f"jumps of {limit}") for limit in (6, 20))
-assert complex_.high < 0 < min(simple.high, long.high) and max(short_jumps.high, long_jumps.high) < 0
+assert max(simple.high, complex_.high, short_jumps.high, long_jumps.high) < 0
+assert long.verdict == "contradicted" and long.low < 0 < long.high
 say(
     f"""The paper found that tags cost a hierarchical translator {-simple.paper.value:.2f} to {-complex_.paper.value:.2f}
-    BLEU. **We find that they lower it on complex sentences ({complex_.brief}), and make no clear difference on simple
-    ({simple.brief}) and long ones ({long.brief}).**""",
+    BLEU. **We too find a loss on simple sentences ({simple}) and complex ones ({complex_}), but none on long ones
+    ({long}).**""",
     f"""It also found that they help a phrase-based translator, by {short_jumps.paper:.2f}. **In our runs they harm it**: by
     {-short_jumps.value:.2f} when a phrase may jump six words, and by {-long_jumps.value:.2f} when it may jump twenty.""",
 )
@@ -535,16 +536,20 @@ figure
 # %%
 simple, complex_, long = (against_no_tags("improved", "main", dataset=corpus) for corpus in CORPORA)
 runs = against_no_tags("preordered runs", "proposals", split="dev")
-assert simple.low > 0 and complex_.low > 0 and long.low < 0 < long.high and runs.low < 0 < runs.high
+in_chrf = [against_no_tags("improved", "main", dataset=corpus, metric="chrf") for corpus in CORPORA]
+assert (
+    min(it.low for it in (simple, complex_, *in_chrf[:2])) > 0 and long.low < 0 < long.high and runs.low < 0 < runs.high
+)
 jumping = published.score("baseline", metric="bleu", experiment="phrase_based", variant="distortion_limit=20")
 moved = published.score("improved", metric="bleu", dataset="tatoeba-simple")
-assert unpenalised.improved["tatoeba-simple"] < unpenalised.baseline["tatoeba-simple"] and jumping.high > moved.value
+assert jumping.high > moved.value
 say(
-    f"""Moving the nested phrases raises BLEU on simple sentences ({simple.brief}) and complex ones ({complex_.brief}), and
-    makes no clear difference on long ones ({long.brief}). Moving the paper's own phrases makes no clear difference on
-    development sentences: {runs}.""",
-    f"""**On simple sentences that gain is [all length](#Part-of-each-difference-is-length).** There the plain
-    phrase-based translator, with jumps of 20, does as well: {jumping.brief} against {moved.brief}.""",
+    f"""These *phrases in English order* raise BLEU on simple sentences ({simple}) and complex ones ({complex_}), and chrF
+    agrees. On long ones they make no clear difference ({long}). Nor does moving the paper's own phrases, on development
+    sentences: {runs}.""",
+    f"""**On simple sentences, you need no parser to do as well.** The plain phrase-based translator with jumps of 20
+    scores {jumping} on a part of that test set, and the reordering one {moved} on all of it. The experiment `rivals` sets
+    reordering against such wider searches on the same sentences, and the book's run does not include it.""",
 )
 
 # %% [markdown]
@@ -720,7 +725,8 @@ display.added_systems(mine)  # mine.compare("memory", "baseline") gives a data f
 #
 # We had seen results before we fixed this design. A first run, with one set to tune on and no hold on length, left T1,
 # T4 and T5 open. From its spread we sized the test sets and the folds, and moved T4 from long sentences to complex
-# ones, where it had shown a loss to shrink.
+# ones, where it had shown a loss to shrink. We also mended the rule that ends a tuning after we had seen this run: it
+# had stopped two of the tagged system's on complex sentences at their first weights, which overstated that loss.
 
 # %%
 display.statistics(study.claims)
@@ -744,8 +750,7 @@ training = published.rows("training", experiment="main")
 sizes = training.groupby("dataset", sort=False)[["train", "dev", "test"]].first().astype(float)
 counts = training.pivot_table("rules", "dataset", "system", sort=False).rename(columns=labels).add_prefix("rules, ")
 frame = sizes.set_axis(["training pairs", "tuning pairs", "test pairs"], axis=1).join(counts)
-peak = published.provenance["main"]["peak_mb"] / 1000
-table(frame, f"What each system learned from. Memory peaked at {peak:.2f} GB.", labels=labels, digits=0)
+table(frame, "What each system learned from", labels=labels, digits=0)
 
 # %% [markdown]
 # ## Is the baseline a real one?
@@ -787,7 +792,9 @@ say(f"""Our hierarchical translator is {ahead:.2f} BLEU above that of Moses, and
 #
 # In the book's run, tuning goes on until two rounds together have gained less than 0.1 BLEU, or three for the
 # phrase-based systems that try the tags, which climb in smaller steps. A claim is inconclusive if a tuning behind it ran out of rounds first. Each round
-# starts from the best weights so far, and we keep those of the best round. Each line is one fold's tuning. Their levels
+# starts from the best weights so far, and we keep those of the best round. A round counts for less if its output has the
+# wrong length. On long sentences the length swings from round to round, so many tunings keep an early one, and all three
+# systems may score a little under their best. Each line is one fold's tuning. Their levels
 # differ because their sentences do.
 
 # %%
@@ -902,10 +909,9 @@ compared("Table 12: the span limit", published, "span", "tagged", "baseline", ta
 
 # %%
 shrinkage = published.effect("T4")
-assert shrinkage.low < 0 < shrinkage.high
-say(
-    f"From span 10 to 14, the gap between the two systems moves by {shrinkage} in the tags' favour, which is no clear change."
-)
+assert shrinkage.verdict == "reproduced"
+say(f"""**A longer span does shrink the loss.** From span 10 to 14, the gap between the two systems moves by {shrinkage} in
+    the tags' favour. On its patents, the paper has {shrinkage.paper:.2f}.""")
 
 # %% [markdown] tags=["T5"]
 # ### Are both kinds of tag better than one?
@@ -913,6 +919,11 @@ say(
 # %%
 table_13 = [("simple", THEIRS["tag_sets"]["np_only"], THEIRS["tag_sets"]["np_and_vp"])]
 compared("Table 13: NP tags alone, and with VP tags", published, "tag_sets", "tagged", "NP alone", table_13)
+
+# %%
+both = published.effect("T5")
+assert both.high < 0
+say(f"**No: adding the verb phrases' tags does harm**, {both} BLEU, where the paper has a gain of {both.paper:.2f}.")
 
 # %% [markdown]
 # ## The controls in full
@@ -934,7 +945,8 @@ display.score_table(published, "controls", over="baseline")
 # %% [markdown]
 # ## The authors' proposals
 #
-# The authors leave three ideas for later:
+# The authors leave three ideas for later. The experiment `future_work` gives them the claims' own trial, in folds. The book's
+# run does not include it, so what follows is only a first look.
 #
 # - **Only rules with matched tags.** A lone tag then has no rule, so it is skipped at no charge.
 # - **Tags in the English too.** In training, we tag the English words that a phrase is linked to. The language model sees
@@ -1020,6 +1032,7 @@ display.provenance(results)
 # - Cherry, Foster (2012). Batch Tuning Strategies for Statistical Machine Translation. *Proceedings of NAACL*.
 # - Chiang (2007). Hierarchical Phrase-Based Translation. *Computational Linguistics*.
 # - Dyer, Chahuneau, Smith (2013). A Simple, Fast, and Effective Reparameterization of IBM Model 2. *Proceedings of NAACL-HLT*.
+# - Elliott, Frank, Sima'an, Specia (2016). Multi30K: Multilingual English-German Image Descriptions. *Proceedings of the 5th Workshop on Vision and Language*.
 # - Heafield, Pouzyrevsky, Clark, Koehn (2013). Scalable Modified Kneser-Ney Language Model Estimation. *Proceedings of ACL (Volume 2: Short Papers)*.
 # - Isozaki, Hirao, Duh, Sudoh et al. (2010). Automatic Evaluation of Translation Quality for Distant Language Pairs. *Proceedings of EMNLP*.
 # - Jehl, de Gispert, Hopkins, Byrne (2014). Source-side Preordering for Translation using Logistic Regression and Depth-first Branch-and-Bound Search. *Proceedings of EACL*.
