@@ -172,21 +172,6 @@ lines = [
 ]
 say(*lines, f"These were measured at commit `{published.provenance['decoding']['commit'][:7]}`.")
 
-# %% [markdown]
-# ## The translator's commands
-#
-# These are whole commands with their defaults, start-up included and with an empty cache. `kugiri train translator` learns
-# from 20,000 raw Japanese pairs of Tatoeba, or the 29,000 German ones of Multi30k, and `kugiri translate` then answers one
-# line. Beside them runs kugiri's commit `f0dcd8b`, which does not prune its rules, and takes German under the name `ja`.
-
-# %%
-timings(published, "commands")
-
-# %%
-rows = published.rows("metrics", experiment="commands", metric=list(HEADINGS))
-sides = rows.pivot_table("value", ["dataset", "variant"], ["system", "metric"], sort=False)
-table(sides.earlier / sides.kugiri, "The earlier figure over today's", labels=published.labels | HEADINGS, digits=1)
-
 # %% [markdown] tags=["this-run"]
 # ## The source of these records
 
