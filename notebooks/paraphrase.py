@@ -17,7 +17,7 @@
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
 profile = None  # sample, quick or paper; quick if you name data (default 'sample')
-seeds = None  # a list of whole numbers (default [1]; paper [1, 2])
+seeds = None  # a list of whole numbers (default [1]; paper [1, 2, 3])
 out_dir = None  # the records go in its folder paraphrase (default 'out')
 force = None  # replace what is in that folder, and keep no copy of it (default False)
 experiments = None  # what to run (default ['main']; paper ['main', 'general'])
@@ -33,14 +33,14 @@ train_size = None  # the most training sentences to use (default None; quick 300
 dev_size = None  # development sentences (default 2000; quick 1000)
 dev_inputs = None  # how many of those are paraphrased (default 200; quick 50; paper 0)
 test_size = None  # test sentences paraphrased (default 1000; quick and paper 200)
-judged_inputs = None  # test sentences whose candidates are searched for P2 and P3 (default 600; quick 200)
+judged_inputs = None  # test sentences; the short ones serve P2 and P3 (default 5000; quick 200)
 labelled_outputs = None  # in the labelled sample of a claim or a system (default 240; quick 100)
 general_size = None  # sentences from each of the three corpora in general (default 50)
 
 dimensions = None  # of the generator's embeddings and states (default 48; quick 128; paper 256)
 layers = None  # of its decoder (default 2)
 min_count = None  # a rarer word is unknown (default 1; quick and paper 3)
-epochs = None  # passes over the training sentences (default 20; quick 3; paper 1)
+epochs = None  # passes over the training sentences (default 20; quick and paper 3)
 batch_size = None  # sentences in a batch (default 32; quick 128; paper 256)
 learning_rate = None  # Adam's first rate (default 0.02; quick 0.01; paper 0.005)
 dropout = None  # before the softmax (default 0.2)

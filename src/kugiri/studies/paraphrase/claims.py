@@ -20,12 +20,13 @@ CLAIMS = {
     ),
     "P2": Claim(
         "Changes of structure appear, such as a moved prepositional phrase or a change of voice.",
-        "For each of the two kinds, the share of inputs whose best-ranked candidate of that kind is good.",
+        "Among inputs of up to three noun phrases, as in the paper, the share whose best-ranked candidate of each kind "
+        "is good.",
     ),
     "P3": Claim(
         "Most candidates lose the input's meaning, and for some inputs none keeps it.",
-        "The share of random candidates that lose it, against one half; and the share of inputs that have two noun "
-        "phrases and no candidate that keeps it.",
+        "The share of random candidates that lose it, against one half; and, among P2's inputs, the share that have "
+        "two noun phrases and no candidate that keeps it.",
     ),
     "P4": Claim(
         "Ranking by Sent2Vec picks the candidates that keep the meaning.",

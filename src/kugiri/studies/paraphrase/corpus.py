@@ -20,6 +20,7 @@ from kugiri.studies.paraphrase.settings import COCO, ParaphraseSettings
 
 COCO_SETS = (COCO, "mscoco_train2017")
 GENERAL = (NEWS, WIKIPEDIA, TATOEBA)
+SEARCHED_PHRASES = 3  # the most, as in the paper's Table 1. A fourth makes five times the candidates.
 
 
 class Captions(NamedTuple):
@@ -77,12 +78,14 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
         item_set(_name(run, dev_source), "dev", dev_inputs, [dev[each.item] for each in chosen]),
         item_set(_name(run, settings.test), "test", test_inputs, chunked(test_inputs, settings.test)),
     ]
-    searched = chunked(choose_inputs(test, settings.judged_inputs), settings.test)
+    judged = chunked(choose_inputs(test, settings.judged_inputs), settings.test)
+    searched = [sentence for sentence in judged if len(sentence.spans) <= SEARCHED_PHRASES]
     counts = {
         "train": len(split.train),
         "dev": len(split.dev),
         "test": len(test),
         "test_inputs": len(test_inputs),
+        "searched": len(searched),
         "overlapping": split.overlapping,
         "repeated": split.repeated,
     }

@@ -29,7 +29,8 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
     dev_size: int | None = Field(default=2000, ge=0)
     dev_inputs: int = Field(default=200, ge=0)  # how many of those are also paraphrased
     test_size: int | None = Field(default=1000, ge=1)
-    judged_inputs: int = Field(default=600, ge=1)  # test inputs whose candidates are searched for P2 and P3
+    # For P2 and P3. A trial had one good change of voice in 1,200, so this gives each training a few.
+    judged_inputs: int = Field(default=5000, ge=1)
     general_size: int = Field(default=50, ge=1)  # of each of three corpora
     labelled_outputs: int = Field(default=240, ge=4)  # in the sample of a system, or of a claim
     generator: str = Field(default=GENERATOR, min_length=1)
@@ -72,5 +73,5 @@ PROFILES: dict[str, dict[str, Any]] = {
         "batch_size": 128,
         "learning_rate": 0.01,
     },
-    "paper": {"experiments": ["main", "general"], "seeds": [1, 2], "epochs": 1, "dev_inputs": 0, "test_size": 200},
+    "paper": {"experiments": ["main", "general"], "seeds": [1, 2, 3], "dev_inputs": 0, "test_size": 200},
 }
