@@ -184,6 +184,7 @@ def test_a_bad_line_costs_that_line_alone(english):
         ([], FOX.encode("utf-16-le"), "--encoding"),
         (["--min-confidence", "5"], FOX, "min_confidence cannot be"),
         (["--order", "a,b"], FOX, "order cannot be"),
+        (["--model", "absent.npz"], FOX, "no file absent.npz"),
     ],
 )
 def test_the_command_names_a_fault(arguments, text, message):

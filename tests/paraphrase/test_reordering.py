@@ -14,6 +14,7 @@ from kugiri.paraphrase import Chunked, find_phrases
 from kugiri.paraphrase.reordering import search
 from kugiri.paraphrase.reordering.drafts import empty_drafts
 from kugiri.paraphrase.reordering.objections import objection
+from kugiri.paraphrase.reordering.thesaurus import with_synonyms
 from kugiri.paraphrase.reordering.trees import Tree
 from kugiri.studies.paraphrase.corpus import stored
 
@@ -36,6 +37,7 @@ def texts(sentence):
     [
         ("A late frost ruined the apricot harvest.", "passive", "The apricot harvest was ruined by a late frost."),
         ("A charity has repaired McAdam's 3 swings!", "passive", "McAdam's 3 swings have been repaired by a charity!"),
+        ("Polish workers cancelled the show.", "passive", "The show was cancelled by Polish workers."),
         ("The police may arrest him.", "passive", "He may be arrested by the police."),
         ("A jockey riding a horse", "passive", "A horse being ridden by a jockey"),
         ("In 1911, two sisters founded the library.", "passive", "In 1911, the library was founded by two sisters."),
@@ -115,7 +117,7 @@ def test_a_marked_stretch_comes_out_as_it_went_in(english, stretch):
 @pytest.mark.parametrize(
     "sentence",
     [
-        *(f"{word} children read two books." for word in ("Few", "Most", "No")),
+        *(f"{word} children read two books." for word in ("Few", "Most", "No", "All", "Both", "Many", "Exactly three")),
         "Each child read two books.",
         "The dog will eat any bone.",
         "Ann did not leave the party because of the noise.",
@@ -123,10 +125,24 @@ def test_a_marked_stretch_comes_out_as_it_went_in(english, stretch):
         "He was born in May and died in June.",
         "Ann stayed. The storm hit the town.",
         "Did the inspector sign the report?",
+        "The cabin was built by the lake.",
+        "A truck is parked by a hydrant.",
+        "The man was killed by accident.",
+        "The fossils come from a cave.",
+        "The ticket costs ten dollars.",
+        "Johnson and Smith resigned.",
+        "The boy and the girl are seven and nine, respectively.",
+        "It is a wine glass.",
     ],
 )
 def test_what_a_new_order_could_change_is_never_drafted(english, sentence):
     assert texts(sentence) == {}
+
+
+def test_a_quoted_word_keeps_its_place_from_a_synonym(english):
+    (sentence,) = find_phrases(['A kid painted a sign saying "buy a sofa today".'])
+    replaced = with_synonyms(sentence, sentence.text, {"sofa": ["couch"], "kid": ["child"]}, lambda *_: True)
+    assert replaced == 'A child painted a sign saying "buy a sofa today".'
 
 
 @dataclass

@@ -105,9 +105,8 @@ def paraphrasing(
     given = {name: value for name, value in options.items() if value is not None}
     validated(RewriteSettings, given)
     name = model or GENERATOR
-    opened: Any = cache(
-        partial(Paraphraser.load if as_path(name).is_file() else Paraphraser.pretrained, name, **machine)
-    )
+    is_saved = as_path(name).is_file() or name.endswith(".npz")
+    opened: Any = cache(partial(Paraphraser.load if is_saved else Paraphraser.pretrained, name, **machine))
     answered: list[bool] = []
 
     def reply(line: str) -> Reply:

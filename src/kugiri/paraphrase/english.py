@@ -23,6 +23,18 @@ TIMES = _words(
     "november december recently later earlier soon now afterwards"
 )
 REPORTING = _words("say report add write note explain argue claim predict warn insist")
+NEVER_PASSIVE = _words("be have do get become cost weigh last measure total lack resemble mean equal fit suit")
+# With these verbs, or before these nouns, "by" may mean "beside".
+PLACING = _words(
+    "park place put position locate situate seat sit stand set leave moor dock stop line gather pile stack"
+)
+LANDMARKS = _words(
+    "lake river sea ocean water pond stream canal shore beach coast road roadside street curb track bridge gate fence "
+    "wall door window fire fireplace pool tree table bed sink entrance side"
+)
+CONTAINERS = _words("bag barrel basket bin bottle bowl box bucket can case cup glass jar jug mug plate pot spoon tank")
+# The tagger cannot tell these names from the common words, at a sentence's opening.
+NAMES_TOO = _words("polish democratic republican conservative labour liberal socialist communist catholic orthodox")
 
 BE = _words("am is are was were be being been 's ’s 're")
 HAVE = _words("has have had having")
@@ -39,7 +51,7 @@ PARTICLES = _words("up out off down")
 # What one of these covers can change when phrases change places.
 SCOPED = _words(
     "no not n't n’t nt never nobody nothing none neither nor every everyone everybody everything only "
-    "any anyone anybody anything each few most"
+    "any anyone anybody anything each few most all both many exactly less fewer least"
 )
 CLOSED = PREPOSITIONS | BE | MODALS | RELATIVES | CONJUNCTIONS | ARTICLES | ADVERBS | SCOPED
 

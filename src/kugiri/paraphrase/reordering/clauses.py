@@ -62,7 +62,8 @@ def _adjunct(tree: Tree, head: int, opens: bool) -> Constituent:
     span = tree.span(head)
     if head < tree.heads[head]:
         return Constituent([tree.text(span)], [span], may_open=True, joints=(" ", ", "))
-    is_free = _is_movable(tree, head) and tree.words[head] not in english.COMPLETING
+    is_an_origin = tree.words[head] == "from" and not tree.is_a_time((head + 1, head + 2))
+    is_free = _is_movable(tree, head) and tree.words[head] not in english.COMPLETING and not is_an_origin
     return Constituent(
         [tree.text(span)], [span], opens and is_free, (", ", " ") if tree.words[span[0] - 1] == "," else (" ",)
     )
@@ -78,7 +79,7 @@ def _in_the_other_voice(
     verb = group[1] - 1
     # In "he bought it to please her", a new subject would be taken to do the pleasing.
     needs_subject = any(not tree.children(at, _SUBJECTS) for at in tree.children(verb, ["advcl"]))
-    if needs_subject or english.base(tree.words[verb]) in ("be", "have", "do", "get"):
+    if needs_subject or english.base(tree.words[verb]) in english.NEVER_PASSIVE:
         return
     old = tree.span(subject)
     demoted = as_object(tree.text(old))
@@ -91,12 +92,22 @@ def _in_the_other_voice(
         agent = Constituent([f"by {demoted}"], [old])
         yield Layout("passive", span, Constituent(forms, [new, group, particle]), [agent, *adjuncts.values()])
     for by in adjuncts:
-        if tree.relations[by] == "agent" and not shape and tree.children(by):
+        if tree.relations[by] == "agent" and not shape and _names_a_doer(tree, by):
             new = by + 1, tree.span(by)[1]
             verbs = agreeing_with(tree, tree.children(by)[0], other_voice(tree, group))
             forms = [f"{_as_opening(tree, new)} {it} {demoted}" for it in verbs]
             others = [part for at, part in adjuncts.items() if at != by]
             yield Layout("active", span, Constituent(forms, [new, group, old]), others)
+
+
+def _names_a_doer(tree: Tree, by: int) -> bool:
+    """The parser also takes "by the lake", "by accident" and "by Monday" for agents."""
+    noun = next(iter(tree.children(by)), None)
+    if noun is None or tree.is_a_time((noun, noun + 1)):
+        return False
+    is_a_manner = tree.tags[noun] == "NN" and noun == by + 1
+    is_placed = english.base(tree.words[tree.heads[by]]) in english.PLACING
+    return not (is_a_manner or is_placed or english.lemma(tree.words[noun]) in english.LANDMARKS)
 
 
 def _with_other_links(

@@ -1,6 +1,5 @@
 """From a sentence to its finished drafts, each with what is known of it. This is the costly step, and is cached."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from kugiri.paraphrase.orders import Order
@@ -33,13 +32,10 @@ class Drafted(NamedTuple):
 
 
 def drafted(
-    sentences: Sequence[tuple[Chunked, EnglishParse | None]], model: LanguageModel, beam: int, order: Order | None
-) -> list[Drafted]:
+    sentence: Chunked, parse: EnglishParse | None, model: LanguageModel, beam: int, order: Order | None
+) -> Drafted:
     """A sentence comes with its parse, since that is no part of a `Chunked`'s key in the cache."""
-    return [_drafted(Tree(sentence), model, beam, order) for sentence, _ in sentences]
-
-
-def _drafted(tree: Tree, model: LanguageModel, beam: int, order: Order | None) -> Drafted:
+    tree = Tree(sentence)
     objections = []
 
     def allows(draft: Draft) -> bool:
@@ -48,14 +44,13 @@ def _drafted(tree: Tree, model: LanguageModel, beam: int, order: Order | None) -
         objections.append(objection(draft))
         return not objections[-1]
 
-    sentence = tree.sentence
     found = search(empty_drafts(tree), model.scorer(sentence), beam, allows)
     finalists = {it.draft.text(whole=True): it for it in reversed(found[:beam])}
     finalists.pop(sentence.text, None)
     drafts = []
     if finalists:
         given, *scores = model.log_probabilities(sentence, [sentence.text, *finalists])
-        parsed = find_phrases(finalists) if sentence.parse else [marked_like(sentence, text) for text in finalists]
+        parsed = find_phrases(finalists) if parse else [marked_like(sentence, text) for text in finalists]
         for (text, (seeing, draft)), alone, rewrite in zip(finalists.items(), scores, parsed, strict=True):
             roles = tree.roles_kept(Tree(rewrite))
             drafts.append(

@@ -37,20 +37,26 @@ def agreeing_with(tree: Tree, noun: int, groups: list[str]) -> list[str]:
     return [group for group in groups if group.partition(" ")[0] not in barred]
 
 
+def _inflected(verb: str, tag: str) -> str:
+    """A regular past keeps the writer's spelling, as in "cancelled"."""
+    form = english.inflected(english.base(verb), tag)
+    return verb if tag in ("VBD", "VBN") and form.endswith("ed") and verb[-3:] == form[-3:] else form
+
+
 def other_voice(tree: Tree, group: Span) -> list[str]:
     """The verb hands its tense to a new "be", or takes it from the one that goes. Modals and adverbs stay."""
     start, stop = group
-    verb = english.base(tree.words[stop - 1])
+    verb = tree.words[stop - 1]
     before = [tree.words[at] for at in range(start, stop - 1) if tree.relations[at] != "auxpass"]
     auxiliaries = [tree.words[at] for at in range(start, stop) if tree.relations[at] == "auxpass"]
     has_auxiliary = "aux" in tree.relations[start:stop]
     if auxiliaries:
         tags = _TAGS_FOR.get(auxiliaries[-1], ["VBZ", "VBP"])
-        groups = [[*before, english.inflected(verb, tag)] for tag in tags]
+        groups = [[*before, _inflected(verb, tag)] for tag in tags]
     elif tree.tags[stop - 1] == "VBN" and not has_auxiliary:
-        groups = [[*before, english.inflected(verb, "VBG")]]  # a caption's "pulled by"
+        groups = [[*before, _inflected(verb, "VBG")]]  # a caption's "pulled by"
     else:
-        participle = english.inflected(verb, "VBN")
+        participle = _inflected(verb, "VBN")
         forms = _BE_FOR.get(tree.tags[stop - 1], ["is", "are", "am"])
         groups = [[*before, be, participle] if has_auxiliary else [be, *before, participle] for be in forms]
     return list(dict.fromkeys(text for words in groups for text in for_any_subject(words)))

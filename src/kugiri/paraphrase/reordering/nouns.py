@@ -8,6 +8,7 @@ from kugiri.paraphrase.reordering.layouts import Constituent, Layout, joined
 from kugiri.paraphrase.reordering.trees import Tree
 
 _JOINING = ("of", "in", "for", "at", "on", "from")
+_ORDERING = {"respectively", "former", "latter", "order", "then"}
 
 
 def of_a_noun(tree: Tree, noun: int) -> Iterator[Layout]:
@@ -44,7 +45,8 @@ def _with_the_head_first(tree: Tree, noun: int) -> Iterator[Layout]:
     if tree.children(noun, ["compound"]) == [noun - 1] and "POS" not in tree.tags[start:stop]:
         other = tree.span(noun - 1)
         text = tree.text(other)
-        if "-" in text:  # "a two-week trial" has no noun to put behind
+        # "A two-week trial" has no noun to put behind, and "a wine glass" may be empty.
+        if "-" in text or english.lemma(tree.words[noun]) in english.CONTAINERS:
             return
         nouns = [text, f"the {text}"] + [english.inflected(text, "NNS")] * (
             tree.tags[noun - 1] == "NN" and text.islower()
@@ -70,7 +72,10 @@ def _exchanges(tree: Tree, noun: int) -> Iterator[Layout]:
         names = [tree.tags[start] == "NNP" for start, _ in (first, second)]
         # In "the old men and women", the first noun's words may be the second's too.
         is_bare = span[0] == noun and not is_definite[1]
-        if tree.relations[other] == "conj" and link in ("and", "or") and (all(is_definite) or is_bare):
+        # "Johnson and Smith" may be one name.
+        is_fixed = any(names) or not _ORDERING.isdisjoint(tree.words)
+        is_listed = tree.relations[other] == "conj" and link in ("and", "or")
+        if is_listed and not is_fixed and (all(is_definite) or is_bare):
             yield Layout("exchanged", span, joined(tree, second, (end, second[0]), first))
         elif tree.relations[other] == "appos" and link == "," and all(is_definite) and sum(names) == 1:
             yield Layout("apposed", span, joined(tree, second, ",", first))

@@ -97,7 +97,7 @@ class Rewriter:
         if reason and (order or len(sentence.spans) != 1):  # one phrase may still change its form, or pass a date
             return [], reason
         beam = min(settings.beam, settings.max_orders)
-        (found,) = self.cache.each(drafted, [(sentence, sentence.parse)], self.model, beam, order, step=1)
+        found = self.cache.call(drafted, sentence, sentence.parse, self.model, beam, order)
         every = sorted((self._candidate(sentence, it) for it in found.drafts), key=lambda it: -it.score)
         sure = [it for it in every if (it.confidence or 0) >= settings.min_confidence]
         good = [it for it in sure if (it.roles or 0) >= settings.min_roles]

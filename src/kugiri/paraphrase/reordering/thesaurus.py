@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from kugiri._core.text import composed, folded
 from kugiri.errors import KugiriError
 from kugiri.paraphrase import english
+from kugiri.paraphrase.reordering.trees import Tree
 from kugiri.paraphrase.sentences import Chunked
 
 Thesaurus = Mapping[str, Sequence[str]]  # a noun in the singular, and its synonyms with the best first
@@ -42,15 +43,21 @@ def checked(thesaurus: Thesaurus | None) -> Thesaurus:
 
 
 def with_synonyms(sentence: Chunked, text: str, thesaurus: Thesaurus, accepts: Callable[[str, str], bool]) -> str:
-    """The sentence's rewrite, with each head replaced by its first synonym that is accepted. A name stays."""
+    """The sentence's rewrite, with each head replaced by its first synonym that is accepted.
+
+    A name stays, and so does a word in a quotation or in any other stretch that is never cut.
+    """
+    cuts = Tree(sentence).cuts
     for _, stop in sentence.spans:
+        if stop - 1 in sentence.names or not {stop - 1, stop} <= cuts:
+            continue
         word = sentence.words[stop - 1]
         noun = english.lemma(word)
         # A word that stands twice, or with a mark against it, may be quoted or no head.
         places = list(
             re.finditer(rf"(?i)(?<!\S)(an? )?{re.escape(sentence.tokens[stop - 1].strip())}(?=[ ,.?!]|$)", text)
         )
-        for synonym in thesaurus.get(noun, ()) if len(places) == 1 and stop - 1 not in sentence.names else ():
+        for synonym in thesaurus.get(noun, ()) if len(places) == 1 else ():
             new = synonym if noun == word else english.inflected(synonym, "NNS")
             new = f"{english.indefinite(new)} {new}" if places[0][1] else new
             new = new[0].upper() + new[1:] if places[0][0][0].isupper() else new

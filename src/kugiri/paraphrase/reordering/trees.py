@@ -106,7 +106,8 @@ class Tree:
         """ "The" has. "I", "NASA", "Maria" and "American" would have theirs anywhere."""
         word = self.words[at]
         is_common = self.tags[at][:2] not in ("NN", "JJ") or english.word_classes(word)
-        return bool(is_common) and self.tokens[at].istitle() and word != "i" and at not in self.sentence.names
+        is_a_name = word == "i" or word in english.NAMES_TOO or at in self.sentence.names
+        return bool(is_common) and self.tokens[at].istitle() and not is_a_name
 
     def _give_times_to_their_verbs(self) -> None:
         """The parser often hangs a closing "in May" on the last noun. With `there is`, it does so with a place too."""
