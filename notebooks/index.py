@@ -126,18 +126,20 @@ idea("The paper's example. The English is model-written.", steps)
 # %% tags=["finding"]
 simple, harm, long = (tags.effect("T1", it) for it in ("tatoeba-simple", "tatoeba-complex", "kyoto-long"))
 short_jumps, long_jumps = tags.effect("T6", "jumps of 6"), tags.effect("T6", "jumps of 20")
-freed = tags.gain("free of limits", over="baseline", metric="bleu", experiment="bookkeeping")
+whole, freed = (
+    tags.gain(it, over="baseline", metric="bleu", experiment="bookkeeping") for it in ("tagged", "free of limits")
+)
 neural = tags.gain("neural-tagged", over="neural-plain", metric="bleu", experiment="neural")
 assert simple.verdict == harm.verdict == "reproduced" and long.verdict == tags.effect("T6").verdict == "contradicted"
-assert freed.low > short_jumps.value / 2 and neural.low < 0 < neural.high
+assert freed.low > whole.value / 2 and long_jumps.low < 0 < long_jumps.high and neural.low < 0 < neural.high
 say(
     """*What we found.* **The harm holds on simple and complex sentences, but not on long ones. The help does not
     hold.**""",
     f"""BLEU, from 0 to 100, is the usual measure of a translation. Tags cost the hierarchical translator {-simple.value:.2f}
     points on simple sentences and {-harm.value:.2f} on complex ones, where the paper has {-simple.paper.value:.2f} and
-    {-harm.paper.value:.2f}. They cost the phrase-based one {-short_jumps.value:.2f} at its usual settings and
-    {-long_jumps.value:.2f} when it may reorder more freely, where the paper has a gain of {short_jumps.paper:.2f}. Most of that
-    loss goes when tags do not count as words in its limits on length. For a small neural translator they make no clear
+    {-harm.paper.value:.2f}. They cost the phrase-based one {-short_jumps.value:.2f}, where the paper has a gain of
+    {short_jumps.paper:.2f}. That loss all but goes when it may reorder more freely, or when tags do not count as words in its
+    limits on length. For a small neural translator they make no clear
     difference.""",
     "[Read the chapter](tagged_mt.ipynb).",
 )

@@ -108,14 +108,15 @@ CORPORA = {
 }  # each stands for the paper's
 simple, complex_, long = (published.effect("T1", corpus) for corpus in CORPORA)
 short_jumps, long_jumps = (published.effect("T6", f"jumps of {limit}") for limit in (6, 20))
-assert max(simple.high, complex_.high, short_jumps.high, long_jumps.high) < 0
+assert max(simple.high, complex_.high, short_jumps.high) < 0 < long_jumps.high < long_jumps.paper.value / 2
 assert long.verdict == "contradicted" and long.low < 0 < long.high
 say(
     f"""The paper found that tags cost a hierarchical translator {-simple.paper.value:.2f} to {-complex_.paper.value:.2f}
     BLEU. **We too find a loss on simple sentences ({simple}) and complex ones ({complex_}), but none on long ones
     ({long}).**""",
-    f"""It also found that they help a phrase-based translator, by {short_jumps.paper:.2f}. **In our runs they harm it**: by
-    {-short_jumps.value:.2f} when a phrase may jump six words, and by {-long_jumps.value:.2f} when it may jump twenty.""",
+    f"""It also found that they help a phrase-based translator, by {short_jumps.paper:.2f}. **In our runs they do not.**
+    They cost {-short_jumps.value:.2f} when a phrase may jump six words, and make no clear difference when it may jump twenty
+    ({long_jumps}).""",
 )
 
 # %% tags=["this-run", "report-only"]
@@ -934,15 +935,28 @@ display.score_table(published, "controls", over="baseline")
 # %% [markdown]
 # ## The authors' proposals
 #
-# The authors leave three ideas for later. The experiment `future_work` gives them the claims' own trial, in folds. The book's
-# run does not include it, so what follows is only a first look.
+# The authors leave three ideas for later. Each gets the claims' own trial, in five folds of complex test sentences.
 #
 # - **Only rules with matched tags.** A lone tag then has no rule, so it is skipped at no charge.
 # - **Tags in the English too.** In training, we tag the English words that a phrase is linked to. The language model sees
 #   them, and the output does not.
 # - **Tags on the longest phrases:** each whole dependent of the main predicate.
-#
-# Ours add no token. The phrases are **features** that tuning weighs ([Marton and Resnik, 2008](#References "marton2008soft")), or they are
+
+# %%
+display.score_table(published, "future_work", ["bleu", "chrf"], over="baseline")
+
+# %%
+matched, in_english, longest = (
+    published.gain(it, over="tagged", metric="bleu", experiment="future_work")
+    for it in ("matched rules", "English tags", "longest phrases")
+)
+assert (published.scores(over="baseline", metric="bleu", experiment="future_work").high < 0).all()
+assert max(matched.high, in_english.high) < 0 and longest.low < 0 < longest.high
+say(f"""**All three lose to no tags by BLEU.** Two do worse than the paper's own tags: matched rules by {-matched.value:.2f}, and
+    tags in the English by {-in_english.value:.2f}. The longest phrases do about as well as those: {longest}.""")
+
+# %% [markdown]
+# Our own ideas add no token. The phrases are **features** that tuning weighs ([Marton and Resnik, 2008](#References "marton2008soft")), or they are
 # **reordered**. Either can use the paper's phrases or our nested ones.
 # We chose on complex development sentences that were not tuned on, with one tuning each.
 
@@ -952,9 +966,7 @@ display.score_table(published, "proposals", over="baseline", split="dev")
 # %%
 rows = published.scores(over="baseline", metric="bleu", experiment="proposals", split="dev").set_index("system")
 assert rows.index[rows.low > 0].tolist() == ["preordered nested"]
-assert (rows.high[["matched rules", "English tags", "longest phrases"]] < 0).all()
-say("""By BLEU, all three of the authors' proposals are clearly below no tags. Only the nested phrases, reordered, are clearly
-    above, and those are what we chose.""")
+say("Only the nested phrases, reordered, are clearly above no tags, and those are what we chose.")
 
 # %% [markdown]
 # ### Phrases in English order
