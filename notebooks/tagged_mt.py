@@ -590,6 +590,25 @@ say(
     {minutes["baseline"]:.0f}.""",
 )
 
+# %% [markdown]
+# ### Another pair of languages
+#
+# Only the tags and the reordering know Japanese. Here is the translator with its default settings, on the 29,000 German
+# and English image captions of Multi30k ([Elliott et al., 2016](#References "elliott2016multi30k")). Raw text goes in and readable text comes out, and the
+# 1,000 test captions of 2016 are scored as sacreBLEU does by default, so capitals count. By default it *prunes*: it drops
+# most rules that one pair alone gave.
+
+# %%
+display.score_table(published, "german", ["bleu", "chrf"])
+
+# %%
+into_english, into_german = (
+    published.gain("hiero", over="every rule", metric="bleu", experiment="german", dataset=f"multi30k-{direction}")
+    for direction in ("de-en", "en-de")
+)
+assert into_english.low < 0 < into_english.high and into_german.low < 0 < into_german.high
+say(f"Pruning makes no clear difference to BLEU: {into_english} into English, and {into_german} into German.")
+
 # %% [markdown] tags=["our-data"]
 # ## Exercises
 #
@@ -1033,6 +1052,7 @@ display.provenance(results)
 # - Cherry, Foster (2012). Batch Tuning Strategies for Statistical Machine Translation. *Proceedings of NAACL*.
 # - Chiang (2007). Hierarchical Phrase-Based Translation. *Computational Linguistics*.
 # - Dyer, Chahuneau, Smith (2013). A Simple, Fast, and Effective Reparameterization of IBM Model 2. *Proceedings of NAACL-HLT*.
+# - Elliott, Frank, Sima'an, Specia (2016). Multi30K: Multilingual English-German Image Descriptions. *Proceedings of the 5th Workshop on Vision and Language*.
 # - Heafield, Pouzyrevsky, Clark, Koehn (2013). Scalable Modified Kneser-Ney Language Model Estimation. *Proceedings of ACL (Volume 2: Short Papers)*.
 # - Isozaki, Hirao, Duh, Sudoh et al. (2010). Automatic Evaluation of Translation Quality for Distant Language Pairs. *Proceedings of EMNLP*.
 # - Jehl, de Gispert, Hopkins, Byrne (2014). Source-side Preordering for Translation using Logistic Regression and Depth-first Branch-and-Bound Search. *Proceedings of EACL*.
