@@ -791,8 +791,10 @@ ahead, behind = (
 with_eflomal = published.score("phrase-based", metric="bleu", experiment="moses", variant="aligner=eflomal")
 training = published.rows("training", experiment="moses").iloc[0]
 assert behind < 0 < ahead
+assert published.rows("untuned", system="phrase-based").bleu.iloc[0] < MOSES["phrase-based"]["untuned_bleu"]
 say(f"""Our hierarchical translator is {ahead:.2f} BLEU above that of Moses, and our phrase-based one {-behind:.2f} below.
-    Aligned by eflomal, that one scores {with_eflomal.brief}. Ours are means of three tunings. Moses was tuned once, so
+    Its gap starts with the alignment: it is behind before any tuning, and from Moses' own alignment
+    [a test](../book/manual/translation.md) finds that our tuner reaches Moses' score. Aligned by eflomal, it scores {with_eflomal.brief}. Ours are means of three tunings. Moses was tuned once, so
     allow its figures a point of chance. Of the {training.test} test pairs, {training.overlap} have a Japanese or an
     English sentence that is also in training or tuning, which flatters both toolkits.""")
 
