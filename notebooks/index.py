@@ -208,10 +208,9 @@ say(f"""**[A paraphraser that needs no training](../book/manual/paraphrase.md).*
 # ```
 
 # %%
-gain = tags.gain("improved", over="baseline", metric="bleu", dataset="tatoeba-complex")
-assert gain.low > 0
+german = tags.score("hiero", metric="bleu", experiment="german", dataset="multi30k-de-en")
 say(f"""**[A statistical translator](../book/manual/translation.md)**, for Japanese and any language that is written with
-    spaces. It can first put Japanese into English order, which adds {gain:.2f} to BLEU on complex sentences.""")
+    spaces. On 1,000 German captions of photographs, its English scores {german.brief} BLEU.""")
 
 # %% [markdown]
 # ```text

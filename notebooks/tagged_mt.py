@@ -541,17 +541,27 @@ in_chrf = [against_no_tags("improved", "main", dataset=corpus, metric="chrf") fo
 assert (
     min(it.low for it in (simple, complex_, *in_chrf[:2])) > 0 and long.low < 0 < long.high and runs.low < 0 < runs.high
 )
-jumping = published.score("baseline", metric="bleu", experiment="phrase_based", variant="distortion_limit=20")
-moved = published.score("improved", metric="bleu", dataset="tatoeba-simple")
-assert jumping.high > moved.value
-say(
-    f"""These *phrases in English order* raise BLEU on simple sentences ({simple}) and complex ones ({complex_}), and chrF
+say(f"""These *phrases in English order* raise BLEU on simple sentences ({simple}) and complex ones ({complex_}), and chrF
     agrees. On long ones they make no clear difference ({long}). Nor does moving the paper's own phrases, on development
-    sentences: {runs}.""",
-    f"""**On simple sentences, you need no parser to do as well.** The plain phrase-based translator with jumps of 20
-    scores {jumping} on a part of that test set, and the reordering one {moved} on all of it. The experiment `rivals` sets
-    reordering against such wider searches on the same sentences, and the book's run does not include it.""",
+    sentences: {runs}.""")
+
+# %% [markdown]
+# That gain is over the paper's span of 10. A translator with no parser can also be let move words further. So we set the
+# reordering one against a span of 20, and against the phrase-based translator with jumps of 20, on the same sentences.
+
+# %%
+display.score_table(published, "rivals", ["bleu", "chrf"])
+
+# %%
+simple, complex_ = (
+    published.gain("improved", over="span of 20", metric="bleu", experiment="rivals", dataset=f"tatoeba-{kind}")
+    for kind in ("simple", "complex")
 )
+levels = published.scores(metric="bleu", experiment="rivals").pivot_table("value", "dataset", "system")
+assert (levels["span of 20"] > levels["jumps of 20"]).all()
+assert simple.low < 0 < simple.value and complex_.low < 0 < complex_.value
+say(f"""**Use a span of 20 first.** It is the better of the two, and it needs no parser. Reordering leads it on
+    simple sentences ({simple}) and on complex ones ({complex_}), but neither lead is clear of chance.""")
 
 # %% [markdown]
 # ### Does it still matter?
