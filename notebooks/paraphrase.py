@@ -33,6 +33,7 @@ train_size = None  # the most training sentences to use (default None; quick 300
 dev_size = None  # development sentences (default 2000; quick 1000)
 dev_inputs = None  # how many of those are paraphrased (default 200; quick 50; paper 0)
 test_size = None  # test sentences paraphrased (default 1000; quick and paper 200)
+ordered_inputs = None  # test sentences that each give P1 a random order (default 2000; quick 200)
 judged_inputs = None  # test sentences; the short ones serve P2 and P3 (default 5000; quick 200)
 labelled_outputs = None  # in the labelled sample of a claim or a system (default 240; quick 100)
 general_size = None  # sentences from each of the three corpora in general (default 50)

@@ -45,7 +45,7 @@ EXPERIMENTS = {
         partial(enter, among=(*BASELINES, *TRAINED, "steered")),
         experiments.main,
         needs=_thesaurus,
-        reads=["judged_inputs"],
+        reads=["ordered_inputs", "judged_inputs"],
     ),
     "general": Experiment(
         experiments.on_general_text,

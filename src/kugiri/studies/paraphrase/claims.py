@@ -40,15 +40,16 @@ _COLUMNS = ["sample", "input", "seed", "given", "output"]
 Answers = Mapping[int, Sequence[Paraphrases]]  # by seed
 
 
-def _at_random(answers: Answers) -> Iterator[tuple[str, int, int, str, str]]:
+def _at_random(answers: Answers, *samples: str) -> Iterator[tuple[str, int, int, str, str]]:
     for seed, found in answers.items():
         random = np.random.default_rng(seed)
         for at, answer in enumerate(found):
             candidates = answer.candidates
             best_of_order = list({candidate.order: candidate for candidate in reversed(candidates)}.values())
             for name, pool in {FIRST: candidates[:1], RANDOM: candidates, ORDER: best_of_order}.items():
-                if pool:
-                    yield name, at, seed, answer.sentence, pool[int(random.integers(len(pool)))].text
+                drawn = pool[int(random.integers(len(pool)))] if pool else None
+                if drawn and name in samples:
+                    yield name, at, seed, answer.sentence, drawn.text
 
 
 def _searched(sentences: Sequence[Chunked], answers: Answers) -> Iterator[tuple[str, int, int, str, str]]:
@@ -68,16 +69,25 @@ def _judged(judges: Judges, rows: pd.DataFrame, question: str) -> pd.Series:
 
 
 def judge_claims(
-    judges: Judges, tested: Answers, sentences: Sequence[Chunked], searched: Answers, size: int, dataset: str
+    judges: Judges,
+    tested: Answers,
+    ordered: Answers,
+    sentences: Sequence[Chunked],
+    searched: Answers,
+    size: int,
+    dataset: str,
 ) -> Iterator[Tables]:
-    """`tested` are the answers to the test inputs, and `searched` those to the more numerous `sentences`."""
+    """`tested` are the answers to the test inputs, `ordered` those to P1's, and `searched` those to `sentences`."""
     seeds = list(tested)
     inputs = len(tested[seeds[0]])
-    every = pd.DataFrame([*_at_random(tested), *_searched(sentences, searched)], columns=_COLUMNS)
+    orders = len(ordered[seeds[0]])
+    outputs = [*_at_random(tested, FIRST, RANDOM), *_at_random(ordered, ORDER), *_searched(sentences, searched)]
+    every = pd.DataFrame(outputs, columns=_COLUMNS)
     pools = {name: every[every["sample"] == name] for name in (FIRST, RANDOM, ORDER, MOVED, VOICE, EVERY)}
     if pools[FIRST].empty:
         return
-    samples = {name: labels.drawn_from(pools[name], size) for name in (FIRST, RANDOM, ORDER)}
+    samples = {name: labels.drawn_from(pools[name], size) for name in (FIRST, RANDOM)}
+    samples[ORDER] = labels.drawn_from(pools[ORDER], orders)
     samples[MOVED] = labels.drawn_from(pools[MOVED], size // 4)
     samples[VOICE] = labels.with_labels(pools[VOICE].assign(drawn=True))  # they are rare
     whole = labels.drawn_from(pools[EVERY].drop_duplicates(["input", "seed"]), MIN_ITEMS).query("drawn")
@@ -93,7 +103,7 @@ def judge_claims(
                 rows[question] = _judged(judges, rows[rows.drawn], question)
             rows["good"] = rows.meaning * rows.fluent
 
-    def among_candidates(name: str, question: str) -> np.ndarray:
+    def among_candidates(name: str, question: str, inputs: int = inputs) -> np.ndarray:
         rows = samples[name]
         return labels.share(rows, rows[question], _judged(judges, rows, question), inputs)
 
@@ -104,7 +114,7 @@ def judge_claims(
     voiced = samples[VOICE].query("good == 1")
     none_kept = 1 - samples[EVERY].groupby(["input", "seed"]).meaning.max()
     shares = {
-        "fluent orders": among_candidates(ORDER, "fluent"),
+        "fluent orders": among_candidates(ORDER, "fluent", orders),
         MOVED: among_inputs(pools[MOVED], samples[MOVED], samples[MOVED].good),
         VOICE: over_seeds(
             [rare_share(np.isin(range(len(sentences)), voiced.input[voiced.seed == it])) for it in seeds]

@@ -27,6 +27,7 @@ class Captions(NamedTuple):
     train: list[Chunked]
     dev: list[Chunked]
     sets: list[ItemSet]  # the test set is the last
+    ordered: list[Chunked]  # test captions, of which a random new order each is read
     searched: list[Chunked]  # test captions, whose candidates are searched for the rarer changes
     counts: dict[str, int]
 
@@ -78,6 +79,7 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
         item_set(_name(run, dev_source), "dev", dev_inputs, [dev[each.item] for each in chosen]),
         item_set(_name(run, settings.test), "test", test_inputs, chunked(test_inputs, settings.test)),
     ]
+    ordered = chunked(choose_inputs(test, settings.ordered_inputs), settings.test)
     judged = chunked(choose_inputs(test, settings.judged_inputs), settings.test)
     searched = [sentence for sentence in judged if len(sentence.spans) <= SEARCHED_PHRASES]
     counts = {
@@ -89,7 +91,8 @@ def load_corpus(run: Run[ParaphraseSettings]) -> Captions:
         "overlapping": split.overlapping,
         "repeated": split.repeated,
     }
-    return Captions(chunked(split.train, settings.train), dev, [s for s in input_sets if s.items], searched, counts)
+    sets = [each for each in input_sets if each.items]
+    return Captions(chunked(split.train, settings.train), dev, sets, ordered, searched, counts)
 
 
 def load_general_sets(run: Run[ParaphraseSettings]) -> Iterator[ItemSet]:

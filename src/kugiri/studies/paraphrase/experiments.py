@@ -18,7 +18,7 @@ def on_captions(run: ParaphraseRun) -> list[ParaphraseTask]:
 
 
 def on_general_text(run: ParaphraseRun) -> list[ParaphraseTask]:
-    return [ParaphraseTask(run, Captions([], [], list(load_general_sets(run)), [], {}))]
+    return [ParaphraseTask(run, Captions([], [], list(load_general_sets(run)), [], [], {}))]
 
 
 def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
@@ -31,10 +31,12 @@ def main(run: ParaphraseRun, trials: Sequence[Trial]) -> Iterator[Tables]:
     if "paper" in settings.systems:
         test = task.sets[-1]
         models = {seed: task.train.source(seed) for seed in settings.seeds}
-        tested = {seed: ours.paper(chunks_of(test.items)) for seed, ours in models.items()}
-        searched = {seed: ours.paper(task.corpus.searched) for seed, ours in models.items()}
+        tested, ordered, searched = (
+            {seed: ours.paper(sentences) for seed, ours in models.items()}
+            for sentences in (chunks_of(test.items), task.corpus.ordered, task.corpus.searched)
+        )
         yield from claims.judge_claims(
-            task.judges, tested, task.corpus.searched, searched, settings.labelled_outputs, test.name
+            task.judges, tested, ordered, task.corpus.searched, searched, settings.labelled_outputs, test.name
         )
     first = settings.seeds[0]
     yield {name: labelled(rows, seed=first) for name, rows in examples.tables(task.train.source(first)).items()}

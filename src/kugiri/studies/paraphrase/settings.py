@@ -29,6 +29,7 @@ class ParaphraseSettings(RunSettings, ParaphraserSettings, SearchSettings, Judge
     dev_size: int | None = Field(default=2000, ge=0)
     dev_inputs: int = Field(default=200, ge=0)  # how many of those are also paraphrased
     test_size: int | None = Field(default=1000, ge=1)
+    ordered_inputs: int = Field(default=2000, ge=1)  # for P1, whose share is near one half: two points either way
     # For P2 and P3. A trial had one good change of voice in 1,200, so this gives each training a few.
     judged_inputs: int = Field(default=5000, ge=1)
     general_size: int = Field(default=50, ge=1)  # of each of three corpora
@@ -67,6 +68,7 @@ PROFILES: dict[str, dict[str, Any]] = {
         "dev_size": 1000,
         "dev_inputs": 50,
         "test_size": 200,
+        "ordered_inputs": 200,
         "judged_inputs": 200,
         "labelled_outputs": 100,
         "dimensions": 128,
