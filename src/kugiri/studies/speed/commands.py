@@ -3,6 +3,7 @@
 Where `earlier_src` names the `src` folder of another checkout, its commands take turns with ours.
 """
 
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -45,6 +46,15 @@ def _train(source_code: Path, folder: Path, pairs: Sequence[Pair], language: str
     return _command(source_code, folder, "train", "translator", "pairs.csv", "--out", "model", *option)
 
 
+def _by_itself(source_code: Path, copy: Path) -> Path:
+    """With a record of installation that hides ours, whose entry point spaCy would look for in that code."""
+    shutil.copytree(source_code, copy)
+    record = copy / "kugiri-0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Name: kugiri\nVersion: 0\n", encoding="utf-8")
+    return copy
+
+
 def commands(run: Run[SpeedSettings]) -> Tables:
     """An earlier release may know Japanese alone, so it is given German under that name."""
     tatoeba = read_tatoeba(run.data(TATOEBA) / "SENTENCES")
@@ -53,11 +63,11 @@ def commands(run: Run[SpeedSettings]) -> Tables:
         "de": read_multi30k(run.data(MULTI30K), "train", ("de", "en")),
     }
     code = {"kugiri": Path(kugiri.__file__).parents[1]}
-    if run.settings.earlier_src:
-        code["earlier"] = as_path(run.settings.earlier_src).absolute()
-    peer = "earlier" if "earlier" in code else None
+    peer = "earlier" if run.settings.earlier_src else None
     metrics: list[Row] = []
     with tempfile.TemporaryDirectory() as scratch:
+        if run.settings.earlier_src:
+            code["earlier"] = _by_itself(as_path(run.settings.earlier_src), Path(scratch, "src"))
         places = {name: (source_code, Path(scratch, name)) for name, source_code in code.items()}
         first_line = {name: (*place, "translate", "model", "line") for name, place in places.items()}
         for name, place in places.items():
