@@ -91,15 +91,15 @@ idea("An example from the paper's Table 1.", steps)
 # %% tags=["finding"]
 fluent = paraphrase.effect("P1")
 assert fluent.verdict == "contradicted" and paraphrase.effect("P3").verdict == "reproduced"
-assert paraphrase.effect("P2", "a moved prepositional phrase").verdict == "reproduced"
-assert paraphrase.effect("P2", "a change of voice").verdict == "inconclusive"
+assert paraphrase.effect("P2").verdict == "reproduced"
 (good,) = paraphrase.rows("estimates", system="paper", share="good").itertuples()
 say(
-    f"""*What we found.* **Most new orders do not become fluent sentences, and the warning holds.** On {good.inputs} captions of
-    photographs, {fluent.value:.0%} of new orders do. Phrases move, but active and passive are hardly ever exchanged. The method's
-    first choice is both fluent and true to the meaning for {good.value:.0%} of the captions.""",
+    f"""*What we found.* **New structures do appear, and the warning holds.** Of the new orders of
+    {paraphrase.settings()["ordered_inputs"]:,} captions of photographs, {fluent.value:.0%} become fluent sentences, which falls short
+    of most. Phrases move, and now and then active and passive are exchanged. The method's first choice is both fluent and
+    true to the meaning for {good.value:.0%} of {good.inputs} captions.""",
     """A large language model read the outputs and labelled them. No person has. Our model that joins the phrases is
-    trained briefly, on a quarter of the paper's text, so the authors' may do better.""",
+    trained on a quarter of the paper's text, so the authors' may do better.""",
     "[Read the chapter](paraphrase.ipynb).",
 )
 

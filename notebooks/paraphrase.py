@@ -409,23 +409,26 @@ say(f"""The paper's method answers nearly every caption, and is usually wrong. W
 among = {it.share: display.Quantity(it.value, it.low, it.high, "share") for it in published.candidates.itertuples()}
 shuffled = estimate("shuffle", "fluent answers")
 assert published.effect("P1").verdict == "contradicted" and shuffled.high < among["fluent orders"].low
-say(f"""**Most new orders do not become fluent sentences.** Take a test caption, and one of its new orders at random. That
-    order's best-ranked sentence is fluent in {among["fluent orders"]} of cases, and the first choice over all orders in
-    {estimate("paper", "fluent answers")}. The generator does help: shuffled phrases, with no new joining words, are fluent
-    in {shuffled}. The paper gives no share, so the line of one half is ours. So is the strict standard: an
-    [automatic judge](#The-judges) passes the first choice for {published.score("paper", metric="fluent").brief} of the captions.""")
+say(
+    f"""**Fewer than half of the new orders become fluent sentences.** For each of {published.settings()["ordered_inputs"]:,} test
+    captions, take one of its new orders at random. That order's best-ranked sentence is fluent in {among["fluent orders"]} of
+    cases, and the first choice over all orders in {estimate("paper", "fluent answers")}. The generator does help: shuffled phrases,
+    with no new joining words, are fluent in {shuffled}.""",
+    f"""This verdict is a narrow one. The paper gives no share, so the line of one half is ours. So is the standard: two
+    [readers](#The-labels) differ by several points, and an [automatic judge](#The-judges) passes the first choice for
+    {published.score("paper", metric="fluent").brief} of the captions.""",
+)
 
 # %% tags=["P2"]
-searched = published.settings()["judged_inputs"]
+searched = f"{sizes.searched:,}"
 voiced = published.rows("labels", system="paper: voice")
 good_voiced = ((voiced.meaning == "kept") & (voiced.fluent == "yes")).sum()
-assert published.effect("P2", "a moved prepositional phrase").verdict == "reproduced"
-assert published.effect("P2", "a change of voice").verdict == "inconclusive" and good_voiced == 1
-say(f"""**Phrases move, but the voice hardly ever changes.** Of {searched} test captions, {among["moved"]} have a good candidate
-    that moves a phrase such as “on the beach”. A change of *voice* exchanges active and passive, as in “a kite is flown by
-    a man”. The {trainings} trainings together gave {len(voiced)} such candidates, and only one is good. So it can happen,
-    for at most {among["voice"].high:.1%} of captions. The verdict stays open because the other training has no such case: more
-    trainings would decide it. For each caption, only the best-ranked candidate of each kind was read.""")
+assert published.effect("P2").verdict == "reproduced" and among["voice"].high < among["moved"].low
+say(f"""**Phrases move, and now and then the voice changes.** We searched the {searched} test captions that have at most three
+    noun phrases, as the paper's examples do. Of those, {among["moved"]} have a good candidate that moves a phrase such as
+    “on the beach”. A change of *voice* exchanges active and passive, as in “a kite being flown by a man”, and
+    {among["voice"]:.1%} have a good one. The {trainings} trainings together gave {len(voiced)} such candidates, of which
+    {good_voiced} are good. For each caption, only the best-ranked candidate of each kind was read.""")
 
 # %% tags=["P3"]
 assert published.effect("P3").verdict == "reproduced"
@@ -440,7 +443,7 @@ say(f"""**The ranking helps, but not enough.** The first choice keeps the meanin
 # %% [markdown]
 # The authors see the cause themselves. The generator is never shown the words between the phrases, so “tosses” can
 # become “catches”. And a ranking by shared words cannot tell who does what to whom, as the second exercise shows. We also
-# train briefly, on a quarter of the paper's text, and [depart from it](#Where-we-depart-from-the-paper) in smaller ways, so the
+# train on a quarter of the paper's text, and [depart from it](#Where-we-depart-from-the-paper) in smaller ways, so the
 # authors' own model may do better than ours.
 #
 # ### Does the structure move?
@@ -667,13 +670,17 @@ display.statistics(study.claims)
 
 # %% [markdown]
 # The chapter shows each share itself, with one half as the line to pass for P1 and for the first part of P3. The paper
-# assumes P4 without a test. Intervals resample the inputs and the trainings. We train only twice, for lack of computing
-# time, so they understate how far another training could differ. The same lack set the single pass and the test sets' sizes.
+# assumes P4 without a test. Intervals resample the inputs and the trainings. With only three trainings, they
+# understate how far another could differ.
 #
-# Two things were changed after results had been seen. The claims rest on labels because the automatic judges, which we
-# tried first, passed many of this generator's bad outputs. And a good change of voice is so rare that an ordinary resample can miss
-# every one, so its interval comes from random weights on the inputs. That interval is clear of zero once every training has a
-# case, so its verdict says only whether such cases exist.
+# These things were changed after results had been seen:
+#
+# - The claims rest on labels because the automatic judges, which we tried first, passed many of this generator's bad outputs.
+# - A trial with one pass of training gave a weaker generator, and one good change of voice in 1,200 inputs. From that we
+#   sized P2: every test image, but only captions of up to three noun phrases, whose candidates are few.
+# - A good change of voice is rare, so its interval comes from random weights on the inputs. That interval is clear of zero
+#   once every training has a case, so its verdict says only whether such cases exist.
+# - The first 200 captions left P1 open, near one half. We then fixed ten times as many, those included, and judged it once more.
 #
 # ## Training
 #
@@ -684,14 +691,15 @@ in_the_paper = PAPER["paraphrase"]["setup"]["captions"]["train"]
 say(f"""We train on {sizes.train:,} captions, where the paper has {in_the_paper:,}, with its sizes of network and of search.
     From the training files we dropped {sizes.overlapping:,} that share an image or their words with a held-out one, and
     {sizes.repeated:,} repeats. Of the {sizes.test:,} test captions we paraphrase {sizes.test_inputs:,}: the first caption
-    of each image, with the images in a fixed random order. For P2, and for the second part of P3, we go on to
-    {published.settings()["judged_inputs"]}.""")
+    of each image, with the images in a fixed random order. For P1 we go on to {published.settings()["ordered_inputs"]:,}. For
+    P2, and for the second part of P3, we take those of the first {published.settings()["judged_inputs"]:,} that have at most
+    three noun phrases.""")
 
 # %% [markdown]
 # ## The labels
 #
-# The reader saw an input and an output, mixed among those of other systems, and neither the system's name nor any judge's
-# mark. It answered two questions, each by itself.
+# The reader saw an input and an output, and neither the system's name nor any judge's mark. The systems' outputs were mixed,
+# but P1's large sample was read by itself. The reader answered two questions, each by itself.
 #
 # - **Meaning.** Would a reader of the output alone learn what the input says, no more and no less? It is *kept*, or a fact
 #   is *dropped*, or it is *changed*.
@@ -707,12 +715,14 @@ same_meaning = (twice.meaning == "kept") == (twice.second_meaning == "kept")
 same_fluency = twice.fluent == twice.second_fluent
 first_good = (twice.meaning == "kept") & (twice.fluent == "yes")
 second_good = (twice.second_meaning == "kept") & (twice.second_fluent == "yes")
-assert set(twice.experiment) == {"general"}
+captions_twice = twice[twice.experiment == "main"]
+first_fluent, second_fluent = ((captions_twice[it] == "yes").mean() for it in ("fluent", "second_fluent"))
 say(f"""The shares rest on {len(read):,} model-labelled outputs. A second reader, also a language model, labelled {len(twice)} of
-    those on general sentences, and saw none of the first's labels. The two agree on whether the meaning is kept for
-    {same_meaning.mean():.0%}, on fluency for {same_fluency.mean():.0%}, and on whether an output is good for
-    {(first_good == second_good).mean():.0%}. The first finds {first_good.sum()} good, and the second {second_good.sum()}. Two
-    language models may share a bias. No caption was read twice, so the verdicts rest on one reader.""")
+    them, and saw none of the first's labels. The two agree on whether the meaning is kept for {same_meaning.mean():.0%}, on
+    fluency for {same_fluency.mean():.0%}, and on whether an output is good for {(first_good == second_good).mean():.0%}. The first
+    finds {first_good.sum()} good, and the second {second_good.sum()}. Of the {len(captions_twice)} captions among them, the first finds
+    {first_fluent:.0%} fluent and the second {second_fluent:.0%}. No interval covers that difference, or a bias that two language
+    models may share.""")
 
 # %% [markdown]
 # ## The judges
@@ -811,7 +821,7 @@ table(
 # %%
 ours_twice = twice.id.isin(published.rows("labels", system="steered", experiment="general").id)
 say(f"""The limit of 0.8 aims at nine good answers in ten. A lower one gives more
-    answers, and worse. Of our search's {ours_twice.sum()} answers on general sentences, the first reader finds
+    answers, and worse. Of our search's {ours_twice.sum()} answers on general sentences that were read twice, the first reader finds
     {first_good[ours_twice].sum()} good, and the second {second_good[ours_twice].sum()}.""")
 
 # %%
@@ -830,7 +840,7 @@ display.score_table(published, "general", "tree_distance")
 #
 # | difference | likely effect |
 # |---|---|
-# | We have about a quarter of its training captions, and make one pass over them. | A weaker generator, so the method and P1 may fare worse here than with the authors' model. |
+# | We have about a quarter of its training captions. | A weaker generator, so the method and P1 may fare worse here than with the authors' model. |
 # | Sent2Vec is trained on the same captions, with listed bigrams and no n-gram dropout. | A weaker ranking than a large pretrained one, though one that fits the domain. |
 # | Only new orders are ranked. The paper searches every permutation. | With the input's own order, the first choice would often be a copy, which is no paraphrase. |
 # | Past `max_orders`, we try the orders nearest to the input's. | Small: by default it touches only inputs with over five phrases. |

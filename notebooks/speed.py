@@ -125,8 +125,8 @@ timings(published, "lstm")
 say(f"Ours trains on {ratio('lstm', variant)} as many tokens per CPU second.")
 
 # %% [markdown]
-# [Our search](paraphrase.ipynb#Going-further) is timed once, in its chapter's run on general sentences, on one thread. That ran
-# on an older processor than the benchmarks here did. All of a sentence's drafts share one cache of what the model has read, a
+# [Our search](paraphrase.ipynb#Going-further) is timed once, in its chapter's run on general sentences, on one thread. Its
+# processor has instructions for 8-bit products (AVX-512 VNNI), and one without them can take five times as long. All of a sentence's drafts share one cache of what the model has read, a
 # phrase is read in one step, and the weights are 8-bit integers. The peer has the same weights, and takes 16 sentences at a time.
 
 # %%
@@ -171,6 +171,25 @@ lines = [
     for row in published.rows("agreement", experiment="decoding").itertuples()
 ]
 say(*lines, f"These were measured at commit `{published.provenance['decoding']['commit'][:7]}`.")
+
+# %% [markdown]
+# ## The translator's commands
+#
+# These are whole commands with their defaults, start-up included and with an empty cache. `kugiri train translator` learns
+# from 20,000 raw Japanese pairs of Tatoeba, or the 29,000 German ones of Multi30k, and `kugiri translate` then answers one
+# line. Beside them runs kugiri's commit `f0dcd8b`, which does not prune its rules, and takes German under the name `ja`.
+
+# %%
+timings(published, "commands")
+
+# %%
+rows = published.rows("metrics", experiment="commands", metric=list(HEADINGS))
+sides = rows.pivot_table("value", ["dataset", "variant"], ["system", "metric"], sort=False)
+table(sides.earlier / sides.kugiri, "The earlier figure over today's", labels=published.labels | HEADINGS, digits=1)
+
+# %% [markdown]
+# The first line comes sooner because a model has a tenth of the rules, and only Sudachi is loaded to cut Japanese into words.
+# Training gains little, since most of its time goes to aligning and to tuning.
 
 # %% [markdown] tags=["this-run"]
 # ## The source of these records

@@ -481,14 +481,11 @@ def against_no_tags(system, experiment, **where):
 whole, freed, all_three = (
     against_no_tags(it, "bookkeeping") for it in ("tagged", "free of limits", "free, blind, no charge")
 )
-in_tuning = published.rows("metrics", experiment="bookkeeping", variant="tuning set").groupby("system").value.mean()
 at_random = published.gain("random places", over="tagged", metric="bleu", experiment="bookkeeping")
-assert in_tuning.drop("baseline", errors="ignore").idxmax() == "free of limits"
-assert whole.high < 0 < freed.high and all_three.high < 0 and at_random.high < 0
-say(f"""The control that did best in tuning is tags free of the limits. It takes the tags' effect from {whole.brief} to
-    {freed.brief}, which is not clearly a loss. **So bookkeeping accounts for most of the loss**, roughly
-    {1 - freed.value / whole.value:.0%}. But the controls do not add up: taking all three costs away leaves {all_three}.
-    Tags at random places do worse than the real ones.""")
+assert whole.high < 0 < freed.high and whole.value / 2 < all_three.low and all_three.high < 0 and at_random.high < 0
+say(f"""Freeing the tags of the limits takes their effect from {whole.brief} to {freed.brief}, which is not clearly a loss.
+    Taking all three costs away leaves {all_three}. **So bookkeeping accounts for most of the loss.** Tags at random places
+    do worse than the real ones.""")
 
 # %% [markdown]
 # One cost stays in every row. A phrase that was seen with its tags in one place does not match the same words with their
