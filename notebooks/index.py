@@ -62,7 +62,7 @@ say(
     f"""*What we found.* **In a model like the paper's, the gain holds for words, and is far smaller for sentences.** For
     words, the correlation with people's ratings rises by {on_words:.3f}, where the paper has {on_words.paper:.3f}. For
     sentences it rises by {on_sentences:.3f}, against {on_sentences.paper:.3f}. We find no swing.""",
-    """The paper does not say how it trained, so we used the nine trainings that best match its baseline. We had already
+    """The paper does not say how it trained, so we used the nine ways of training whose scores before re-learning are most like its own. We had already
     seen re-learning gain with similar training. Such a model is almost untrained. With words, it gains by giving a
     repeated word the same sense more often. In a well-trained model, re-learning does harm with sentences.""",
     "Read the chapter [on words](senses.ipynb), or [on sentences](sts.ipynb).",
@@ -94,9 +94,9 @@ assert fluent.verdict == "contradicted" and paraphrase.effect("P3").verdict == "
 assert paraphrase.effect("P2").verdict == "reproduced"
 (good,) = paraphrase.rows("estimates", system="paper", share="good").itertuples()
 say(
-    f"""*What we found.* **New structures do appear, and the warning holds.** Of the new orders of
-    {paraphrase.settings()["ordered_inputs"]:,} captions of photographs, {fluent.value:.0%} become fluent sentences, which falls short
-    of most. Phrases move, and now and then active and passive are exchanged. The method's first choice is both fluent and
+    f"""*What we found.* **New structures do appear, but fewer than half of the new orders are fluent, and the meaning is
+    often lost.** On {paraphrase.settings()["ordered_inputs"]:,} captions of photographs, {fluent.value:.0%} of new orders become
+    fluent sentences. Phrases move, and now and then active and passive are exchanged. The output that the method ranks first is both fluent and
     true to the meaning for {good.value:.0%} of {good.inputs} captions.""",
     """A large language model read the outputs and labelled them. No person has. Our model that joins the phrases is
     trained on a quarter of the paper's text, so the authors' may do better.""",
@@ -149,7 +149,8 @@ say(
 #
 # The dot is our result, with its 95% interval, and the cross is the paper's. The upright line marks no effect, or one
 # half for a claim about “most”. A claim is *reproduced* when the interval lies clear of that line, on the side that the
-# paper expects. It is *contradicted* when the interval rules out even half of the paper's effect. It is *inconclusive*
+# paper expects. Otherwise it is *contradicted* if the interval rules out half of the paper's effect or, where the paper gives no
+# number, lies wholly on the other side. It is *inconclusive*
 # when neither holds, or when its parts disagree. Each claim is drawn on
 # its own scale.
 #

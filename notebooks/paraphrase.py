@@ -12,7 +12,8 @@
 # A *paraphrase* says the same thing in another way. Can a program learn to write one from raw text alone, with no pair of
 # paraphrases to learn from? [Sugiura et al. (2020)](#References "sugiura2020reordering") find a sentence's *noun phrases*, such as “a man” and
 # “a skateboard trick”, and put them in a new order. A *language model*, which has learned to predict a sentence's next
-# word, then writes new words around them. Their paper shows ten outputs and no score. How often does it work?
+# word, then writes new words around them. Of the many *candidates* that this gives, the one most like the input is the
+# *first choice*. Their paper shows ten outputs and no score. How often does it work?
 
 # %% tags=["parameters", "hide-input"]
 # A parameter left at None takes its default, which the profile may change.
@@ -367,7 +368,7 @@ say(f"""Of the paper's {len(places)} outputs, {places.count()} turn up word for 
 # | shuffled phrases | Exchanges the noun phrases at random, and leaves every other word in place. |
 # | a phrase to the front | Turns “a man flies a kite on a hill” into “on a hill, a man flies a kite”. |
 # | nouns replaced | Keeps the order, and replaces nouns by synonyms from the dictionary WordNet ([Miller, 1995](#References "miller1995wordnet")). |
-# | our search | Lets a language model reorder the input's own words, and declines when unsure. It is [described below](#Going-further). It has two rows: with a ready-made model, and with the paper's generator. |
+# | kugiri's search | Our own. It lets a language model reorder the input's own words, and declines when unsure, as [described below](#Going-further). It has two rows: with a ready-made model, and with the paper's generator. |
 #
 # A large language model read a random sample of each system's answers, without knowing what wrote them. It
 # [labelled](#The-labels) whether each is *fluent*, which is to say that a competent writer could have written it, and whether
@@ -387,6 +388,7 @@ def estimates_of(experiment, caption, shares):
 SHARES = {
     "answered": "inputs answered",
     "good answers": "answers that are good",
+    "good": "inputs with a good answer",
     "good and reworded": "inputs with a good, reworded answer",
 }
 trainings = len(published.settings()["seeds"])
@@ -414,9 +416,9 @@ say(
     captions, take one of its new orders at random. That order's best-ranked sentence is fluent in {among["fluent orders"]} of
     cases, and the first choice over all orders in {estimate("paper", "fluent answers")}. The generator does help: shuffled phrases,
     with no new joining words, are fluent in {shuffled}.""",
-    f"""This verdict is a narrow one. The paper gives no share, so the line of one half is ours. So is the standard: two
-    [readers](#The-labels) differ by several points, and an [automatic judge](#The-judges) passes the first choice for
-    {published.score("paper", metric="fluent").brief} of the captions.""",
+    f"""This verdict is a narrow one. The paper gives no share, so the line of one half is ours. So is the standard of fluency. A
+    [second language model](#The-labels) that labelled some outputs was a few points stricter, and an [automatic test](#The-judges)
+    passes the first choice for {published.score("paper", metric="fluent").brief} of the captions.""",
 )
 
 # %% tags=["P2"]
@@ -427,7 +429,7 @@ assert published.effect("P2").verdict == "reproduced" and among["voice"].high < 
 say(f"""**Phrases move, and now and then the voice changes.** We searched the {searched} test captions that have at most three
     noun phrases, as the paper's examples do. Of those, {among["moved"]} have a good candidate that moves a phrase such as
     “on the beach”. A change of *voice* exchanges active and passive, as in “a kite being flown by a man”, and
-    {among["voice"]:.1%} have a good one. The {trainings} trainings together gave {len(voiced)} such candidates, of which
+    {among["voice"]} have a good one. The {trainings} trainings together gave {len(voiced)} such candidates, of which
     {good_voiced} are good. For each caption, only the best-ranked candidate of each kind was read.""")
 
 # %% tags=["P3"]
@@ -757,7 +759,7 @@ rows = [
 table(rows, "The judges' errors on meaning and fluency together, against the labels of both runs")
 
 # %% [markdown]
-# So no share in the chapter is the judges' own. Each is estimated by *prediction-powered inference*
+# So no verdict rests on the judges alone. Each labelled share is estimated by *prediction-powered inference*
 # ([Angelopoulos et al., 2023](#References "angelopoulos2023prediction")): the judges' share among all the outputs, corrected by their mean error on
 # the labelled ones. A judge counts by how well it follows the labels. A good one narrows the interval, and a bad one leaves
 # the labels' own estimate. A share on which all the labels agree is shown with no interval.
@@ -774,7 +776,8 @@ table(rows, "The judges' errors on meaning and fluency together, against the lab
 #
 # ## The judges' scores
 #
-# Each is a share of all the inputs, so a declined input counts as a miss.
+# Each is a share of all the inputs, so a declined input counts as a miss. Here a mere copy counts as an output, though
+# the chapter does not count it as an answer.
 
 # %%
 display.score_table(published, metrics=["restructured", "useful", "answered"])
@@ -823,6 +826,9 @@ ours_twice = twice.id.isin(published.rows("labels", system="steered", experiment
 say(f"""The limit of 0.8 aims at nine good answers in ten. A lower one gives more
     answers, and worse. Of our search's {ours_twice.sum()} answers on general sentences that were read twice, the first reader finds
     {first_good[ours_twice].sum()} good, and the second {second_good[ours_twice].sum()}.""")
+
+# %% [markdown]
+# The [manual](../book/manual/paraphrase.md) has an example of each kind of change that follows.
 
 # %%
 by_rule = sure[sure.system == "steered"].groupby("rule").good.agg(read="size", good="sum")

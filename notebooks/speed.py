@@ -9,6 +9,9 @@
 # %% [markdown]
 # # Speed
 #
+# This page times the library beside the programs that you might use instead, its *peers*: gensim for word vectors, a plain
+# PyTorch loop for the paraphraser's training, and Moses for translation. It is the faster in each of those three.
+#
 # Each benchmark runs ours and its peer in turns, on the same data and settings, each time in a fresh process. Unless a
 # section says otherwise, reading the data and compiling are done before the clock starts. Peak memory is the whole
 # process's. A figure is the median of the repeats, and a ratio with no range comes from one turn.
@@ -77,7 +80,7 @@ menu("The timings of", {results.labels.get(name, name): timings(results, name) f
 # ## NP-MSSG against gensim
 #
 # Both make five passes of SGD over the corpus of the [senses chapter](senses.ipynb), on one thread. Ours also chooses
-# one of five senses for every token. Both draw fresh negatives for every neighbour: ours takes no shortcut that changes
+# one of five senses for every token. Both learn to tell each neighbour from five random words, its *negatives*, drawn afresh: ours takes no shortcut that changes
 # the update.
 
 # %%
@@ -90,8 +93,8 @@ say(f"Ours trains on {ratio('np_mssg')} as many words per CPU second.")
 # The time goes into dot products and updates of short vectors. Four things make ours quick:
 #
 # - Rows are padded to a multiple of 16 floats, so each loop is pure vector instructions, with no call into BLAS.
-# - One pass over a sense's vector updates it and all six targets.
-# - A token's negatives are drawn at once from an alias table, and their rows are fetched ahead of use.
+# - One pass over a sense's vector updates it, the neighbour's and the five negatives'.
+# - A token's negatives are drawn at once from a table made beforehand, and their rows are fetched ahead of use.
 # - The kernel allocates nothing and counts no references.
 
 # %% [markdown]
@@ -114,7 +117,7 @@ say(f"{many / few:.1f} times the words take **{whole / part:.1f} times** the CPU
 #
 # *Training* makes one pass over the same five batches with our loop and with a plain one, which runs `nn.LSTM` over
 # every list of phrases and over the padded batch. The model, the seed and the loss are the same, and dropout is off;
-# the records hold both losses. *Generation* is the paper's search, at beam 10 over every order of 100 development
+# the records hold both losses. *Generation* is the paper's search, for ten sentences in every order of 100 development
 # captions.
 
 # %%
@@ -126,8 +129,8 @@ say(f"Ours trains on {ratio('lstm', variant)} as many tokens per CPU second.")
 
 # %% [markdown]
 # [Our search](paraphrase.ipynb#Going-further) is timed once, in its chapter's run on general sentences, on one thread. Its
-# processor has instructions for 8-bit products (AVX-512 VNNI), and one without them can take five times as long. All of a sentence's drafts share one cache of what the model has read, a
-# phrase is read in one step, and the weights are 8-bit integers. The peer has the same weights, and takes 16 sentences at a time.
+# processor has instructions for 8-bit products (AVX-512 VNNI), and one without them is several times slower. All of a sentence's drafts share one cache of what the model has read, a
+# phrase is read in one step, and the weights are 8-bit integers. The peer is the same model, simply asked, which takes 16 sentences at a time.
 
 # %%
 chapter = kugiri.published("paraphrase")
@@ -154,7 +157,7 @@ ONE_THREAD = "share=1, threads=1"
 *_, one, two = published.rows("metrics", experiment="extraction", system="kugiri", metric="wall_seconds").value
 assert work.moses == work.amount
 say(f"""Both find {work.amount:,.0f} rules. Measured at commit `{published.provenance["extraction"]["commit"][:7]}`, ours
-    learns them {ratio("extraction", ONE_THREAD)} as fast. That is one turn each, and a later trial side by side gave
+    learns them {ratio("extraction", ONE_THREAD).strip("*")} as fast. That is one turn each, and a later trial, which is not among these records, gave
     11 times, so lean on neither figure. By the wall clock, a second thread makes ours {one / two:.1f} times as fast.""")
 
 # %% [markdown]
@@ -188,7 +191,7 @@ sides = rows.pivot_table("value", ["dataset", "variant"], ["system", "metric"], 
 table(sides.earlier / sides.kugiri, "The earlier figure over today's", labels=published.labels | HEADINGS, digits=1)
 
 # %% [markdown]
-# The first line comes sooner because a model has a tenth of the rules, and only Sudachi is loaded to cut Japanese into words.
+# The first line comes sooner because the model is pruned, and Japanese is cut into words without loading the parser.
 # Training gains little, since most of its time goes to aligning and to tuning.
 
 # %% [markdown] tags=["this-run"]

@@ -97,8 +97,8 @@ assert 0 < fitted.low < fitted.high < fitted.paper.value and without_vectors.low
 rated = published.rows("summary", experiment="main", system="np-mssg", dataset="mean", split="test").scored.max()
 say(f"""**With NP-MSSG trained to resemble the paper's, we find that re-learning raises that score a little**:
     by {fitted}, where the paper has {fitted.paper}. The brackets hold a 95% interval. That is the mean over sixteen sets,
-    with {rated:,} pairs of English sentences in all. The gain needs no vectors: it lies in which of the words that two
-    sentences share get the same sense in both. In a model that is trained for longer, re-learning does harm.""")
+    with {rated:,} pairs of English sentences in all. The gain owes nothing to what the model has learned of meaning. It lies in
+    whether a word that two sentences share gets the same sense in both. In a model that is trained for longer, re-learning does harm.""")
 
 # %% tags=["this-run", "report-only"]
 display.banner(results)

@@ -10,7 +10,7 @@
 # # Phrase tags in translation
 #
 # A statistical translator learns its rules from pairs of sentences, and knows no grammar. Would it translate Japanese
-# better if the noun and verb phrases were marked for it? A Japanese paper ([2012](#References "anlp2012tags")) tried that on two kinds of
+# better if the noun and verb phrases were marked for it, by *tags* such as `<NP>` and `</NP>`? A Japanese paper ([2012](#References "anlp2012tags")) tried that on two kinds of
 # translator. A *phrase-based* one translates runs of words, and *jumps* about in the Japanese to put them in English
 # order. A *hierarchical* one has rules with gaps, such as “bought X at Y”, which other rules fill. One of its rules may
 # cover only so many words, and that limit is its *span*.
@@ -113,9 +113,10 @@ assert long.verdict == "contradicted" and long.low < 0 < long.high
 say(
     f"""The paper found that tags cost a hierarchical translator {-simple.paper.value:.2f} to {-complex_.paper.value:.2f}
     BLEU. **We too find a loss on simple sentences ({simple}) and complex ones ({complex_}), but none on long ones
-    ({long}).**""",
+    ({long}).** The first two kinds are from Tatoeba, a collection of everyday sentences, and the long ones from Wikipedia.""",
     f"""It also found that they help a phrase-based translator, by {short_jumps.paper:.2f}. **In our runs they do not.**
-    They cost {-short_jumps.value:.2f} when a phrase may jump six words, and make no clear difference when it may jump twenty
+    They cost {-short_jumps.value:.2f} when a phrase may jump six *tokens*, which are words or tags, and make no clear
+    difference when it may jump twenty
     ({long_jumps}).""",
 )
 
@@ -372,7 +373,7 @@ menu("The Japanese for", panels)
 # ## The paper's tables beside ours
 
 # %% [markdown]
-# None of the paper's three corpora is public. Tatoeba's sentences with one predicate stand in for its simple ones, and
+# None of the paper's three corpora is public. Tatoeba's sentences with one *predicate*, the verb or adjective that makes a clause, stand in for its simple ones, and
 # the rest for its complex ones. Long sentences from Wikipedia's articles on Kyoto stand in for its patents.
 
 # %% [markdown]
@@ -483,7 +484,7 @@ whole, freed, all_three = (
 )
 at_random = published.gain("random places", over="tagged", metric="bleu", experiment="bookkeeping")
 assert whole.high < 0 < freed.high and whole.value / 2 < all_three.low and all_three.high < 0 and at_random.high < 0
-say(f"""Freeing the tags of the limits takes their effect from {whole.brief} to {freed.brief}, which is not clearly a loss.
+say(f"""The controls have a run of their own, with three tunings. There, freeing the tags of the limits takes their effect from {whole.brief} to {freed.brief}, which is not clearly a loss.
     Taking all three costs away leaves {all_three}. **So bookkeeping accounts for most of the loss.** Tags at random places
     do worse than the real ones.""")
 
@@ -497,7 +498,7 @@ by_moses = against_no_tags("tagged", "through_moses", variant="decoder=Moses")
 by_kugiri = against_no_tags("tagged", "through_moses")
 assert by_moses.high < 0 and by_kugiri.high < 0
 say(f"""Our decoder is not the cause. We gave both models to Moses itself, with the first
-    {published.settings("through_moses")["moses_test_size"]:,} test sentences and the first tuning. There the tags change
+    {published.settings("through_moses")["moses_test_size"]:,} test sentences and one tuning, which did not hold the length. There the tags change
     BLEU by {by_moses}, and with our decoder by {by_kugiri}. The two decoders give the same translation for
     {published.agreement.identical.mean():.0%} of them.""")
 
@@ -557,7 +558,7 @@ simple, complex_ = (
 levels = published.scores(metric="bleu", experiment="rivals").pivot_table("value", "dataset", "system")
 assert (levels["span of 20"] > levels["jumps of 20"]).all()
 assert simple.low < 0 < simple.value and complex_.low < 0 < complex_.value
-say(f"""**Use a span of 20 first.** It is the better of the two, and it needs no parser. Reordering leads it on
+say(f"""**Use a span of 20 first.** It scores above jumps of 20, and it needs no parser. Reordering leads it on
     simple sentences ({simple}) and on complex ones ({complex_}), but neither lead is clear of chance.""")
 
 # %% [markdown]
@@ -565,7 +566,8 @@ say(f"""**Use a span of 20 first.** It is the better of the two, and it needs no
 #
 # Translators are neural now. A further experiment trains a small Transformer ([Vaswani et al., 2017](#References "vaswani2017attention")) on the simple
 # sentences, with the Japanese plain, tagged, and in English order, and sets it beside the hierarchical translator. It is a
-# yardstick that a laptop can train, and says little of today's large models.
+# yardstick that a laptop can train, and says little of today's large models. In this experiment, the hierarchical
+# translator's tuner did not hold the length, and [the scores compare only with each other](#How-each-claim-is-measured).
 
 # %%
 NETWORKS = {"neural-plain": "baseline", "neural-tagged": "tagged", "neural-preordered": "improved"}
@@ -602,7 +604,7 @@ say(
 #
 # Only the tags and the reordering know Japanese. Here is the translator with its default settings, on the 29,000 German
 # and English image captions of Multi30k ([Elliott et al., 2016](#References "elliott2016multi30k")). Raw text goes in and readable text comes out, and the
-# 1,000 test captions of 2016 are scored as sacreBLEU does by default, so capitals count. By default it *prunes*: it drops
+# 1,000 test captions of 2016 are scored as sacreBLEU, the standard program for BLEU, does by default, so capitals count. By default it *prunes*: it drops
 # most rules that one pair alone gave.
 
 # %%
@@ -751,7 +753,7 @@ display.statistics(study.claims)
 earlier = [labels[name] for name, known in published.provenance.items() if "retired_measure" in known]
 say(f"""These experiments are from that first run: {"; ".join(earlier)}. Their tuner did not hold the length, their test
     sets are smaller, and their BLEU splits words at hyphens and apostrophes, which raises it a little. Each seed is one
-    tuning on the same 500 sentences, so their intervals are somewhat too narrow. Compare their figures within an
+    tuning on the same sentences, so their intervals are somewhat too narrow. Compare their figures within an
     experiment only. No verdict rests on them.""")
 
 # %% [markdown]
@@ -888,7 +890,7 @@ unmatched = {
     row.system: display.Quantity(row.value, row.low, row.high, "share") for row in published.ill_formed.itertuples()
 }
 assert unmatched["tagged"].low > unmatched["random places"].high
-say(f"""On the long sentences, {unmatched["tagged"]} of the rules used hold an unmatched tag, and with tags at random places
+say(f"""The controls have an earlier and smaller run on long sentences, so their share differs from the claim's. There, {unmatched["tagged"]} of the rules used hold an unmatched tag, and with tags at random places
     {unmatched["random places"]} do. So this claim is nearly true by construction, and the real tags show no sign of
     holding rules together.""")
 

@@ -82,7 +82,7 @@ def test_ordinary_english_scores_as_the_same_words_split(tmp_path):
     for name, lines in {"raw": raw, "split": references}.items():
         (tmp_path / f"{name}.en").write_text("\n".join(["", *lines[1:]]), encoding="utf-8")
     report = command("score", "tagged_mt", "raw.en", "split.en", "--against", "baseline", *UNTUNED)
-    assert "bleu: form:kugiri.split_words|nrefs:1|case:lc|" in report and "baseline: 174 pairs of sample" in report
+    assert "bleu: form:kugiri.whole_words|nrefs:1|case:lc|" in report and "baseline: 174 pairs of sample" in report
     expected = sacrebleu.corpus_bleu(["", *references[1:]], [references], tokenize="none", force=True).score
     assert [value("tagged_mt", name, "bleu") for name in ("raw", "split")] == pytest.approx([expected] * 2)
 

@@ -182,7 +182,7 @@ def test_an_alignment_keeps_its_lines_when_pairs_are_left_out(tmp_path, caplog):
     (tmp_path / "links").write_text("200-0\n0-0\n0-1 1-0\n0-0 1-1\n")
     options = ("--tokenized", "--dev", dev, "-p", "alignment", tmp_path / "links")
     done = kugiri("train", "translator", table, "--out", tmp_path / "model", *options)
-    assert "from 2 pairs" in done.stderr and "Took 1 of 3 pairs out of training" in caplog.text
+    assert "from 2 pairs" in done.stderr and "Took 1 of 4 pairs out of training" in caplog.text
     assert Translator.load(tmp_path / "model").translate(["猫", "犬", "鳥"]) == ["cats", "dogs", "鳥"]
 
 

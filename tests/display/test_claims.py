@@ -61,6 +61,7 @@ def test_a_strip_places_the_dot_and_the_cross_in_proportion():
         (Quantity(0.611, 0, 1, "share"), "61% [0, 100]"),
         (Quantity(0.0034, -0.0004, 0.0071, "points", signed=True), "+0.3 [−0.04, 0.7]"),
         (Quantity(float("nan"), unit="share"), "undefined"),
+        (Quantity(0.0109, 0.008, 0.0142, "share"), "1.1% [0.8, 1.4]"),
     ],
 )
 def test_a_number_has_its_sign_and_its_units_rounding(quantity, expected):

@@ -42,7 +42,7 @@ METRICS = {
         Metric("ari", "adjusted Rand index"),
         Metric("restructured", "restructured", "share"),
         Metric("useful", "useful", "share"),
-        Metric("answered", "answered", "share"),
+        Metric("answered", "gave an output", "share"),
         Metric("reordered", "new order", "share"),
         Metric("meaning", "meaning kept", "share"),
         Metric("fluent", "fluent", "share"),
@@ -101,6 +101,8 @@ class Quantity:
     def _end(self, end: float) -> str:
         # A verdict can turn on which side of zero an end lies, so one near zero gets a further digit or two.
         factor, digits, _ = UNITS[self.unit]
+        if self.unit == "share" and self.low < self.high and round(factor * self.low) == round(factor * self.high):
+            digits += 1  # for "1% [1, 1]"
         shown = (more for more in range(digits, digits + 3) if round(factor * end, more))
         return number(factor * end, next(shown, digits))
 

@@ -155,7 +155,7 @@ def aligned_bitext(
     report.pairs = len(usable)
     report.skipped = len(source) - len(whole)
     if report.skipped:
-        report.note(f"Skipped {report.skipped:,} of {len(source):,} training pairs, which have an empty side.")
+        report.note(f"Skipped {report.skipped:,} of {len(source):,} training pairs, each empty on a side or too long.")
     if len(usable) < len(whole):
         taken = f"{len(whole) - len(usable):,} of {len(source):,}"
         report.note(f"Took {taken} pairs out of training, since each is tuned on, or shares a sentence with one.")
@@ -286,7 +286,7 @@ def tuned_weights(
 ) -> dict[str, float]:
     usable = [i for i in range(len(source)) if source[i].tokens and target[i]]
     if skipped := len(source) - len(usable):
-        report.note(f"Skipped {skipped:,} of {len(source):,} development pairs, which have an empty side.")
+        report.note(f"Skipped {skipped:,} of {len(source):,} development pairs, each empty on a side or too long.")
     report.check_sides([list(sentence.tokens) for sentence in source], target, settings, "development")
     if not usable or not settings.tuning_rounds:
         return default_weights(settings)
