@@ -673,7 +673,8 @@ display.statistics(study.claims)
 # %% [markdown]
 # The chapter shows each share itself, with one half as the line to pass for P1 and for the first part of P3. The paper
 # assumes P4 without a test. Intervals resample the inputs and the trainings. With only three trainings, they
-# understate how far another could differ.
+# understate how far another could differ. A rule tells P2's kinds of change from the words alone. It also takes a few other
+# rewrites for a change of voice, such as one that ends in “parked out front”, so that share is a little high.
 #
 # These things were changed after results had been seen:
 #

@@ -114,7 +114,7 @@ say(
     f"""The paper found that tags cost a hierarchical translator {-simple.paper.value:.2f} to {-complex_.paper.value:.2f}
     BLEU. **We too find a loss on simple sentences ({simple}) and complex ones ({complex_}), but none on long ones
     ({long}).** The first two kinds are from Tatoeba, a collection of everyday sentences, and the long ones from Wikipedia.""",
-    f"""It also found that they help a phrase-based translator, by {short_jumps.paper:.2f}. **In our runs they do not.**
+    f"""The paper also found that tags help a phrase-based translator, by {short_jumps.paper:.2f}. **In our runs they do not.**
     They cost {-short_jumps.value:.2f} when a phrase may jump six *tokens*, which are words or tags, and make no clear
     difference when it may jump twenty
     ({long_jumps}).""",
