@@ -83,7 +83,7 @@ def test_ordinary_english_scores_as_the_same_words_split(tmp_path):
         (tmp_path / f"{name}.en").write_text("\n".join(["", *lines[1:]]), encoding="utf-8")
     report = command("score", "tagged_mt", "raw.en", "split.en", "--against", "baseline", *UNTUNED)
     assert "bleu: form:kugiri.whole_words|nrefs:1|case:lc|" in report and "baseline: 174 pairs of sample" in report
-    expected = sacrebleu.corpus_bleu(["", *references[1:]], [references], tokenize="none", force=True).score
+    expected = sacrebleu.corpus_bleu(["", *raw[1:]], [raw], lowercase=True).score
     assert [value("tagged_mt", name, "bleu") for name in ("raw", "split")] == pytest.approx([expected] * 2)
 
 
