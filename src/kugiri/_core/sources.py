@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
-IN_CHECKOUT = not (_PACKAGE / "sources").is_dir()
-ROOT = _PACKAGE.parents[1] if IN_CHECKOUT else _PACKAGE / "sources"
+PACKAGE = Path(__file__).parents[1]
+IN_CHECKOUT = not (PACKAGE / "sources").is_dir()
+ROOT = PACKAGE.parents[1] if IN_CHECKOUT else PACKAGE / "sources"
 NOTEBOOKS = ROOT / "notebooks"
 BOOK = ROOT / "book"
 PUBLISHED = BOOK / "published"

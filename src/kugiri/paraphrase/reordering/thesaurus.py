@@ -47,6 +47,8 @@ def with_synonyms(sentence: Chunked, text: str, thesaurus: Thesaurus, accepts: C
 
     A name stays, and so does a word in a quotation or in any other stretch that is never cut.
     """
+    if not thesaurus:
+        return text
     cuts = Tree(sentence).cuts
     for _, stop in sentence.spans:
         if stop - 1 in sentence.names or not {stop - 1, stop} <= cuts:

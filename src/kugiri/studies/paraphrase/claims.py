@@ -41,6 +41,7 @@ Answers = Mapping[int, Sequence[Paraphrases]]  # by seed
 
 
 def _at_random(answers: Answers, *samples: str) -> Iterator[tuple[str, int, int, str, str]]:
+    """Every sample is drawn, wanted or not, so that asking for another changes no output that has been labelled."""
     for seed, found in answers.items():
         random = np.random.default_rng(seed)
         for at, answer in enumerate(found):
@@ -103,9 +104,9 @@ def judge_claims(
                 rows[question] = _judged(judges, rows[rows.drawn], question)
             rows["good"] = rows.meaning * rows.fluent
 
-    def among_candidates(name: str, question: str, inputs: int = inputs) -> np.ndarray:
+    def among_candidates(name: str, question: str, count: int) -> np.ndarray:
         rows = samples[name]
-        return labels.share(rows, rows[question], _judged(judges, rows, question), inputs)
+        return labels.share(rows, rows[question], _judged(judges, rows, question), count)
 
     def among_inputs(pool: pd.DataFrame, rows: pd.DataFrame, marks: pd.Series) -> np.ndarray:
         having = labels.share_of_inputs(pool, seeds, len(sentences))
@@ -120,8 +121,8 @@ def judge_claims(
             [rare_share(np.isin(range(len(sentences)), voiced.input[voiced.seed == it])) for it in seeds]
         ),
         "none kept": among_inputs(pools[EVERY], none_kept.reset_index(), none_kept.reset_index().meaning),
-        FIRST: among_candidates(FIRST, "meaning"),
-        RANDOM: among_candidates(RANDOM, "meaning"),
+        FIRST: among_candidates(FIRST, "meaning", inputs),
+        RANDOM: among_candidates(RANDOM, "meaning", inputs),
     }
     yield {"candidates": [{"share": name, **interval(values)._asdict()} for name, values in shares.items()]}
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from kugiri._core.files import as_path
+from kugiri._core.sources import PACKAGE
 from kugiri.data.parallel import Pair, read_multi30k, read_tatoeba
 from kugiri.data.parallel_splits import shuffled
 from kugiri.evaluation import Row, Run, Tables
@@ -61,7 +62,7 @@ def commands(run: Run[SpeedSettings]) -> Tables:
         "ja": [tatoeba[i] for i in shuffled(len(tatoeba))[:JAPANESE_PAIRS]],
         "de": read_multi30k(run.data(MULTI30K), "train", ("de", "en")),
     }
-    code = {"kugiri": Path(__file__).parents[3]}
+    code = {"kugiri": PACKAGE.parent}
     peer = "earlier" if run.settings.earlier_src else None
     metrics: list[Row] = []
     with tempfile.TemporaryDirectory() as scratch:
